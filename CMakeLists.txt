@@ -1,0 +1,73 @@
+cmake_minimum_required(VERSION 3.24)
+project(cuda-lint VERSION 0.1.0 LANGUAGES C CXX)
+
+option(CUDA_LINT_WERROR "Treat compiler warnings as errors" OFF)
+option(CUDA_LINT_TESTS "Build the tests" OFF)
+set(CUDA_LINT_TOOLKIT "" CACHE PATH "A CUDA Toolkit to fall back on when none is found at run time")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(CLI11 2.1 REQUIRED)
+find_package(Threads REQUIRED)
+# Clang's own package file fails unless every one of its tools is installed.
+find_library(CLANG_LIBRARY NAMES clang-cpp HINTS "${LLVM_LIBRARY_DIR}" NO_DEFAULT_PATH REQUIRED)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  # Without these, ccache passes over every file that uses the precompiled header.
+  set(CMAKE_CXX_COMPILER_LAUNCHER "${CMAKE_COMMAND}" -E env
+      CCACHE_SLOPPINESS=pch_defines,time_macros "${CCACHE}")
+endif()
+
+add_library(cuda-lint-settings INTERFACE)
+target_include_directories(cuda-lint-settings INTERFACE "${PROJECT_SOURCE_DIR}")
+target_include_directories(cuda-lint-settings SYSTEM INTERFACE
+  ${LLVM_INCLUDE_DIRS} "${PROJECT_BINARY_DIR}/generated")
+target_compile_options(cuda-lint-settings INTERFACE
+  -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${CUDA_LINT_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 20)
+  target_compile_options(cuda-lint-settings INTERFACE "SHELL:-Xclang -fno-pch-timestamp"
+    "--warning-suppression-mappings=${PROJECT_SOURCE_DIR}/cmake/warning-suppressions.txt")
+endif()
+target_link_libraries(cuda-lint-settings INTERFACE LLVM Threads::Threads nlohmann_json::nlohmann_json)
+
+include(cmake/Embed.cmake)
+file(GLOB builtin_headers CONFIGURE_DEPENDS analyzer/frontend/headers/*)
+file(GLOB rule_pages CONFIGURE_DEPENDS rules/*.md)
+embed_files(BuiltinHeaders ${builtin_headers})
+embed_files(RulePages ${rule_pages})
+
+# The folders that know nothing of Clang.
+file(GLOB plain_sources CONFIGURE_DEPENDS analyzer/gpu/*.cpp analyzer/finding/*.cpp analyzer/output/*.cpp)
+add_library(cuda-lint-plain STATIC ${plain_sources})
+target_link_libraries(cuda-lint-plain PUBLIC cuda-lint-settings)
+
+file(GLOB analyzer_sources CONFIGURE_DEPENDS
+  analyzer/frontend/*.cpp analyzer/warp/*.cpp analyzer/driver/*.cpp rules/*.cpp)
+add_library(cuda-lint-analyzer STATIC ${analyzer_sources})
+target_precompile_headers(cuda-lint-analyzer PRIVATE cmake/Precompiled.h)
+target_link_libraries(cuda-lint-analyzer PUBLIC cuda-lint-plain "${CLANG_LIBRARY}")
+target_compile_definitions(cuda-lint-analyzer PRIVATE
+  CUDA_LINT_BUILD_TOOLKIT="${CUDA_LINT_TOOLKIT}"
+  CUDA_LINT_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang"
+  CUDA_LINT_RESOURCE_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
+
+add_executable(cuda-lint cli/CommandLine.cpp cli/main.cpp)
+target_compile_definitions(cuda-lint PRIVATE CUDA_LINT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(cuda-lint PRIVATE cuda-lint-analyzer CLI11::CLI11)
+
+if(CUDA_LINT_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,158 @@
+#include "analyzer/driver/Evidence.h"
+
+#include <clang/AST/Expr.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include <cmath>
+
+namespace cudalint {
+
+using warp::Origin;
+
+namespace {
+
+/// If at most one in so many instances of a template wastes, the cost depends on which is used.
+constexpr unsigned RareInstance = 4;
+
+/// Of the instances of \p Kernel's template: how many waste at the site of \p Fact, and how many
+/// reach it.
+std::pair<unsigned, unsigned> countInstances(const warp::Study &Studied,
+                                             const clang::FunctionDecl *Kernel,
+                                             const warp::AccessFact &Fact) {
+  unsigned Wasting = 0;
+  unsigned Reaching = 0;
+  for (const warp::KernelStudy &Instance : Studied.Kernels) {
+    if (Instance.Kernel->getLocation() != Kernel->getLocation())
+      continue;
+    bool Reaches = false;
+    bool Wastes = false;
+    for (const warp::LaunchStudy &Launched : Instance.Launches)
+      if (const warp::AccessFact *Twin = Launched.main().find(Fact)) {
+        Reaches = true;
+        Wastes |= Twin->IsWasteful;
+      }
+    Reaching += Reaches ? 1 : 0;
+    Wasting += Wastes ? 1 : 0;
+  }
+  return {std::max(Wasting, 1U), Reaching};
+}
+
+/// A warning if the waste shows under every choice of stand-ins that reaches the access.
+Severity certaintyOf(const warp::LaunchStudy &Launched, const warp::AccessFact &Fact) {
+  if (Fact.IsDoubtful)
+    return Severity::Note;
+  for (const warp::Trial &Other : llvm::drop_begin(Launched.Trials)) {
+    const warp::AccessFact *Twin = Other.find(Fact);
+    // Only the benign trial can show that an address from data is wasteful whatever the data.
+    const bool MustReach = Other.Case == warp::Scenario::Benign && Fact.From.has(Origin::Scattered);
+    if (Twin ? !Twin->IsWasteful : MustReach)
+      return Severity::Note;
+  }
+  return Severity::Warning;
+}
+
+} // namespace
+
+std::string instanceName(const clang::FunctionDecl *Kernel) {
+  std::string Name;
+  llvm::raw_string_ostream Out(Name);
+  Kernel->getNameForDiagnostic(Out, Kernel->getASTContext().getPrintingPolicy(),
+                               /*Qualified=*/false);
+  return Name;
+}
+
+std::vector<std::string> assumptionsOf(const RuleContext &Context, const warp::Trial &Run,
+                                       const Origin &From) {
+  std::vector<std::string> Assumptions;
+  const warp::Launch &Start = Run.Start;
+  if (!Start.Block.origin().isKnown())
+    Assumptions.push_back("the block is " + Start.Block.Size.str());
+  if (Start.IsInstanceGuessed)
+    Assumptions.push_back("the template is used as " + instanceName(Start.Kernel));
+  for (const warp::UnknownId Id : From.unknowns()) {
+    const llvm::StringRef Name = Context.Code.Unknown.nameOf(Id);
+    const std::string Text =
+        Name.empty() ? "a size that is set at run time is large" : "'" + Name.str() + "' is large";
+    if (Context.Code.Unknown.roleOf(Id) < warp::Role::BlockThreads &&
+        !llvm::is_contained(Assumptions, Text))
+      Assumptions.push_back(Text);
+  }
+  if (From.has(Origin::Scattered))
+    Assumptions.emplace_back("the data is in no particular order");
+  return Assumptions;
+}
+
+std::string describeLaunch(const TranslationUnit &Unit, const warp::Launch &Start) {
+  std::string Text = "block " + Start.Block.Size.str();
+  if (Start.IsBlockStated)
+    Text += " as stated";
+  else if (!Start.Block.origin().isKnown())
+    Text += " assumed";
+  return Text + (Start.Site ? ", launched at " + Unit.describe(Start.Site->getBeginLoc())
+                            : ", no launch in sight");
+}
+
+std::string abridge(llvm::ArrayRef<std::int64_t> Numbers) {
+  constexpr unsigned Shown = 3;
+  const auto List = [](llvm::ArrayRef<std::int64_t> Part) {
+    return llvm::join(llvm::map_range(Part, llvm::itostr), ", ");
+  };
+  return Numbers.size() <= Shown + 1
+             ? List(Numbers)
+             : List(Numbers.take_front(Shown)) + " … " + List(Numbers.back());
+}
+
+std::string abridgeLanes(gpu::LaneMask Lanes) {
+  llvm::SmallVector<std::int64_t, gpu::WarpSize> Numbers;
+  for (const unsigned Lane : gpu::lanesOf(Lanes))
+    Numbers.push_back(Lane);
+  return (Numbers.size() == 1 ? "lane " : "lanes ") + abridge(Numbers);
+}
+
+std::string describeLanes(const gpu::Access &Access, gpu::LaneMask Lanes, std::uint64_t Base) {
+  llvm::SmallVector<std::int64_t, gpu::WarpSize> Offsets;
+  for (const unsigned Lane : gpu::lanesOf(Lanes))
+    Offsets.push_back(static_cast<std::int64_t>(Access.Addresses[Lane] - Base));
+  const char *Verb =
+      std::array{" read", " write", " update", " read"}[static_cast<unsigned>(Access.Op)];
+  return abridgeLanes(Lanes) + Verb + " bytes " + abridge(Offsets);
+}
+
+std::string describeAccess(const warp::AccessFact &Fact) {
+  const std::string Verb =
+      std::array{"reading ", "writing ", "updating ", "reading "}[static_cast<unsigned>(Fact.Op)];
+  return Verb + (Fact.Array.empty() ? "memory" : "'" + Fact.Array + "'");
+}
+
+Cost priceOf(const warp::AccessFact &Fact) {
+  const auto Rounded = [](double Count) { return std::round(Count * 100) / 100; };
+  return {Fact.Where == warp::Space::Shared ? "wavefronts-per-request" : "sectors-per-request",
+          Rounded(Fact.Actual), Rounded(Fact.Ideal)};
+}
+
+Finding accessFinding(const RuleContext &Context, const warp::LaunchStudy &Launched,
+                      const warp::AccessFact &Fact) {
+  Finding F;
+  F.Level = certaintyOf(Launched, Fact);
+  F.Subject = Fact.Array;
+  F.Price = priceOf(Fact);
+  // What holds in the benign trial too does not rest on the data.
+  Origin From = Fact.From;
+  if (F.Level != Severity::Note)
+    From.remove(Origin::Scattered);
+  F.Assumptions = assumptionsOf(Context, Launched.main(), From);
+  if (const auto [Wasting, Reaching] =
+          countInstances(Context.Studied, Launched.main().Start.Kernel, Fact);
+      Wasting * RareInstance <= Reaching) {
+    F.Level = Severity::Note;
+    F.Assumptions.push_back(instanceName(Launched.main().Start.Kernel) +
+                            " takes much of the time; " + std::to_string(Reaching - Wasting) +
+                            " of the template's " + std::to_string(Reaching) +
+                            " instances waste nothing here");
+  }
+  if (Fact.IsDoubtful)
+    F.Assumptions.emplace_back("most lanes of a warp get here");
+  return F;
+}
+
+} // namespace cudalint

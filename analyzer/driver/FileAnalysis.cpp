@@ -1,0 +1,94 @@
+#include "analyzer/driver/FileAnalysis.h"
+
+#include "analyzer/driver/Evidence.h"
+#include "analyzer/frontend/Paths.h"
+
+#include <clang/AST/Expr.h>
+
+namespace cudalint {
+namespace {
+
+LaunchReport listAccesses(const TranslationUnit &Unit, const warp::Trial &Run) {
+  LaunchReport Listed;
+  Listed.Instance = instanceName(Run.Start.Kernel);
+  Listed.Description = describeLaunch(Unit, Run.Start);
+  for (const warp::AccessFact &Fact : Run.Accesses)
+    Listed.Accesses.push_back(
+        {Unit.locate(Fact.Site->getSourceRange()),
+         Fact.Where == warp::Space::Shared ? "shared" : "global",
+         std::array{"load", "store", "atomic", "ldmatrix"}[static_cast<unsigned>(Fact.Op)],
+         Fact.Array, Fact.Example.Bytes, priceOf(Fact),
+         Fact.From.has(warp::Origin::Scattered) ? "data"
+         : Fact.From.isKnown()                  ? "known"
+                                                : "assumed"});
+  std::ranges::stable_sort(Listed.Accesses, {}, [](const AccessReport &A) {
+    return std::tie(A.Where, A.Operation, A.Space);
+  });
+  return Listed;
+}
+
+KernelReport reportKernel(const RuleContext &Context, const warp::KernelStudy &Studied,
+                          bool ListsAccesses) {
+  KernelReport Kernel;
+  Kernel.Name = Studied.Kernel->getNameAsString();
+  Kernel.Where = Context.Unit.locate(Studied.Kernel->getLocation());
+  Kernel.State = Studied.Gap.empty()        ? Status::Analyzed
+                 : Studied.Launches.empty() ? Status::Failed
+                                            : Status::Partial;
+  Kernel.Reason = Studied.Gap;
+  Kernel.Slowdown = Context.slowdownOf(Studied);
+  if (const Resources *Used = Context.Compiled.find(Studied.Kernel))
+    Kernel.Compiled = *Used;
+  if (ListsAccesses)
+    for (const warp::LaunchStudy &Launched : Studied.Launches)
+      Kernel.Launches.push_back(listAccesses(Context.Unit, Launched.main()));
+  return Kernel;
+}
+
+} // namespace
+
+FileResult failedFile(const std::string &File, std::string Reason) {
+  FileResult Result;
+  Result.Found.Files.push_back({displayPath(File), Status::Failed, std::move(Reason), {}});
+  return Result;
+}
+
+FileResult analyzeFile(const std::string &File, const RunOptions &Options,
+                       ProjectHeaders &Project) {
+  auto Parsed = TranslationUnit::parse(File, Options.Parsing, Project);
+  if (!Parsed)
+    return failedFile(File, llvm::toString(Parsed.takeError()));
+  const TranslationUnit &Unit = **Parsed;
+  warp::Program Code(Unit);
+  const warp::Study Studied = warp::studyFile(Code);
+  std::vector<std::string> Gaps = Studied.Gaps;
+
+  KernelResources Compiled;
+  if (!Options.Nvcc.empty() && !Studied.Kernels.empty())
+    if (llvm::Error Error =
+            KernelResources::compile(Options.Nvcc, File, Options.Parsing, Unit).moveInto(Compiled))
+      Gaps.push_back(llvm::toString(std::move(Error)));
+
+  RuleContext Context(Code, Studied, Compiled);
+  for (const Rule &Next : Options.Rules) {
+    Context.RunningRule = Next.Name;
+    Next.Check(Context);
+  }
+
+  FileResult Result;
+  Result.Found.Findings = std::move(Context.Findings);
+  for (const warp::KernelStudy &Kernel : Studied.Kernels) {
+    Result.Found.Kernels.push_back(reportKernel(Context, Kernel, Options.ListsAccesses));
+    if (!Kernel.Gap.empty())
+      Gaps.push_back("kernel '" + Result.Found.Kernels.back().Name + "': " + Kernel.Gap);
+  }
+  const ParseLog &Log = Unit.log();
+  Result.Found.Files.push_back({displayPath(File),
+                                Gaps.empty() ? Status::Analyzed : Status::Partial,
+                                Gaps.empty() ? "" : Gaps.front(),
+                                {Log.MissingHeaders.begin(), Log.MissingHeaders.end()}});
+  Result.Included.assign(Log.Included.begin(), Log.Included.end());
+  return Result;
+}
+
+} // namespace cudalint

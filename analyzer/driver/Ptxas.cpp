@@ -1,0 +1,123 @@
+#include "analyzer/driver/Ptxas.h"
+
+#include <clang/AST/Mangle.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/FileUtilities.h>
+#include <llvm/Support/Program.h>
+#include <llvm/Support/Regex.h>
+
+namespace cudalint {
+namespace {
+
+/// The two compilers mangle internal linkage differently, and agree once demangled.
+std::string plainSignature(llvm::StringRef Mangled) { return llvm::demangle(Mangled); }
+
+unsigned numberBefore(llvm::StringRef Line, llvm::StringRef Words) {
+  unsigned Number = 0;
+  const std::size_t At = Line.find(Words);
+  return At != llvm::StringRef::npos &&
+                 !Line.take_front(At).rsplit(' ').second.getAsInteger(10, Number)
+             ? Number
+             : 0;
+}
+
+/// nvcc hands its arguments on to a shell, which would read these as its own.
+bool isSafeForNvcc(llvm::StringRef Argument) {
+  return Argument.find_first_of("$`\"\\\n") == llvm::StringRef::npos;
+}
+
+} // namespace
+
+KernelResources KernelResources::parse(llvm::StringRef Log) {
+  KernelResources Result;
+  Resources *Current = nullptr;
+  for (const llvm::StringRef Line : llvm::split(Log, '\n')) {
+    if (const auto Name = Line.split("Function properties for ").second.trim(); !Name.empty()) {
+      Current = &Result.ByName[plainSignature(Name)];
+    } else if (Current && Line.contains(" bytes stack frame")) {
+      Current->StackBytes = numberBefore(Line, " bytes stack frame");
+      Current->SpillStoreBytes = numberBefore(Line, " bytes spill stores");
+      Current->SpillLoadBytes = numberBefore(Line, " bytes spill loads");
+    } else if (Current && Line.contains(" registers")) {
+      Current->Registers = numberBefore(Line, " registers");
+      // This counts the functions that it calls too.
+      Current->StackBytes =
+          std::max(Current->StackBytes, numberBefore(Line, " bytes cumulative stack size"));
+    }
+  }
+  return Result;
+}
+
+llvm::Expected<KernelResources> KernelResources::compile(const std::string &Nvcc,
+                                                         const std::string &File,
+                                                         const ParseOptions &Options,
+                                                         const TranslationUnit &Unit) {
+  llvm::SmallString<128> Log;
+  llvm::SmallString<128> Cubin;
+  for (const auto &[Path, Suffix] : {std::pair(&Log, "log"), std::pair(&Cubin, "cubin")})
+    if (const std::error_code Error =
+            llvm::sys::fs::createTemporaryFile("cuda-lint", Suffix, *Path))
+      return llvm::createStringError("cannot make a temporary file: " + Error.message());
+  const llvm::FileRemover RemoveLog(Log);
+  const llvm::FileRemover RemoveCubin(Cubin);
+
+  std::vector<std::string> Arguments = {Nvcc,
+                                        "-x",
+                                        "cu",
+                                        "-cubin",
+                                        "-O3",
+                                        "-w",
+                                        "-arch=" + Options.Arch.Name,
+                                        "--extended-lambda",
+                                        "--expt-relaxed-constexpr",
+                                        "-Xptxas",
+                                        "-v",
+                                        "-o",
+                                        Cubin.str().str()};
+  for (const std::string &Define : Options.Defines)
+    Arguments.push_back("-D" + Define);
+  for (const std::string &Folder :
+       llvm::concat<const std::string>(Options.IncludeDirs, Unit.foundIncludeDirs()))
+    Arguments.push_back("-I" + Folder);
+  Arguments.push_back(File);
+  for (const std::string &Argument : llvm::drop_begin(Arguments))
+    if (!isSafeForNvcc(Argument))
+      return llvm::createStringError("nvcc would pass '" + Argument +
+                                     "' through a shell, so it was not run");
+
+  std::string Failure;
+  const std::vector<llvm::StringRef> Views(Arguments.begin(), Arguments.end());
+  const int Status = llvm::sys::ExecuteAndWait(
+      Nvcc, Views, std::nullopt, {llvm::StringRef(), Log.str(), Log.str()}, 0, 0, &Failure);
+  const auto Output = llvm::MemoryBuffer::getFile(Log);
+  const llvm::StringRef Text = Output ? (*Output)->getBuffer() : "";
+  if (Status == 0)
+    return parse(Text);
+  for (const llvm::StringRef Line : llvm::split(Text, '\n'))
+    if (Failure.empty() && (Line.contains("error") || Line.contains("fatal")))
+      Failure = Line.trim();
+  return llvm::createStringError(
+      "nvcc failed: " + (Failure.empty() ? "exit status " + std::to_string(Status) : Failure));
+}
+
+const Resources *KernelResources::find(llvm::StringRef MangledName) const {
+  const auto Entry = ByName.find(plainSignature(MangledName));
+  return Entry == ByName.end() ? nullptr : &Entry->second;
+}
+
+const Resources *KernelResources::find(const clang::FunctionDecl *Kernel) const {
+  if (ByName.empty() || Kernel->isDependentContext() || Kernel->isInvalidDecl())
+    return nullptr;
+  const std::unique_ptr<clang::MangleContext> Mangler(
+      Kernel->getASTContext().createMangleContext());
+  if (!Mangler->shouldMangleDeclName(Kernel))
+    return find(Kernel->getName());
+  std::string Name;
+  llvm::raw_string_ostream Out(Name);
+  Mangler->mangleName(clang::GlobalDecl(Kernel, clang::KernelReferenceKind::Kernel), Out);
+  return find(Name);
+}
+
+} // namespace cudalint

@@ -1,0 +1,74 @@
+#include "analyzer/driver/RuleContext.h"
+
+#include <cmath>
+
+namespace cudalint {
+namespace {
+
+constexpr double MediumSlowdown = 1.15;
+constexpr double HighSlowdown = 1.8;
+
+double rounded(double Slowdown) { return std::round(Slowdown * 100) / 100; }
+
+} // namespace
+
+void RuleContext::forEachLaunch(llvm::function_ref<void(const warp::LaunchStudy &)> Visit) const {
+  for (const warp::KernelStudy &Kernel : Studied.Kernels)
+    llvm::for_each(Kernel.Launches, Visit);
+}
+
+void RuleContext::add(Finding F, clang::SourceRange Where, const clang::FunctionDecl *Kernel) {
+  if (!Unit.isInProject(Where.getBegin()))
+    return;
+  F.Rule = RunningRule;
+  F.Where = Unit.locate(Where);
+  F.SourceLine = Unit.lineOf(Where);
+  F.Slowdown = rounded(F.Slowdown);
+  F.Weight = F.Slowdown >= HighSlowdown     ? Impact::High
+             : F.Slowdown >= MediumSlowdown ? Impact::Medium
+                                            : Impact::Low;
+  if (Kernel) {
+    F.Kernels.push_back(Kernel->getNameAsString());
+    F.Related.push_back(
+        {"in kernel '" + F.Kernels.back() + "'", Unit.locate(Kernel->getLocation())});
+  }
+  Findings.push_back(std::move(F));
+}
+
+void RuleContext::report(Finding F, clang::SourceRange Where, const clang::FunctionDecl *Kernel) {
+  if (F.Level != Severity::Note) {
+    double &Worst = WarnedFactors[{Kernel, RunningRule}];
+    Worst = std::max(Worst, F.Slowdown);
+  }
+  add(std::move(F), Where, Kernel);
+}
+
+void RuleContext::report(Finding F, clang::SourceRange Where, const warp::Trial &Run,
+                         const gpu::Work &Waste) {
+  // Measured against a kernel whose other accesses are mended, or each of three strided arrays
+  // would look harmless beside the other two.
+  gpu::Work Others;
+  for (const warp::AccessFact &Fact : Run.Accesses)
+    if (Fact.IsWasteful && &Fact.Waste != &Waste)
+      Others += Fact.Waste;
+  Others *= -1;
+  Others += Run.Total;
+  F.Slowdown = gpu::slowdown(Others, Waste);
+  if (F.Level != Severity::Note)
+    WarnedWaste[&Run] += Waste;
+  if (Run.Start.Site)
+    F.Related.push_back({"launched here", Unit.locate(Run.Start.Site->getSourceRange())});
+  add(std::move(F), Where, Run.Start.Kernel);
+}
+
+double RuleContext::slowdownOf(const warp::KernelStudy &Kernel) const {
+  double Slowdown = 1;
+  for (const warp::LaunchStudy &Launched : Kernel.Launches)
+    Slowdown = std::max(Slowdown,
+                        gpu::slowdown(Launched.main().Total, WarnedWaste.lookup(&Launched.main())));
+  for (const auto &[Key, Factor] : WarnedFactors)
+    Slowdown *= Key.first == Kernel.Kernel ? Factor : 1;
+  return rounded(Slowdown);
+}
+
+} // namespace cudalint

@@ -1,0 +1,43 @@
+// What a rule reads, and where it reports.
+#pragma once
+
+#include "analyzer/driver/Ptxas.h"
+#include "analyzer/finding/Report.h"
+#include "analyzer/warp/Study.h"
+
+namespace cudalint {
+
+class RuleContext {
+public:
+  RuleContext(warp::Program &Code, const warp::Study &Studied, const KernelResources &Compiled)
+      : Code(Code), Unit(Code.Unit), Studied(Studied), Compiled(Compiled) {}
+
+  /// Calls \p Visit for each launch that was run, of each kernel.
+  void forEachLaunch(llvm::function_ref<void(const warp::LaunchStudy &)> Visit) const;
+
+  /// Completes \p F with its place and its kernel, which may be null, and its impact from its
+  /// Slowdown.
+  void report(Finding F, clang::SourceRange Where, const clang::FunctionDecl *Kernel);
+  /// The same for a finding that wastes a part of the work of \p Run. Works out its Slowdown.
+  void report(Finding F, clang::SourceRange Where, const warp::Trial &Run, const gpu::Work &Waste);
+
+  /// The estimated time of \p Kernel over its time with every warning mended.
+  double slowdownOf(const warp::KernelStudy &Kernel) const;
+
+  warp::Program &Code;
+  const TranslationUnit &Unit;
+  const warp::Study &Studied;
+  const KernelResources &Compiled; ///< Empty without `--ptxas`.
+
+  std::string_view RunningRule;
+  std::vector<Finding> Findings;
+
+private:
+  void add(Finding F, clang::SourceRange Where, const clang::FunctionDecl *Kernel);
+
+  llvm::DenseMap<const warp::Trial *, gpu::Work> WarnedWaste;
+  /// For warnings whose cost is a factor on the whole kernel: the worst of each rule.
+  std::map<std::pair<const clang::FunctionDecl *, std::string_view>, double> WarnedFactors;
+};
+
+} // namespace cudalint

@@ -1,0 +1,119 @@
+#include "analyzer/driver/Run.h"
+
+#include "analyzer/driver/Transport.h"
+#include "analyzer/driver/Workers.h"
+#include "analyzer/frontend/Discovery.h"
+#include "analyzer/frontend/PreludeCache.h"
+
+#include <set>
+
+namespace cudalint {
+namespace {
+
+class Linter {
+public:
+  explicit Linter(const RunOptions &Options)
+      : Options(Options), Limits{Options.Jobs, Options.FileTimeLimit} {}
+
+  /// The results are in the order of \p Files, whichever worker ends first.
+  std::vector<FileResult> lint(llvm::ArrayRef<std::string> Files) {
+    for (const std::string &File : Files)
+      Project.prepare(File);
+    std::vector<FileResult> Results(Files.size());
+    runWorkers(
+        Files.size(), Limits,
+        [&](std::size_t Index) {
+          return encodeResult(analyzeFile(Files[Index], Options, Project));
+        },
+        [&](std::size_t Index, llvm::Expected<std::string> Output) {
+          if (!Output)
+            Results[Index] = failedFile(Files[Index], llvm::toString(Output.takeError()));
+          else if (auto Decoded = decodeResult(*Output))
+            Results[Index] = std::move(*Decoded);
+          else
+            Results[Index] = failedFile(Files[Index], "the analysis gave no result");
+        });
+    return Results;
+  }
+
+  /// Precompiles the prelude once, rather than in each of the first workers.
+  void warmUp() {
+    runWorkers(
+        1, Limits,
+        [&](std::size_t) {
+          warmPreludeCache(Options.Parsing);
+          return std::string();
+        },
+        [](std::size_t, llvm::Expected<std::string> Output) {
+          llvm::consumeError(Output.takeError());
+        });
+  }
+
+private:
+  const RunOptions &Options;
+  WorkerLimits Limits;
+  ProjectHeaders Project;
+};
+
+/// For each file, another of \p Files that includes it, if there is one. Of two that include each
+/// other, the first counts as the outer.
+std::vector<std::optional<std::size_t>> findIncluders(llvm::ArrayRef<std::string> Files,
+                                                      llvm::ArrayRef<FileResult> Results) {
+  std::vector<std::optional<std::size_t>> Includers(Files.size());
+  for (const auto [Outer, Result] : llvm::enumerate(Results))
+    for (const std::string &Path : Result.Included) {
+      const std::size_t Inner = llvm::lower_bound(Files, Path) - Files.begin();
+      if (Inner < Files.size() && Files[Inner] == Path && Inner != Outer && !Includers[Inner] &&
+          (Outer < Inner || !llvm::is_contained(Results[Inner].Included, Files[Outer])))
+        Includers[Inner] = Outer;
+    }
+  return Includers;
+}
+
+/// A file that another one includes need not stand on its own, so the outer one speaks for it.
+void appendOutermost(llvm::ArrayRef<std::string> Files, llvm::ArrayRef<FileResult> Results,
+                     bool ListsInner, Report &Whole) {
+  const auto Includers = findIncluders(Files, Results);
+  for (const auto [Index, Result] : llvm::enumerate(Results)) {
+    std::size_t Outer = Index;
+    for (std::size_t Hops = 0; Includers[Outer] && Hops < Files.size(); ++Hops)
+      Outer = *Includers[Outer];
+    if (Outer == Index) {
+      Whole.append(Result.Found);
+    } else if (ListsInner) {
+      Whole.Files.push_back(Results[Outer].Found.Files.front());
+      Whole.Files.back().Path = Result.Found.Files.front().Path;
+    }
+  }
+}
+
+} // namespace
+
+llvm::Expected<Report> lintPaths(llvm::ArrayRef<std::string> Paths, const RunOptions &Options) {
+  auto Found = discoverSources(Paths);
+  if (!Found)
+    return Found.takeError();
+  Linter Tool(Options);
+  if (Options.Jobs > 1 && Found->Units.size() + Found->Headers.size() > 1)
+    Tool.warmUp();
+
+  Report Whole;
+  const std::vector<FileResult> Units = Tool.lint(Found->Units);
+  appendOutermost(Found->Units, Units, /*ListsInner=*/true, Whole);
+  std::set<std::string> Covered;
+  for (const FileResult &Result : Units)
+    Covered.insert(Result.Included.begin(), Result.Included.end());
+  llvm::erase_if(Found->Headers,
+                 [&](const std::string &Header) { return Covered.contains(Header); });
+  appendOutermost(Found->Headers, Tool.lint(Found->Headers), /*ListsInner=*/false, Whole);
+  for (const UnreadableFolder &Folder : Found->Unreadable)
+    Whole.append(failedFile(Folder.Path, "cannot read the folder: " + Folder.Reason).Found);
+
+  Whole.normalize();
+  llvm::erase_if(Whole.Findings, [&](const Finding &F) {
+    return F.Level < Options.MinSeverity || F.Weight < Options.MinImpact;
+  });
+  return Whole;
+}
+
+} // namespace cudalint

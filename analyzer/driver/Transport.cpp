@@ -1,0 +1,66 @@
+#include "analyzer/driver/Transport.h"
+
+#include <nlohmann/json.hpp>
+
+namespace {
+
+template <typename T> struct OptionalSerializer {
+  // NOLINTBEGIN(readability-identifier-naming): the library looks these names up.
+  static void to_json(nlohmann::json &Json, const std::optional<T> &Maybe) {
+    if (Maybe)
+      Json = *Maybe;
+  }
+  static void from_json(const nlohmann::json &Json, std::optional<T> &Maybe) {
+    if (!Json.is_null())
+      Maybe = Json.get<T>();
+  }
+  // NOLINTEND(readability-identifier-naming)
+};
+
+} // namespace
+
+template <>
+struct nlohmann::adl_serializer<std::optional<cudalint::Cost>>
+    : OptionalSerializer<cudalint::Cost> {};
+template <>
+struct nlohmann::adl_serializer<std::optional<cudalint::Resources>>
+    : OptionalSerializer<cudalint::Resources> {};
+
+namespace cudalint {
+
+// NOLINTBEGIN(misc-use-internal-linkage): found by argument-dependent lookup.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Location, File, Line, Column, EndLine, EndColumn, Offset,
+                                   EndOffset)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cost, Metric, Actual, Ideal)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RelatedLocation, Message, Where)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, Rule, Level, Weight, Message, Evidence, Advice, Subject,
+                                   Where, SourceLine, Kernels, Price, Slowdown, Assumptions,
+                                   Related)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AccessReport, Where, Space, Operation, Array, Bytes, Price,
+                                   Basis)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchReport, Instance, Description, Accesses)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Resources, Registers, StackBytes, SpillStoreBytes,
+                                   SpillLoadBytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelReport, Name, Where, State, Reason, Slowdown, Compiled,
+                                   Launches)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileReport, Path, State, Reason, MissingHeaders)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, Findings, Kernels, Files)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileResult, Found, Included)
+// NOLINTEND(misc-use-internal-linkage)
+
+// CBOR rather than JSON text, since source lines and paths need not be valid UTF-8.
+std::string encodeResult(const FileResult &Result) {
+  std::string Bytes;
+  nlohmann::json::to_cbor(Result, Bytes);
+  return Bytes;
+}
+
+std::optional<FileResult> decodeResult(const std::string &Bytes) {
+  try {
+    return nlohmann::json::from_cbor(Bytes).get<FileResult>();
+  } catch (const nlohmann::json::exception &) {
+    return std::nullopt;
+  }
+}
+
+} // namespace cudalint

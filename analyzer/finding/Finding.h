@@ -1,0 +1,75 @@
+// One finding, as plain data that outlives the AST.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cudalint {
+
+/// How certain a finding is. A note rests on data or on an unknown that may well be harmless.
+enum class Severity : std::uint8_t { Note, Warning, Error };
+
+/// How much time a finding is likely to cost, if it is real.
+enum class Impact : std::uint8_t { Low, Medium, High };
+
+const char *nameOf(Severity Level);
+const char *nameOf(Impact Level);
+
+/// A range of source text. Lines and columns count from 1, columns in code points, and the end is
+/// exclusive.
+struct Location {
+  std::string File;
+  unsigned Line = 0, Column = 0;
+  unsigned EndLine = 0, EndColumn = 0;
+  unsigned Offset = 0, EndOffset = 0; ///< In bytes from the start of the file.
+
+  auto operator<=>(const Location &) const = default;
+};
+
+struct Cost {
+  std::string Metric;
+  double Actual = 0;
+  double Ideal = 0;
+
+  double ratio() const { return Ideal > 0 ? Actual / Ideal : Actual; }
+};
+
+struct RelatedLocation {
+  std::string Message;
+  Location Where;
+
+  bool operator==(const RelatedLocation &) const = default;
+};
+
+struct Finding {
+  std::string Rule;
+  Severity Level = Severity::Warning;
+  Impact Weight = Impact::Medium;
+  std::string Message;
+  std::string Evidence; ///< What the lanes did.
+  std::string Advice;   ///< What to change.
+  std::string Subject;  ///< The array concerned, if there is one.
+  Location Where;
+  std::string SourceLine;
+  std::vector<std::string> Kernels;
+  std::optional<Cost> Price;
+  /// The estimated time of the kernel with this finding over its time without, all else mended.
+  double Slowdown = 1;
+  std::vector<std::string> Assumptions;
+  std::vector<RelatedLocation> Related; ///< Includes the name of each kernel in Kernels.
+  std::string Fingerprint;
+};
+
+/// Whether \p A deserves attention before \p B: more certain, then more costly.
+bool isWorse(const Finding &A, const Finding &B);
+
+/// "32" or "4.5": a mean count with at most one decimal.
+std::string formatCount(double Count);
+
+/// "1 sector" or "4.5 sectors".
+std::string counted(double Count, const std::string &Noun);
+
+} // namespace cudalint

@@ -1,0 +1,113 @@
+#include "analyzer/finding/Report.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/xxhash.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <tuple>
+
+namespace cudalint {
+namespace {
+
+template <typename T> void moveInto(std::vector<T> &To, std::vector<T> &From) {
+  To.insert(To.end(), std::make_move_iterator(From.begin()), std::make_move_iterator(From.end()));
+}
+
+/// Sorts \p Items by \p Key and folds each run of equal keys into its first item.
+template <typename T, typename KeyFn, typename FoldFn>
+void foldEqual(std::vector<T> &Items, KeyFn Key, FoldFn Fold) {
+  std::ranges::stable_sort(Items, {}, Key);
+  std::vector<T> Folded;
+  for (T &Item : Items) {
+    if (!Folded.empty() && Key(Folded.back()) == Key(Item))
+      Fold(Folded.back(), Item);
+    else
+      Folded.push_back(std::move(Item));
+  }
+  Items = std::move(Folded);
+}
+
+void foldFinding(Finding &Kept, Finding &Other) {
+  if (isWorse(Other, Kept))
+    std::swap(Kept, Other);
+  moveInto(Kept.Kernels, Other.Kernels);
+  for (RelatedLocation &Related : Other.Related)
+    if (!llvm::is_contained(Kept.Related, Related))
+      Kept.Related.push_back(std::move(Related));
+}
+
+void foldKernel(KernelReport &Kept, KernelReport &Other) {
+  if (Other.State > Kept.State) {
+    Kept.State = Other.State;
+    Kept.Reason = Other.Reason;
+  }
+  Kept.Slowdown = std::max(Kept.Slowdown, Other.Slowdown);
+  const auto Use = [](const Resources &R) { return std::tie(R.StackBytes, R.Registers); };
+  if (Other.Compiled && (!Kept.Compiled || Use(*Other.Compiled) > Use(*Kept.Compiled)))
+    Kept.Compiled = Other.Compiled;
+  moveInto(Kept.Launches, Other.Launches);
+}
+
+/// Leaves out line numbers and spacing, so that a fingerprint survives edits elsewhere.
+void assignFingerprints(std::vector<Finding> &Findings) {
+  std::map<std::string, unsigned> Seen;
+  for (Finding &F : Findings) {
+    std::string Text = F.SourceLine;
+    llvm::erase_if(Text, llvm::isSpace);
+    std::string Key = llvm::join_items('\n', F.Rule, F.Where.File, F.Subject, Text);
+    const unsigned Occurrence = Seen[Key]++;
+    Key += '\n' + std::to_string(Occurrence);
+    F.Fingerprint = llvm::utohexstr(llvm::xxh3_64bits(Key), /*LowerCase=*/true, /*Width=*/16);
+  }
+}
+
+} // namespace
+
+const char *nameOf(Status State) {
+  return std::array{"analyzed", "partial", "failed"}[static_cast<unsigned>(State)];
+}
+
+void Report::append(Report Other) {
+  moveInto(Findings, Other.Findings);
+  moveInto(Kernels, Other.Kernels);
+  moveInto(Files, Other.Files);
+}
+
+void Report::normalize() {
+  foldEqual(Findings, [](const Finding &F) { return std::tie(F.Where, F.Rule); }, foldFinding);
+  for (Finding &F : Findings) {
+    llvm::sort(F.Kernels);
+    F.Kernels.erase(llvm::unique(F.Kernels), F.Kernels.end());
+  }
+  assignFingerprints(Findings);
+  foldEqual(Kernels, [](const KernelReport &K) { return std::tie(K.Where, K.Name); }, foldKernel);
+  std::ranges::stable_sort(Files, {}, &FileReport::Path);
+}
+
+std::map<Location, const Finding *> Report::worstFindings() const {
+  std::map<Location, const Finding *> Worst;
+  for (const Finding &F : Findings)
+    for (const RelatedLocation &Related : F.Related) {
+      const Finding *&Held = Worst[Related.Where];
+      if (!Held || std::tie(F.Level, F.Slowdown) > std::tie(Held->Level, Held->Slowdown))
+        Held = &F;
+    }
+  return Worst;
+}
+
+unsigned Report::count(Severity Level) const {
+  return std::ranges::count(Findings, Level, &Finding::Level);
+}
+
+unsigned Report::countFiles(Status State) const {
+  return std::ranges::count(Files, State, &FileReport::State);
+}
+
+unsigned Report::countKernels(Status State) const {
+  return std::ranges::count(Kernels, State, &KernelReport::State);
+}
+
+} // namespace cudalint

@@ -1,0 +1,74 @@
+// The result of a run: findings, and how much of each kernel and file was understood.
+#pragma once
+
+#include "analyzer/finding/Finding.h"
+
+#include <map>
+
+namespace cudalint {
+
+enum class Status : std::uint8_t { Analyzed, Partial, Failed };
+
+const char *nameOf(Status State);
+
+/// One memory access of a kernel with its cost, wasteful or not.
+struct AccessReport {
+  Location Where;
+  std::string Space, Operation, Array;
+  unsigned Bytes = 0;
+  Cost Price;
+  std::string Basis; ///< What the addresses rest on: "known", "assumed" or "data".
+};
+
+/// One way in which a kernel was run.
+struct LaunchReport {
+  std::string Instance; ///< The kernel's name with its template arguments.
+  std::string Description;
+  std::vector<AccessReport> Accesses;
+};
+
+/// What ptxas gave a kernel, for each thread.
+struct Resources {
+  unsigned Registers = 0;
+  unsigned StackBytes = 0;
+  unsigned SpillStoreBytes = 0, SpillLoadBytes = 0;
+};
+
+struct KernelReport {
+  std::string Name;
+  Location Where;
+  Status State = Status::Analyzed;
+  std::string Reason;
+  /// The estimated time of the kernel over its time with every warning mended.
+  double Slowdown = 1;
+  std::optional<Resources> Compiled;  ///< Only with `--ptxas`. Of a template, its worst instance.
+  std::vector<LaunchReport> Launches; ///< Filled only for `inspect`.
+};
+
+struct FileReport {
+  std::string Path;
+  Status State = Status::Analyzed;
+  std::string Reason;
+  std::vector<std::string> MissingHeaders;
+};
+
+struct Report {
+  std::vector<Finding> Findings;
+  std::vector<KernelReport> Kernels;
+  std::vector<FileReport> Files;
+
+  void append(Report Other);
+
+  /// Sorts everything by location, leaves one entry for each site and each kernel, and gives the
+  /// findings their fingerprints. The result does not depend on how often a header was included.
+  void normalize();
+
+  /// The finding that costs each kernel the most, by the kernel's location.
+  std::map<Location, const Finding *> worstFindings() const;
+
+  unsigned count(Severity Level) const;
+  unsigned countFiles(Status State) const;
+  unsigned countKernels(Status State) const;
+};
+
+} // namespace cudalint

@@ -1,0 +1,34 @@
+// Finds the CUDA sources that the paths on the command line stand for.
+#pragma once
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/Support/Error.h>
+
+#include <string>
+#include <vector>
+
+namespace cudalint {
+
+struct UnreadableFolder {
+  std::string Path;
+  std::string Reason;
+};
+
+/// Canonical paths, sorted and without repeats.
+struct Sources {
+  std::vector<std::string> Units;
+  /// The `.cuh` files found in trees. Each is linted alone only if no linted file includes it.
+  std::vector<std::string> Headers;
+  std::vector<UnreadableFolder> Unreadable;
+};
+
+/// A file stands for itself, whatever its name; a folder for the `.cu` and `.cuh` files below it.
+llvm::Expected<Sources> discoverSources(llvm::ArrayRef<std::string> Paths);
+
+/// Calls \p Visit with each file below \p Root, until it returns false. Passes over hidden folders
+/// and does not follow links to folders, so it cannot loop.
+std::vector<UnreadableFolder> walkTree(llvm::StringRef Root,
+                                       llvm::function_ref<bool(llvm::StringRef)> Visit);
+
+} // namespace cudalint

@@ -1,0 +1,30 @@
+// Makes Clang accept what nvcc does, where no flag and no header can.
+#pragma once
+
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Lex/Preprocessor.h>
+
+namespace cudalint {
+
+/// Parses only, and lets barriers and pipelines of libcu++ be `__shared__`.
+std::unique_ptr<clang::FrontendAction> createLenientParser();
+
+/// Defines `__NVCC__` while the project's files are read. The toolkit's headers must not see it, or
+/// they would use what only nvcc has.
+void poseAsNvcc(clang::Preprocessor &Preprocessor);
+
+/// Doubles the `%` of a register such as `%laneid` in inline PTX. Clang takes it for a bad escape
+/// and drops the statement.
+class PtxEscaper {
+public:
+  explicit PtxEscaper(clang::Preprocessor &Preprocessor) : Preprocessor(&Preprocessor) {}
+
+  /// To be called with each token on its way to the parser.
+  void see(clang::Token &Token);
+
+private:
+  clang::Preprocessor *Preprocessor;
+  bool IsInAsm = false;
+};
+
+} // namespace cudalint

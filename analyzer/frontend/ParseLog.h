@@ -1,0 +1,38 @@
+// What a parse saw that the AST does not keep: errors, missing headers, and lost kernels.
+#pragma once
+
+#include <clang/Basic/Diagnostic.h>
+#include <clang/Lex/Preprocessor.h>
+
+#include <set>
+#include <string>
+#include <vector>
+
+namespace cudalint {
+
+struct ParseError {
+  clang::SourceLocation Where;
+  std::string Message;
+};
+
+class ParseLog : public clang::DiagnosticConsumer {
+public:
+  void watch(clang::Preprocessor &Preprocessor);
+  /// To be called with each token on its way to the parser.
+  void see(const clang::Token &Token, const clang::SourceManager &Sources);
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
+                        const clang::Diagnostic &Info) override;
+
+  /// The first error inside \p Range, if there is one.
+  const ParseError *errorIn(clang::SourceRange Range, const clang::SourceManager &Sources) const;
+
+  std::vector<ParseError> Errors;
+  std::set<std::string> MissingHeaders;
+  /// The canonical paths of the project's headers that were read.
+  std::set<std::string> Included;
+  /// Each `__global__` and each `<<<` in the project's files. Clang drops broken code without a
+  /// trace, so these are what shows that a kernel or a launch never reached the AST.
+  std::vector<clang::SourceLocation> KernelMarks, LaunchMarks;
+};
+
+} // namespace cudalint

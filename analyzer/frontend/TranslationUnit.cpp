@@ -1,0 +1,185 @@
+#include "analyzer/frontend/TranslationUnit.h"
+
+#include "analyzer/frontend/Compiler.h"
+#include "analyzer/frontend/HeaderFallback.h"
+#include "analyzer/frontend/Leniency.h"
+#include "analyzer/frontend/Paths.h"
+#include "analyzer/frontend/PreludeCache.h"
+
+#include <clang/Lex/Lexer.h>
+#include <llvm/Support/FileSystem.h>
+
+namespace cudalint {
+namespace {
+
+constexpr unsigned MaxQuotedBytes = 60;
+constexpr llvm::StringLiteral ByteOrderMark = "\xEF\xBB\xBF";
+
+/// Clang reads a file that is not text as one with errors and no kernels, which would look clean.
+llvm::Error checkIsText(const std::string &File) {
+  if (llvm::sys::fs::exists(File) && !llvm::sys::fs::is_regular_file(File))
+    return llvm::createStringError("it is not a regular file");
+  const auto Buffer = llvm::MemoryBuffer::getFile(File);
+  if (!Buffer)
+    return llvm::createStringError("cannot read it: " + Buffer.getError().message());
+  const llvm::StringRef Text = (*Buffer)->getBuffer();
+  if (Text.starts_with("\xFF\xFE") || Text.starts_with("\xFE\xFF"))
+    return llvm::createStringError("it is UTF-16 text; save it as UTF-8");
+  if (Text.contains('\0'))
+    return llvm::createStringError("it is binary, not source text");
+  return llvm::Error::success();
+}
+
+/// The text from the start of the line up to \p Offset.
+llvm::StringRef lineBefore(llvm::StringRef Text, unsigned Offset) {
+  llvm::StringRef Line = Text.take_front(Offset);
+  Line = Line.substr(Line.find_last_of("\r\n") + 1);
+  Line.consume_front(ByteOrderMark);
+  return Line;
+}
+
+unsigned columnAt(llvm::StringRef Text, unsigned Offset) {
+  return 1 + llvm::count_if(lineBefore(Text, Offset), [](char C) { return (C & 0xC0) != 0x80; });
+}
+
+} // namespace
+
+TranslationUnit::TranslationUnit() = default;
+
+TranslationUnit::~TranslationUnit() {
+  if (Action)
+    Action->EndSourceFile();
+}
+
+llvm::Expected<std::unique_ptr<TranslationUnit>> TranslationUnit::parse(const std::string &File,
+                                                                        const ParseOptions &Options,
+                                                                        ProjectHeaders &Project) {
+  if (llvm::Error Error = checkIsText(File))
+    return Error;
+  auto Wide = parseWith(languageFlags(Options, Prelude::CudaAndStandard), File, Options, Project);
+  if (!Wide || (*Wide)->Log.Errors.empty())
+    return Wide;
+  // Headers that the file did not ask for can break it: a global `count` beside
+  // `using namespace std`, say.
+  auto Narrow = parseWith(languageFlags(Options, Prelude::Cuda), File, Options, Project);
+  if (!Narrow || (*Narrow)->Log.Errors.size() < (*Wide)->Log.Errors.size())
+    return Narrow;
+  return Wide;
+}
+
+llvm::Expected<std::unique_ptr<TranslationUnit>>
+TranslationUnit::parseWith(std::vector<std::string> Flags, const std::string &File,
+                           const ParseOptions &Options, ProjectHeaders &Project) {
+  const auto Precompiled = Options.UseCache ? precompiledPrelude(Flags) : std::nullopt;
+  for (const std::string &Folder : Options.IncludeDirs)
+    Flags.push_back("-I" + canonicalPath(Folder));
+
+  if (Precompiled) {
+    std::vector<std::string> WithCache = Flags;
+    WithCache.insert(WithCache.end(), {"-Xclang", "-include-pch", "-Xclang", *Precompiled});
+    auto Unit = std::make_unique<TranslationUnit>();
+    if (!llvm::errorToBool(Unit->run(WithCache, File, Project)))
+      return Unit;
+    // It is stale or damaged. The next run builds it again.
+    std::ignore = llvm::sys::fs::remove(*Precompiled);
+  }
+  auto Unit = std::make_unique<TranslationUnit>();
+  if (llvm::Error Error = Unit->run(Flags, File, Project))
+    return Error;
+  return Unit;
+}
+
+llvm::Error TranslationUnit::run(llvm::ArrayRef<std::string> Flags, const std::string &File,
+                                 ProjectHeaders &Project) {
+  const auto Files = llvm::makeIntrusiveRefCnt<HeaderFallback>(createFileSystem(), Project, File);
+  if (llvm::Error Error = createCompiler(Flags, File, Files, Log).moveInto(Compiler))
+    return Error;
+  auto Parser = createLenientParser();
+  if (!Compiler->createTarget() ||
+      !Parser->BeginSourceFile(*Compiler, Compiler->getFrontendOpts().Inputs.front()))
+    return llvm::createStringError(Log.Errors.empty() ? "Clang could not open it"
+                                                      : Log.Errors.front().Message);
+  Action = std::move(Parser);
+  Files->attach(Compiler->getPreprocessor());
+  clang::Preprocessor &Preprocessor = Compiler->getPreprocessor();
+  Log.watch(Preprocessor);
+  poseAsNvcc(Preprocessor);
+  Preprocessor.setTokenWatcher(
+      [this, Escaper = PtxEscaper(Preprocessor)](const clang::Token &Token) mutable {
+        Log.see(Token, sources());
+        // This is the parser's own token, and there is no other way to change it.
+        Escaper.see(const_cast<clang::Token &>(Token));
+      });
+  llvm::Error Result = Action->Execute();
+  FoundIncludeDirs = Files->foundDirs();
+  return Result;
+}
+
+clang::ASTContext &TranslationUnit::context() const { return Compiler->getASTContext(); }
+
+clang::Sema &TranslationUnit::sema() const { return Compiler->getSema(); }
+
+bool TranslationUnit::isInProject(clang::SourceLocation Where) const {
+  if (Where.isInvalid())
+    return false;
+  const clang::SourceManager &Sources = sources();
+  Where = Sources.getExpansionLoc(Where);
+  if (!Sources.isLocalSourceLocation(Where) || Sources.isInSystemHeader(Where))
+    return false;
+  const auto File = Sources.getFileEntryRefForID(Sources.getFileID(Where));
+  return File && !File->getName().starts_with("/<");
+}
+
+clang::CharSourceRange TranslationUnit::writtenRange(clang::SourceRange Range) const {
+  const clang::LangOptions &Language = context().getLangOpts();
+  const clang::CharSourceRange Exact = clang::Lexer::makeFileCharRange(
+      clang::CharSourceRange::getTokenRange(Range), sources(), Language);
+  if (Exact.isValid())
+    return Exact;
+  return clang::Lexer::getAsCharRange(sources().getExpansionRange(Range), sources(), Language);
+}
+
+Location TranslationUnit::locate(clang::SourceRange Range) const {
+  const clang::SourceManager &Sources = sources();
+  const clang::CharSourceRange Written = writtenRange(Range);
+  const auto [File, Begin] = Sources.getDecomposedLoc(Written.getBegin());
+  const auto [EndFile, EndOffset] = Sources.getDecomposedLoc(Written.getEnd());
+  const auto Entry = Sources.getFileEntryRefForID(File);
+  if (!Entry)
+    return {};
+  const unsigned End = EndFile == File ? std::max(Begin, EndOffset) : Begin;
+  const llvm::StringRef Text = Sources.getBufferData(File);
+  return {displayPath(Entry->getName()),
+          Sources.getLineNumber(File, Begin),
+          columnAt(Text, Begin),
+          Sources.getLineNumber(File, End),
+          columnAt(Text, End),
+          Begin,
+          End};
+}
+
+std::string TranslationUnit::lineOf(clang::SourceRange Range) const {
+  const auto [File, Offset] = sources().getDecomposedLoc(writtenRange(Range).getBegin());
+  const llvm::StringRef Text = sources().getBufferData(File);
+  return lineBefore(Text, std::min(Text.find_first_of("\r\n", Offset), Text.size())).str();
+}
+
+std::string TranslationUnit::spelling(clang::SourceRange Range) const {
+  llvm::SmallVector<llvm::StringRef> Words;
+  llvm::SplitString(clang::Lexer::getSourceText(clang::CharSourceRange::getTokenRange(Range),
+                                                sources(), context().getLangOpts()),
+                    Words);
+  const std::string Text = llvm::join(Words, " ");
+  return Text.size() <= MaxQuotedBytes ? Text : "";
+}
+
+std::string TranslationUnit::describe(clang::SourceLocation Where) const {
+  const Location Place = locate(Where);
+  return Place.File + ":" + std::to_string(Place.Line);
+}
+
+std::string TranslationUnit::describe(const ParseError &Error) const {
+  return Error.Where.isValid() ? describe(Error.Where) + ": " + Error.Message : Error.Message;
+}
+
+} // namespace cudalint

@@ -1,0 +1,68 @@
+// One parsed source file, with its AST and the log of what went wrong.
+#pragma once
+
+#include "analyzer/finding/Finding.h"
+#include "analyzer/frontend/ParseLog.h"
+#include "analyzer/frontend/ParseOptions.h"
+#include "analyzer/frontend/ProjectHeaders.h"
+
+#include <clang/AST/ASTContext.h>
+
+#include <memory>
+
+namespace clang {
+class CompilerInstance;
+class FrontendAction;
+class Sema;
+} // namespace clang
+
+namespace cudalint {
+
+class TranslationUnit {
+public:
+  /// Fails only if there is no AST at all. Errors in the source go into log().
+  static llvm::Expected<std::unique_ptr<TranslationUnit>>
+  parse(const std::string &File, const ParseOptions &Options, ProjectHeaders &Project);
+
+  TranslationUnit();
+  TranslationUnit(const TranslationUnit &) = delete;
+  TranslationUnit &operator=(const TranslationUnit &) = delete;
+  ~TranslationUnit();
+
+  clang::ASTContext &context() const;
+  clang::Sema &sema() const;
+  const clang::SourceManager &sources() const { return context().getSourceManager(); }
+  const ParseLog &log() const { return Log; }
+  /// The folders in which headers were found by name, for want of an include path.
+  const std::vector<std::string> &foundIncludeDirs() const { return FoundIncludeDirs; }
+
+  /// Whether this is the user's code, rather than the toolkit's or the system's.
+  bool isInProject(clang::SourceLocation Where) const;
+
+  /// The text that the user wrote for \p Range: a macro's argument, or else its whole use.
+  Location locate(clang::SourceRange Range) const;
+  /// The whole line on which locate() starts.
+  std::string lineOf(clang::SourceRange Range) const;
+  /// The text of \p Range on one line, or nothing if it is long or comes from a macro's body.
+  std::string spelling(clang::SourceRange Range) const;
+  /// "file.cu:12".
+  std::string describe(clang::SourceLocation Where) const;
+  /// "file.cu:12: message".
+  std::string describe(const ParseError &Error) const;
+
+private:
+  static llvm::Expected<std::unique_ptr<TranslationUnit>> parseWith(std::vector<std::string> Flags,
+                                                                    const std::string &File,
+                                                                    const ParseOptions &Options,
+                                                                    ProjectHeaders &Project);
+  llvm::Error run(llvm::ArrayRef<std::string> Flags, const std::string &File,
+                  ProjectHeaders &Project);
+  clang::CharSourceRange writtenRange(clang::SourceRange Range) const;
+
+  ParseLog Log;
+  std::vector<std::string> FoundIncludeDirs;
+  std::unique_ptr<clang::CompilerInstance> Compiler;
+  std::unique_ptr<clang::FrontendAction> Action; ///< Set while its source file is open.
+};
+
+} // namespace cudalint

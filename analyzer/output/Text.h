@@ -1,0 +1,14 @@
+// The formats for people: findings with a closing summary, and the table of `inspect`.
+#pragma once
+
+#include "analyzer/finding/Report.h"
+
+#include <llvm/Support/raw_ostream.h>
+
+namespace cudalint {
+
+/// Both use colour if \p Out has it enabled.
+void writeText(const Report &Whole, llvm::raw_ostream &Out);
+void writeInspection(const Report &Whole, llvm::raw_ostream &Out);
+
+} // namespace cudalint

@@ -1,0 +1,112 @@
+#include "analyzer/warp/Hints.h"
+
+#include "analyzer/warp/Arithmetic.h"
+
+#include <clang/AST/DeclTemplate.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace cudalint::warp {
+
+using namespace clang;
+
+namespace {
+
+/// The comment lines that stand directly above the kernel's declaration.
+llvm::SmallVector<llvm::StringRef> commentAbove(const FunctionDecl *Kernel,
+                                                const SourceManager &Sources) {
+  if (const FunctionDecl *Pattern = Kernel->getTemplateInstantiationPattern())
+    Kernel = Pattern;
+  const Decl *Whole = Kernel->getDescribedFunctionTemplate();
+  const auto [File, Offset] =
+      Sources.getDecomposedExpansionLoc((Whole ? Whole : Kernel)->getBeginLoc());
+  llvm::StringRef Before = Sources.getBufferData(File).take_front(Offset);
+  llvm::SmallVector<llvm::StringRef> Lines;
+  while (Before.contains('\n')) {
+    Before = Before.take_front(Before.rfind('\n'));
+    llvm::StringRef Line = Before.substr(Before.rfind('\n') + 1);
+    Line.consume_front("\xEF\xBB\xBF");
+    Line = Line.trim();
+    if (!Line.starts_with("//") && !Line.starts_with("/*") && !Line.starts_with("*"))
+      break;
+    Line.consume_back("*/");
+    Lines.push_back(Line.ltrim("/*! \t"));
+  }
+  return Lines;
+}
+
+std::optional<gpu::Dim3> parseBlock(llvm::StringRef Text) {
+  std::array<unsigned, 3> Sides{1, 1, 1};
+  llvm::SmallVector<llvm::StringRef> Parts;
+  Text.split(Parts, 'x');
+  for (const auto [Side, Part] : llvm::zip(Sides, Parts))
+    if (Part.getAsInteger(10, Side))
+      return std::nullopt;
+  const gpu::Dim3 Block{Sides[0], Sides[1], Sides[2]};
+  return Parts.size() <= 3 && gpu::isLaunchable(Block) ? std::optional(Block) : std::nullopt;
+}
+
+llvm::Error readSetting(Program &Code, const FunctionDecl *Kernel, llvm::StringRef Setting,
+                        Hints &Stated) {
+  const auto [Name, Text] = Setting.split('=');
+  if (Text.empty())
+    return llvm::createStringError("'" + Setting + "' is not of the form NAME=VALUE");
+  if (Name == "blockDim") {
+    Stated.Block = parseBlock(Text);
+    return Stated.Block
+               ? llvm::Error::success()
+               : llvm::createStringError(
+                     "'" + Text + "' is not a block such as 256 or 32x8, of at most 1024 threads");
+  }
+  for (const ParmVarDecl *Parameter : Kernel->parameters()) {
+    if (plainName(Parameter) != Name)
+      continue;
+    const auto Type = Code.scalarOf(Parameter->getType());
+    double Number = Text == "true" ? 1 : 0;
+    if (!Type || *Type == PointerType)
+      return llvm::createStringError("'" + Name +
+                                     "' is not a number, so it cannot be given a value");
+    if (Text != "true" && Text != "false" && Text.getAsDouble(Number))
+      return llvm::createStringError("'" + Text + "' is not a number");
+    ContentsRef Argument;
+    makeWritable(Argument).write(0, *Type, Value::constant(fromDouble(Number, *Type)), 0);
+    Stated.Arguments.emplace_back(Parameter->getFunctionScopeIndex(), Argument);
+    return llvm::Error::success();
+  }
+  return llvm::createStringError("'" + Name +
+                                 "' is neither blockDim nor a parameter of the kernel");
+}
+
+} // namespace
+
+void Hints::applyTo(Launch &Start) const {
+  if (Block && (Start.IsBlockGuessed || !Start.Block.origin().isKnown())) {
+    Start.Block = {*Block, {}};
+    Start.IsBlockGuessed = false;
+    Start.IsBlockStated = true;
+  }
+  Start.Arguments.resize(
+      std::max<std::size_t>(Start.Arguments.size(), Start.Kernel->getNumParams()));
+  for (const auto &[Position, Argument] : Arguments) {
+    ContentsRef &Given = Start.Arguments[Position];
+    if (!Given || Given->Cells.empty() || !Given->Cells.front().Held.From.isKnown())
+      Given = Argument;
+  }
+}
+
+llvm::Expected<Hints> readHints(Program &Code, const FunctionDecl *Kernel) {
+  Hints Stated;
+  for (llvm::StringRef Line : commentAbove(Kernel, Code.Unit.sources())) {
+    if (!Line.consume_front("cuda-lint:"))
+      continue;
+    llvm::SmallVector<llvm::StringRef> Words;
+    llvm::SplitString(Line, Words, ", \t");
+    if (Words.size() < 2 || Words.front() != "assume")
+      return llvm::createStringError("expected 'assume NAME=VALUE'");
+    for (const llvm::StringRef Setting : llvm::drop_begin(Words))
+      if (llvm::Error Error = readSetting(Code, Kernel, Setting, Stated))
+        return Error;
+  }
+  return Stated;
+}
+
+} // namespace cudalint::warp

@@ -1,0 +1,115 @@
+// Records launches, from `<<<>>>` and from the runtime's functions.
+
+#include "analyzer/warp/Interpreter.h"
+
+#include <clang/AST/Attr.h>
+
+namespace cudalint::warp {
+
+using namespace clang;
+
+namespace {
+
+constexpr unsigned MaxLaunches = 4096;
+
+} // namespace
+
+Extent Interpreter::readExtent(const Value &Pointer, const Expr *Site) {
+  Extent Result;
+  std::array<unsigned, 3> Size{};
+  for (unsigned Axis = 0; Axis < 3; ++Axis) {
+    const Value Side =
+        read(advance(Pointer, std::int64_t{Axis} * UnsignedType.Bytes), UnsignedType, Site);
+    Size[Axis] = Side.Bits[leader()];
+    Result.From[Axis] = Side.From;
+    // One case of a dispatch on an unknown size is no surer than that size.
+    Result.From[Axis].add(Side.From.unknowns().empty() ? 0 : Origin::Assumed);
+  }
+  Result.Size = {Size[0], Size[1], Size[2]};
+  return Result;
+}
+
+ContentsRef Interpreter::captureArgument(const Value &Pointer, QualType Type) {
+  auto Captured = llvm::makeIntrusiveRefCnt<Contents>();
+  for (const Leaf &Part : Code.leavesOf(Type))
+    Captured->write(
+        Part.Offset, Part.Type,
+        read(advance(Pointer, static_cast<std::int64_t>(Part.Offset)), Part.Type, nullptr), 0);
+  return Captured;
+}
+
+void Interpreter::recordLaunch(Launch Started) {
+  if (!Now.isLive() || Muted != 0 || Launches.size() >= MaxLaunches)
+    return;
+  if (frame().Charged)
+    Started.Site = frame().Charged;
+  if (Started.Kernel && !Started.Kernel->hasAttr<CUDAGlobalAttr>())
+    Started.Kernel = nullptr;
+  if (const FunctionDecl *Definition = Started.Kernel ? Started.Kernel->getDefinition() : nullptr)
+    Started.Kernel = Definition;
+  Started.Caller = Copy;
+  Started.IsConditional = UnsureDepth > 0;
+  Started.Statics = Now.Statics;
+  Code.Unknown.mark(Started.Grid.origin(), Role::Extent);
+  Launches.push_back(std::move(Started));
+}
+
+void Interpreter::launch(const CUDAKernelCallExpr *E) {
+  const CallExpr *Configuration = E->getConfig();
+  if (!Configuration || Configuration->getNumArgs() < 2)
+    return;
+  // A launch from device code is configured by a call that takes the kernel first.
+  llvm::SmallVector<Extent, 2> Extents;
+  for (const Expr *Argument : Configuration->arguments())
+    if (plainName(Argument->getType()->getAsRecordDecl()) == "dim3")
+      Extents.push_back(readExtent(operand(Argument), Argument));
+  if (Extents.size() != 2)
+    return;
+
+  Launch Started;
+  Started.Site = E;
+  Started.Grid = Extents[0];
+  Started.Block = Extents[1];
+  Started.Kernel =
+      E->getDirectCallee() ? E->getDirectCallee() : functionAt(operand(E->getCallee()));
+  for (const Expr *Argument : E->arguments())
+    Started.Arguments.push_back(captureArgument(place(Argument).Pointer, Argument->getType()));
+  recordLaunch(std::move(Started));
+}
+
+void Interpreter::launchByApi(const Call &C) {
+  const bool HasConfiguration = plainName(C.Function).starts_with("cudaLaunchKernelEx");
+  if (C.Arguments.size() < (HasConfiguration ? 2 : 4))
+    return;
+  Launch Started;
+  Started.Site = C.Site;
+  Started.Kernel = functionAt(C.Arguments[HasConfiguration ? 1 : 0]);
+  // cudaLaunchConfig_t starts with the grid and the block.
+  Started.Grid = readExtent(C.Arguments[HasConfiguration ? 0 : 1], C.Site);
+  Started.Block = readExtent(HasConfiguration ? advance(C.Arguments[0], 3LL * UnsignedType.Bytes)
+                                              : C.Arguments[2],
+                             C.Site);
+
+  const bool IsVariadic = plainName(C.Function) == "cudaLaunchKernelEx";
+  const unsigned First = HasConfiguration ? 2 : 3;
+  for (unsigned Index = 0; Started.Kernel && Index < Started.Kernel->getNumParams(); ++Index) {
+    const QualType Type = Started.Kernel->getParamDecl(Index)->getType();
+    if (First + (IsVariadic ? Index : 0) >= C.Arguments.size())
+      break;
+    if (!IsVariadic) {
+      const Value Entry = advance(C.Arguments[First], std::int64_t{Index} * PointerType.Bytes);
+      Started.Arguments.push_back(captureArgument(read(Entry, PointerType, C.Site), Type));
+      continue;
+    }
+    const QualType Given = C.Written[First + Index]->getType();
+    ContentsRef Captured = captureArgument(C.Arguments[First + Index], Given);
+    if (const auto Wanted = Code.scalarOf(Type); Wanted && Captured->Cells.size() == 1) {
+      Cell &Only = Captured->Cells.front();
+      Only.Held = convert(Only.Held, std::exchange(Only.Type, *Wanted), *Wanted);
+    }
+    Started.Arguments.push_back(Given->isArrayType() ? nullptr : Captured);
+  }
+  recordLaunch(std::move(Started));
+}
+
+} // namespace cudalint::warp

@@ -1,0 +1,69 @@
+// Turns the accesses of the source into the instructions that the compiler would issue for them.
+#pragma once
+
+#include "analyzer/gpu/Access.h"
+#include "analyzer/warp/Address.h"
+#include "analyzer/warp/Value.h"
+
+#include <llvm/ADT/SmallVector.h>
+
+#include <list>
+
+namespace clang {
+class Expr;
+} // namespace clang
+
+namespace cudalint::warp {
+
+class Recorder;
+
+/// One execution of one access in the source.
+struct Request {
+  const clang::Expr *Site = nullptr;
+  gpu::Operation Op = gpu::Operation::Load;
+  unsigned Bytes = 0;
+  Value Pointer;
+  LaneMask Active = 0;
+  /// Tells apart the copies of a site that inlining and unrolling make.
+  std::uint64_t Copy = 0;
+  double Weight = 1; ///< How many executions it stands for.
+  bool IsMaskKnown = true;
+  bool IsDoubtful = false;
+  bool IsRestrict = false;
+  bool IsVolatile = false;
+
+  Address first() const { return Address(Pointer.Bits[gpu::firstLane(Active)]); }
+};
+
+/// Holds requests back until something orders them. A load of what is already in a register is
+/// dropped, and neighbours of known alignment become one wide instruction.
+class Scheduler {
+public:
+  explicit Scheduler(Recorder &Sink) : Sink(Sink) {}
+
+  void submit(Request Next);
+  /// Issues everything, as at a barrier.
+  void flush();
+
+  /// Code that runs under a condition of its own. It reuses loads from the regions around it, and
+  /// merges only within itself.
+  void enterRegion() { ++Depth; }
+  void leaveRegion();
+
+private:
+  /// Requests of one kind whose addresses differ by compile-time constants.
+  struct Group {
+    unsigned Depth;
+    llvm::SmallVector<Request, 1> Members;
+  };
+
+  void issue(Group &Ready);
+  void issueWindow(llvm::ArrayRef<Request> Members, std::uint64_t Start, unsigned Width);
+  template <typename Predicate> void issueIf(Predicate IsDue);
+
+  Recorder &Sink;
+  std::list<Group> Pending;
+  unsigned Depth = 0;
+};
+
+} // namespace cudalint::warp

@@ -1,0 +1,55 @@
+// The things that the source does not tell, and the numbers that stand in for them.
+#pragma once
+
+#include "analyzer/warp/Value.h"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/StringRef.h>
+
+#include <string>
+#include <vector>
+
+namespace cudalint::warp {
+
+/// A choice of stand-ins. A finding is certain only if it holds under all three.
+enum class Scenario : std::uint8_t {
+  Round,  ///< Unknowns are large multiples of 256, and data is random.
+  Odd,    ///< Unknowns are large and odd.
+  Benign, ///< Unknowns that may well be 1 are 1, and all data is equal.
+};
+
+/// What the code does with an unknown, which narrows down what it can be. Later ones prevail.
+enum class Role : std::uint8_t {
+  Any,
+  Extent, ///< It bounds an index, sizes the grid or is the length of a row, so it is large.
+  BlockThreads,
+  BlockSide, ///< One side of a block of two dimensions.
+  BlockEdge, ///< One edge of a block of three.
+};
+
+class Unknowns {
+public:
+  /// The same \p Key names the same unknown in every scenario.
+  UnknownId identify(std::uint64_t Key);
+  Value standIn(UnknownId Id, Scalar Type, Scenario Case) const;
+
+  /// Returns whether that changed the role of any unknown in \p From.
+  bool mark(const Origin &From, Role Use);
+  /// Calls the unknown \p Name, if \p From has exactly one.
+  void name(const Origin &From, llvm::StringRef Name);
+  llvm::StringRef nameOf(UnknownId Id) const { return Entries[Id].Name; }
+  Role roleOf(UnknownId Id) const { return Entries[Id].Use; }
+
+private:
+  struct Entry {
+    llvm::StringRef Name; ///< Owned by the AST.
+    Role Use = Role::Any;
+  };
+  llvm::DenseMap<std::uint64_t, UnknownId> ByKey;
+  std::vector<Entry> Entries;
+};
+
+/// Stand-ins for data that differs from lane to lane. Lanes with equal \p Seeds agree.
+Lanes scatter(const Lanes &Seeds, Scalar Type, Scenario Case);
+
+} // namespace cudalint::warp

@@ -1,0 +1,176 @@
+// A value as a warp holds it: 32 numbers, where they came from, and what the compiler knows of
+// them.
+#pragma once
+
+#include "analyzer/gpu/Warp.h"
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/IntrusiveRefCntPtr.h>
+
+#include <array>
+#include <cstdint>
+#include <type_traits>
+
+namespace cudalint::warp {
+
+using gpu::AllLanes;
+using gpu::LaneMask;
+using gpu::lanesOf;
+using gpu::WarpSize;
+
+/// A well-mixed hash that is the same on every run.
+constexpr std::uint64_t mix(std::uint64_t A, std::uint64_t B) {
+  std::uint64_t X = (A ^ (A >> 31)) * 0xD6E8FEB86659FD93 + B + 0x9E3779B97F4A7C15;
+  X = (X ^ (X >> 30)) * 0xBF58476D1CE4E5B9;
+  X = (X ^ (X >> 27)) * 0x94D049BB133111EB;
+  return X ^ (X >> 31);
+}
+
+/// A key for an AST node. It differs between runs, so no number or order may depend on it.
+inline std::uint64_t keyOf(const void *Node) { return reinterpret_cast<std::uintptr_t>(Node); }
+
+/// The type of a scalar, as far as arithmetic needs it.
+struct Scalar {
+  enum Category : std::uint8_t { Bool, Signed, Unsigned, Float, Pointer };
+  Category Kind = Signed;
+  std::uint8_t Bytes = 4;
+
+  bool isInteger() const { return Kind == Signed || Kind == Unsigned; }
+  bool operator==(const Scalar &) const = default;
+};
+inline constexpr Scalar BoolType{Scalar::Bool, 1};
+inline constexpr Scalar IntType{Scalar::Signed, 4};
+inline constexpr Scalar UnsignedType{Scalar::Unsigned, 4};
+inline constexpr Scalar LongType{Scalar::Signed, 8};
+inline constexpr Scalar DoubleType{Scalar::Float, 8};
+inline constexpr Scalar PointerType{Scalar::Pointer, 8};
+
+/// One number for each lane. Integers are extended to 64 bits as their type asks, and
+/// floating-point numbers keep their own bits. Costs no allocation while all lanes agree.
+class Lanes {
+public:
+  Lanes(std::uint64_t Number = 0) : Same(Number) {} // NOLINT(google-explicit-constructor)
+
+  template <typename Fn> static Lanes generate(Fn NumberOf) {
+    Lanes Result;
+    Result.Each = new Storage;
+    std::uint64_t Differences = 0;
+    for (unsigned Lane = 0; Lane < WarpSize; ++Lane) {
+      Result.Each->Numbers[Lane] = NumberOf(Lane);
+      Differences |= Result.Each->Numbers[Lane] ^ Result.Each->Numbers[0];
+    }
+    return Differences != 0 ? Result : Lanes(Result[0]);
+  }
+  template <typename Fn> Lanes map(Fn Apply) const {
+    return Each ? generate([&](unsigned Lane) { return Apply(Each->Numbers[Lane]); })
+                : Lanes(Apply(Same));
+  }
+  template <typename Fn> Lanes zip(const Lanes &Other, Fn Apply) const {
+    return Each || Other.Each
+               ? generate([&](unsigned Lane) { return Apply((*this)[Lane], Other[Lane]); })
+               : Lanes(Apply(Same, Other.Same));
+  }
+
+  std::uint64_t operator[](unsigned Lane) const { return Each ? Each->Numbers[Lane] : Same; }
+  bool isUniform() const { return !Each; }
+  bool isUniformIn(LaneMask Mask) const;
+  LaneMask nonZero() const { return differsFrom(0); }
+  LaneMask differsFrom(const Lanes &Other) const;
+
+private:
+  struct Storage : llvm::RefCountedBase<Storage> {
+    std::array<std::uint64_t, WarpSize> Numbers;
+  };
+  std::uint64_t Same;
+  llvm::IntrusiveRefCntPtr<Storage> Each;
+};
+
+using UnknownId = std::uint16_t;
+
+/// What a value was computed from.
+class Origin {
+public:
+  enum Flag : std::uint8_t {
+    Assumed = 1,   ///< A stand-in for something that all lanes share, such as `n`.
+    Data = 2,      ///< Read from device memory.
+    Scattered = 4, ///< Data that each lane read from an address of its own.
+    Thread = 8,    ///< threadIdx.
+    Block = 16,    ///< blockIdx.
+    Counter = 32,  ///< A variable that a loop steps.
+    Scaled = 64,   ///< An index times an unknown, with no plain index added yet: `i * n`.
+    Indexed = 128, ///< An address with a subscript that is not a compile-time constant.
+  };
+  static constexpr unsigned Uncertain = Assumed | Data | Scattered;
+  static constexpr unsigned Position = Thread | Block | Counter;
+
+  bool has(unsigned Any) const { return (Flags & Any) != 0; }
+  bool isKnown() const { return !has(Uncertain); }
+  unsigned flags() const { return Flags; }
+  void add(unsigned More) { Flags |= More; }
+  void remove(unsigned Fewer) { Flags &= ~Fewer; }
+
+  llvm::ArrayRef<UnknownId> unknowns() const { return {Unknowns.data(), Count}; }
+  void addUnknown(UnknownId Id);
+  bool sharesUnknownWith(const Origin &Other) const;
+
+  Origin &operator|=(const Origin &Other) {
+    Flags |= Other.Flags;
+    for (const UnknownId Id : Other.unknowns())
+      addUnknown(Id);
+    return *this;
+  }
+  friend Origin operator|(Origin A, const Origin &B) { return A |= B; }
+
+private:
+  std::uint8_t Flags = 0;
+  std::uint8_t Count = 0;
+  std::array<UnknownId, 7> Unknowns{}; ///< The first few; the rest are dropped.
+};
+
+/// What the compiler knows of a value: it is some expression, named by a hash, plus a constant.
+/// `4 * tid + 1` and `4 * tid + 2` have one Root, with two Zeros, and Offsets 1 and 2.
+struct Form {
+  std::uint64_t Root = 0; ///< 0 for a compile-time constant.
+  std::uint64_t Offset = 0;
+  std::uint8_t Zeros = 64; ///< The low bits of the expression that are sure to be 0.
+
+  /// A small number that the whole value is sure not to exceed, as after `min(n, 4)`.
+  std::uint8_t Bound = Unbounded;
+
+  static constexpr std::uint8_t Unbounded = 255;
+
+  static Form opaque(std::uint64_t Hash, unsigned Zeros = 0) {
+    return {Hash | 1, 0, static_cast<std::uint8_t>(Zeros)};
+  }
+  bool isConstant() const { return Root == 0; }
+  std::uint64_t hash() const { return mix(Root, Offset); }
+  /// The low bits of the whole value that are sure to be 0.
+  unsigned alignment() const;
+  /// Bound, or the constant if this is a small one.
+  std::uint8_t limit() const { return isConstant() && Offset < Unbounded ? Offset : Bound; }
+  bool operator==(const Form &Other) const { return Root == Other.Root && Offset == Other.Offset; }
+};
+
+struct Value {
+  Lanes Bits;
+  Origin From;
+  Form Shape;
+  /// The lanes whose number is only a stand-in. A branch on them runs both arms.
+  LaneMask Unsure = 0;
+
+  static Value constant(std::uint64_t Number) { return {Number, {}, {0, Number}}; }
+  /// Known to us, but not to the compiler.
+  static Value runtime(Lanes Numbers, std::uint64_t Hash, unsigned Flags = 0);
+
+  bool isConstant() const { return Shape.isConstant(); }
+  /// Makes this depend on \p Input as well.
+  void dependOn(const Value &Input) {
+    From |= Input.From;
+    Unsure |= Input.Unsure;
+  }
+};
+
+/// \p A in the lanes of \p Mask and \p B in the others, with a form of its own unless they agree.
+Value select(LaneMask Mask, const Value &A, const Value &B);
+
+} // namespace cudalint::warp

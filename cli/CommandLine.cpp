@@ -1,0 +1,176 @@
+#include "cli/CommandLine.h"
+
+#include "analyzer/output/Terminal.h"
+
+#include <CLI/CLI.hpp>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Threading.h>
+#include <llvm/Support/raw_ostream.h>
+
+namespace cudalint {
+namespace {
+
+constexpr unsigned MaxJobs = 1024;
+
+/// The options that need more checking than the parser does.
+struct Unchecked {
+  std::string Arch = gpu::Architecture().Name;
+  std::string CudaPath;
+  std::vector<std::string> Selected, Ignored;
+  std::string Explained;
+  bool UsesPtxas = false;
+  bool SkipsCache = false;
+  unsigned Seconds = RunOptions().FileTimeLimit.count();
+};
+
+/// An option whose value is one of \p Names, in the order of the enumeration.
+template <typename Enum>
+void addChoice(CLI::App &App, const std::string &Flag, Enum &Target,
+               const std::vector<std::string> &Names, const std::string &Help) {
+  App.add_option_function<std::string>(
+         Flag,
+         [&Target, Names](const std::string &Name) {
+           Target = static_cast<Enum>(llvm::find(Names, Name) - Names.begin());
+         },
+         Help)
+      ->check(CLI::IsMember(Names))
+      ->default_str(Names[static_cast<unsigned>(Target)])
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+}
+
+void addOptions(CLI::App &App, Command &Request, Unchecked &Raw) {
+  const auto AddList = [&](const std::string &Flag, std::vector<std::string> &Target,
+                           const std::string &Kind, const std::string &Help) {
+    return App.add_option(Flag, Target, Help)->type_name(Kind)->allow_extra_args(false);
+  };
+  const auto AddOne = [&](const std::string &Flag, auto &Target, const std::string &Kind,
+                          const std::string &Help) {
+    return App.add_option(Flag, Target, Help)
+        ->type_name(Kind)
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+  };
+  RunOptions &Run = Request.Run;
+  Run.Jobs = llvm::hardware_concurrency().compute_thread_count();
+  addChoice(App, "--format", Request.Output, {"text", "json"}, "The form of the output");
+  addChoice(App, "--color", Request.Coloring, {"auto", "always", "never"},
+            "When to colour the text");
+  addChoice(App, "--min-severity", Run.MinSeverity, {"note", "warning", "error"},
+            "Leave out less certain findings");
+  addChoice(App, "--min-impact", Run.MinImpact, {"low", "medium", "high"},
+            "Leave out less costly findings");
+  AddList("--select", Raw.Selected, "RULES", "Run only these rules")->delimiter(',');
+  AddList("--ignore", Raw.Ignored, "RULES", "Do not run these rules")->delimiter(',');
+  AddOne("--arch", Raw.Arch, "NAME", "The GPU architecture, sm_50 to sm_121")
+      ->capture_default_str();
+  AddList("-I", Run.Parsing.IncludeDirs, "DIR", "Search this folder for headers");
+  AddList("-D", Run.Parsing.Defines, "NAME[=VALUE]", "Define a macro");
+  AddOne("--cuda-path", Raw.CudaPath, "DIR", "The CUDA Toolkit to take headers and nvcc from");
+  App.add_flag("--ptxas", Raw.UsesPtxas, "Compile with nvcc for each kernel's real stack frame");
+  App.add_flag("--fail-on-partial", Request.FailsOnPartial,
+               "Exit with 2 if a file was only partly analyzed");
+  App.add_flag("--no-cache", Raw.SkipsCache, "Neither read nor write the cache");
+  AddOne("-j,--jobs", Run.Jobs, "N", "How many files to analyze at once; one per core by default")
+      ->check(CLI::Range(1U, MaxJobs).description(""));
+  AddOne("--file-timeout", Raw.Seconds, "SECONDS", "Give up on a file after this long")
+      ->check(CLI::Range(1U, 86'400U).description(""))
+      ->capture_default_str();
+}
+
+llvm::Error checkRuleNames(llvm::ArrayRef<std::string> Names, const std::vector<Rule> &Rules) {
+  for (const llvm::StringRef Name : Names) {
+    const Rule &Nearest = *std::ranges::min_element(
+        Rules, {}, [&](const Rule &R) { return Name.edit_distance(R.Name); });
+    if (Name != llvm::StringRef(Nearest.Name))
+      return llvm::createStringError("unknown rule '" + Name + "'; the nearest is '" +
+                                     Nearest.Name + "', and 'cuda-lint rules' lists them all");
+  }
+  return llvm::Error::success();
+}
+
+llvm::Error check(Unchecked Raw, const std::vector<Rule> &Rules, Command &Request) {
+  RunOptions &Run = Request.Run;
+  if (Request.What == Command::Action::Explain)
+    Raw.Selected = {Raw.Explained};
+  for (const auto *Names : {&Raw.Selected, &Raw.Ignored})
+    if (llvm::Error Error = checkRuleNames(*Names, Rules))
+      return Error;
+  for (const Rule &Next : Rules)
+    if ((Raw.Selected.empty() || llvm::is_contained(Raw.Selected, Next.Name)) &&
+        !llvm::is_contained(Raw.Ignored, Next.Name))
+      Run.Rules.push_back(Next);
+  if (Run.Rules.empty())
+    return llvm::createStringError("--select and --ignore leave no rule to run");
+  if (Request.What == Command::Action::ListRules || Request.What == Command::Action::Explain)
+    return llvm::Error::success();
+
+  if (Request.Paths.empty())
+    return llvm::createStringError(
+        "no file or folder given; try 'cuda-lint .' or 'cuda-lint --help'");
+  const auto Arch = gpu::findArchitecture(Raw.Arch);
+  if (!Arch)
+    return llvm::createStringError("unknown architecture '" + Raw.Arch + "'; choose from " +
+                                   gpu::architectureNames());
+  for (const std::string &Folder : Run.Parsing.IncludeDirs)
+    if (!llvm::sys::fs::is_directory(Folder))
+      llvm::errs() << "cuda-lint: warning: -I " << printable(Folder) << ": no such folder\n";
+  Run.Parsing.Arch = *Arch;
+  Run.Parsing.UseCache = !Raw.SkipsCache;
+  Run.FileTimeLimit = std::chrono::seconds(Raw.Seconds);
+  Run.ListsAccesses = Request.What == Command::Action::Inspect;
+  if (llvm::Error Error = findToolkit(Raw.CudaPath).moveInto(Run.Parsing.Cuda))
+    return Error;
+  return Raw.UsesPtxas ? findNvcc(Run.Parsing.Cuda).moveInto(Run.Nvcc) : llvm::Error::success();
+}
+
+} // namespace
+
+ExitCode fail(llvm::Error Error) {
+  llvm::errs() << "cuda-lint: error: " << printable(llvm::toString(std::move(Error))) << '\n';
+  return ExitCode::Failure;
+}
+
+std::variant<Command, ExitCode> parseCommandLine(int Count, const char *const *Arguments,
+                                                 const std::vector<Rule> &Rules) {
+  Command Request;
+  Unchecked Raw;
+  CLI::App App("Finds what makes CUDA kernels slow, from the source and with no GPU.", "cuda-lint");
+  App.footer("Exit status: 0 no warning, 1 some, 2 bad usage or a file that failed.");
+  App.set_version_flag("--version", "cuda-lint " CUDA_LINT_VERSION);
+  App.require_subcommand(0, 1);
+  App.add_option("PATH", Request.Paths, "Files, or folders to search for .cu and .cuh files")
+      ->type_name("");
+  addOptions(App, Request, Raw);
+  const auto AddAction = [&](const char *Name, Command::Action What, const char *Help) {
+    return App.add_subcommand(Name, Help)->fallthrough()->callback([&Request, What] {
+      Request.What = What;
+    });
+  };
+  AddAction("rules", Command::Action::ListRules, "List the rules");
+  AddAction("explain", Command::Action::Explain, "Print a rule's page")
+      ->add_option("RULE", Raw.Explained)
+      ->required();
+  std::vector<std::string> Inspected;
+  AddAction("inspect", Command::Action::Inspect, "List every access of every kernel with its cost")
+      ->add_option("FILE", Inspected)
+      ->required();
+
+  try {
+    App.parse(Count, Arguments);
+  } catch (const CLI::Success &Done) {
+    App.exit(Done);
+    return ExitCode::Clean;
+  } catch (const CLI::ParseError &Error) {
+    return fail(llvm::createStringError(llvm::Twine(Error.what()) + "; see 'cuda-lint --help'"));
+  }
+  if (Request.What != Command::Action::Lint && !Request.Paths.empty())
+    return fail(llvm::createStringError("'" + App.get_subcommands().front()->get_name() +
+                                        "' is a command and takes no '" + Request.Paths.front() +
+                                        "'; for a folder of that name, put './' before it"));
+  llvm::append_range(Request.Paths, Inspected);
+  if (llvm::Error Error = check(std::move(Raw), Rules, Request))
+    return fail(std::move(Error));
+  return Request;
+}
+
+} // namespace cudalint

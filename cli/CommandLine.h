@@ -1,0 +1,32 @@
+// Reads the command line into a request that has been checked.
+#pragma once
+
+#include "analyzer/driver/RunOptions.h"
+
+#include <variant>
+
+namespace cudalint {
+
+enum class ExitCode : std::uint8_t { Clean = 0, Findings = 1, Failure = 2 };
+
+struct Command {
+  enum class Action : std::uint8_t { Lint, Inspect, ListRules, Explain };
+  enum class Format : std::uint8_t { Text, Json };
+  enum class Color : std::uint8_t { Auto, Always, Never };
+
+  Action What = Action::Lint;
+  Format Output = Format::Text;
+  Color Coloring = Color::Auto;
+  std::vector<std::string> Paths;
+  RunOptions Run; ///< For Explain, its Rules hold the one rule.
+  bool FailsOnPartial = false;
+};
+
+/// Gives an exit code if there is nothing left to do: it has then printed the help or the error.
+std::variant<Command, ExitCode> parseCommandLine(int Count, const char *const *Arguments,
+                                                 const std::vector<Rule> &Rules);
+
+/// Prints "cuda-lint: error: …" to standard error.
+ExitCode fail(llvm::Error Error);
+
+} // namespace cudalint

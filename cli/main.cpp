@@ -1,0 +1,68 @@
+// Hands the table of rules to the driver, and its report to a writer.
+
+#include "analyzer/driver/Run.h"
+#include "analyzer/output/Json.h"
+#include "analyzer/output/Text.h"
+#include "cli/CommandLine.h"
+#include "rules/Rules.h"
+
+#include <llvm/Support/Format.h>
+#include <llvm/Support/Process.h>
+
+namespace cudalint {
+namespace {
+
+constexpr unsigned RuleColumnWidth = 20;
+
+ExitCode lint(const Command &Request, llvm::raw_ostream &Out) {
+  auto Whole = lintPaths(Request.Paths, Request.Run);
+  if (!Whole)
+    return fail(Whole.takeError());
+  const bool Inspects = Request.What == Command::Action::Inspect;
+  if (Request.Output == Command::Format::Json)
+    writeJson(*Whole, Out);
+  else
+    (Inspects ? writeInspection : writeText)(*Whole, Out);
+
+  if (Whole->countFiles(Status::Failed) > 0 ||
+      (Request.FailsOnPartial && Whole->countFiles(Status::Partial) > 0))
+    return ExitCode::Failure;
+  return !Inspects && Whole->count(Severity::Warning) + Whole->count(Severity::Error) > 0
+             ? ExitCode::Findings
+             : ExitCode::Clean;
+}
+
+ExitCode perform(const Command &Request) {
+  llvm::raw_fd_ostream &Out = llvm::outs();
+  const bool IsColorWanted =
+      Out.has_colors() && llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty();
+  Out.enable_colors(Request.Coloring == Command::Color::Auto
+                        ? IsColorWanted
+                        : Request.Coloring == Command::Color::Always);
+
+  ExitCode Code = ExitCode::Clean;
+  if (Request.What == Command::Action::Explain)
+    Out << Request.Run.Rules.front().Page;
+  else if (Request.What == Command::Action::ListRules)
+    for (const Rule &Next : Request.Run.Rules)
+      Out << llvm::left_justify(Next.Name, RuleColumnWidth) << Next.Summary << '\n';
+  else
+    Code = lint(Request, Out);
+
+  Out.flush();
+  if (const std::error_code Error = Out.error()) {
+    Out.clear_error();
+    return fail(llvm::createStringError("cannot write the output: " + Error.message()));
+  }
+  return Code;
+}
+
+} // namespace
+} // namespace cudalint
+
+int main(int Count, char **Arguments) {
+  using namespace cudalint;
+  const auto Parsed = parseCommandLine(Count, Arguments, allRules());
+  const Command *Request = std::get_if<Command>(&Parsed);
+  return static_cast<int>(Request ? perform(*Request) : *std::get_if<ExitCode>(&Parsed));
+}

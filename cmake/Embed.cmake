@@ -1,0 +1,16 @@
+# embed_files(NAME FILE...) writes generated/NAME.inc, which defines NAME as an array of the files'
+# names and texts. A change to one of the files configures the build again.
+function(embed_files name)
+  set(text "#pragma once\n#include <array>\n#include <string_view>\n")
+  string(APPEND text "struct ${name}Entry { std::string_view Name, Text; };\n")
+  string(APPEND text "inline constexpr std::array ${name} = {\n")
+  foreach(path IN LISTS ARGN)
+    file(READ "${path}" content)
+    cmake_path(GET path FILENAME file_name)
+    string(APPEND text "${name}Entry{\"${file_name}\", R\"embedded(${content})embedded\"},\n")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${path}")
+  endforeach()
+  set(output "${PROJECT_BINARY_DIR}/generated/${name}.inc")
+  file(WRITE "${output}.new" "${text}};\n")
+  file(COPY_FILE "${output}.new" "${output}" ONLY_IF_DIFFERENT)
+endfunction()

@@ -1,0 +1,65 @@
+// Reports launches whose blocks end in a partial warp.
+
+#include "analyzer/driver/Evidence.h"
+#include "rules/Rules.h"
+
+#include <clang/AST/Expr.h>
+
+namespace cudalint {
+namespace {
+
+bool hasWholeWarpsElsewhere(const warp::Study &Studied, const clang::FunctionDecl *Kernel) {
+  return Kernel && llvm::any_of(Studied.Launches, [&](const warp::LaunchFact &Other) {
+           return Other.Start.Kernel &&
+                  Other.Start.Kernel->getLocation() == Kernel->getLocation() &&
+                  Other.Start.Block.Size.volume() % gpu::WarpSize == 0;
+         });
+}
+
+std::string advise(unsigned Threads, unsigned Lanes) {
+  const std::string Choice =
+      Threads < gpu::WarpSize
+          ? std::to_string(Lanes) + " threads or more"
+          : std::to_string(Lanes - gpu::WarpSize) + " or " + std::to_string(Lanes) + " threads";
+  return "launch " + Choice +
+         " and guard the index, or let one block take several items so that its warps fill up";
+}
+
+} // namespace
+
+void checkBlockSize(RuleContext &Context) {
+  for (const warp::LaunchFact &Fact : Context.Studied.Launches) {
+    const gpu::Dim3 Block = Fact.Start.Block.Size;
+    const auto Threads = static_cast<unsigned>(Block.volume());
+    if (!Fact.IsBlockSteady || !gpu::isLaunchable(Block) || Threads == 1 ||
+        Threads % gpu::WarpSize == 0)
+      continue;
+    const unsigned Warps = gpu::warpsIn(Block);
+    const unsigned Lanes = Warps * gpu::WarpSize;
+    Finding F;
+    F.Message = "block of " + Block.str() +
+                (Block.X == Threads ? "" : " = " + std::to_string(Threads)) +
+                " threads is not a multiple of 32: " + std::to_string(Lanes - Threads) + " of " +
+                std::to_string(Lanes) + " lanes idle";
+    F.Evidence =
+        (Warps == 1 ? "its one warp" : "the last of its " + std::to_string(Warps) + " warps") +
+        " runs " + abridgeLanes(gpu::firstLanes(Threads % gpu::WarpSize)) + " only";
+    F.Advice = advise(Threads, Lanes);
+    F.Price = Cost{"lanes-per-block", static_cast<double>(Lanes), static_cast<double>(Threads)};
+    // The idle lanes of a lone block keep no other work waiting.
+    const bool IsAlone = Fact.Start.Grid.origin().isKnown() && Fact.Start.Grid.Size.volume() == 1;
+    F.Slowdown = IsAlone ? 1 : F.Price->ratio();
+    const bool IsAlternative =
+        Fact.Start.IsConditional && hasWholeWarpsElsewhere(Context.Studied, Fact.Start.Kernel);
+    // A size that follows the input and has whole warps too is small only when the input is.
+    if (IsAlternative && !Fact.Start.Block.origin().unknowns().empty())
+      continue;
+    if (IsAlternative || !Fact.Start.Block.origin().isKnown()) {
+      F.Level = Severity::Note;
+      F.Assumptions.emplace_back("the run takes the path that gives this size");
+    }
+    Context.report(std::move(F), Fact.Start.Site->getSourceRange(), Fact.Start.Kernel);
+  }
+}
+
+} // namespace cudalint

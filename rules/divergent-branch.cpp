@@ -1,0 +1,123 @@
+// Reports branches and loops where regrouping the threads would save real work.
+
+#include "analyzer/driver/Evidence.h"
+#include "rules/Rules.h"
+
+#include <clang/AST/StmtCXX.h>
+
+#include <bit>
+#include <cmath>
+
+namespace cudalint {
+namespace {
+
+using warp::BranchFact;
+using warp::BranchKind;
+
+/// The share of a branch's executions that must split for it to count as splitting most warps.
+constexpr double MostWarps = 0.4;
+// In instructions. The compiler predicates what is shorter, and nothing branches.
+constexpr double LongArm = 12;
+constexpr double RealBody = 20;
+constexpr double LongDataArm = 6;
+/// A tree that thins its lanes out turn by turn pays for even a short body many times over.
+constexpr double TreeBody = 4;
+constexpr int TreeLevels = 3;
+
+bool wastesWork(const BranchFact &Fact) {
+  if (Fact.Splits <= 0 || Fact.Splits < MostWarps * Fact.Executions)
+    return false;
+  const double Cost = Fact.Cost / Fact.Splits;
+  if (Fact.Kind == BranchKind::Loop)
+    return Fact.IdleCost / Fact.Splits >= LongArm;
+  if (Fact.From.has(warp::Origin::Scattered))
+    return Cost >= LongDataArm;
+  // A guard, a leader and a prefix have one arm, and its lanes are neighbours.
+  return Fact.LesserCost / Fact.Splits >= LongArm ||
+         (Fact.Interleaved >= Fact.Splits / 2 &&
+          Cost >= (std::popcount(Fact.Densities) >= TreeLevels ? TreeBody : RealBody));
+}
+
+/// Such a test follows the shape of the problem, which no numbering of the threads changes.
+bool comparesReals(const clang::Stmt *Code) {
+  const auto *Test = dyn_cast_or_null<clang::BinaryOperator>(Code);
+  return (Test && Test->isComparisonOp() && Test->getLHS()->getType()->isFloatingType()) ||
+         (Code && llvm::any_of(Code->children(), comparesReals));
+}
+
+Severity certaintyOf(const warp::LaunchStudy &Launched, const BranchFact &Fact) {
+  const auto *If = dyn_cast<clang::IfStmt>(Fact.Site);
+  const bool Holds = !Fact.From.has(warp::Origin::Scattered) &&
+                     !(If && comparesReals(If->getCond())) &&
+                     llvm::all_of(Launched.Trials, [&](const warp::Trial &Run) {
+                       const BranchFact *Twin = Run.find(Fact);
+                       return !Twin || wastesWork(*Twin);
+                     });
+  return Holds ? Severity::Warning : Severity::Note;
+}
+
+/// From the keyword to the closing parenthesis, or the condition of a `do`.
+clang::SourceRange headOf(const clang::Stmt *Site) {
+  if (const auto *If = dyn_cast<clang::IfStmt>(Site))
+    return {If->getIfLoc(), If->getRParenLoc()};
+  if (const auto *Switch = dyn_cast<clang::SwitchStmt>(Site))
+    return {Switch->getSwitchLoc(), Switch->getRParenLoc()};
+  if (const auto *For = dyn_cast<clang::ForStmt>(Site))
+    return {For->getForLoc(), For->getRParenLoc()};
+  if (const auto *While = dyn_cast<clang::WhileStmt>(Site))
+    return {While->getWhileLoc(), While->getRParenLoc()};
+  if (const auto *Do = dyn_cast<clang::DoStmt>(Site))
+    return {Do->getWhileLoc(), Do->getRParenLoc()};
+  return {Site->getBeginLoc(), cast<clang::CXXForRangeStmt>(Site)->getRParenLoc()};
+}
+
+std::string describeSplit(const BranchFact &Fact) {
+  if (Fact.From.has(warp::Origin::Scattered))
+    return Fact.Kind == BranchKind::Loop ? "each lane's trip count depends on data"
+                                         : "each lane's way depends on data";
+  if (Fact.Kind != BranchKind::Loop)
+    return abridgeLanes(Fact.Arms[0]) + (gpu::laneCount(Fact.Arms[0]) == 1 ? " goes" : " go") +
+           " one way, and " + abridgeLanes(Fact.Arms[1]) + " another";
+  std::vector<std::int64_t> Trips;
+  for (const unsigned Lane : gpu::lanesOf(Fact.Entered))
+    Trips.push_back(Fact.Trips[Lane]);
+  return abridgeLanes(Fact.Entered) + " run " + abridge(Trips) + " turns";
+}
+
+const char *advise(const BranchFact &Fact) {
+  if (Fact.Kind == BranchKind::Loop)
+    return "give the lanes of a warp items of similar length, or let a whole warp share each item";
+  if (Fact.From.has(warp::Origin::Scattered))
+    return "sort or partition the items so that the lanes of a warp take the same way";
+  return Fact.LesserCost / Fact.Splits >= LongArm
+             ? "decide by warp (threadIdx.x / 32) rather than by lane"
+             : "give the work to the lowest-numbered threads, so that whole warps skip it";
+}
+
+} // namespace
+
+void checkDivergentBranch(RuleContext &Context) {
+  Context.forEachLaunch([&](const warp::LaunchStudy &Launched) {
+    const warp::Trial &Run = Launched.main();
+    for (const BranchFact &Fact : llvm::make_second_range(Run.Branches)) {
+      if (!wastesWork(Fact))
+        continue;
+      Finding F;
+      F.Level = certaintyOf(Launched, Fact);
+      const double Cost = std::round(Fact.Cost / Fact.Splits);
+      const double Idle = Fact.IdleCost / Fact.Cost;
+      F.Message = std::string(F.Level == Severity::Note ? "possibly " : "") + "divergent " +
+                  std::array{"branch", "switch", "loop"}[static_cast<unsigned>(Fact.Kind)] + ": " +
+                  formatCount(std::round(100 * Idle)) + "% of the lanes idle through about " +
+                  counted(Cost, "instruction");
+      F.Evidence = describeSplit(Fact) + " (" + describeLaunch(Context.Unit, Run.Start) + ")";
+      F.Advice = advise(Fact);
+      F.Assumptions = assumptionsOf(Context, Run, Fact.From);
+      F.Price = cudalint::Cost{"instructions-per-split", Cost,
+                               std::max(1.0, std::round(Cost * (1 - Idle)))};
+      Context.report(std::move(F), headOf(Fact.Site), Run, {Fact.IdleCost});
+    }
+  });
+}
+
+} // namespace cudalint

@@ -1,0 +1,69 @@
+// Reports global accesses whose lanes touch many more sectors than their data fills.
+
+#include "analyzer/driver/Evidence.h"
+#include "rules/Rules.h"
+
+#include <clang/AST/Expr.h>
+
+namespace cudalint {
+namespace {
+
+/// Below this, neighbouring lanes are more likely in the records of an array than in rows.
+constexpr std::int64_t LargestRecordBytes = 64;
+
+/// The distance between the first two lanes that differ.
+std::int64_t strideOf(const gpu::Access &Access) {
+  const std::uint64_t First = Access.Addresses[gpu::firstLane(Access.Active)];
+  for (const unsigned Lane : gpu::lanesOf(Access.Active))
+    if (Access.Addresses[Lane] != First)
+      return std::abs(static_cast<std::int64_t>(Access.Addresses[Lane] - First));
+  return 0;
+}
+
+std::string advise(const Finding &F, const warp::AccessFact &Fact, gpu::Dim3 Block) {
+  const std::int64_t Stride = strideOf(Fact.Example);
+  if (F.Level == Severity::Note && Fact.From.has(warp::Origin::Scattered))
+    return "order the data so that neighbouring lanes get nearby indices, or let a warp share each "
+           "item";
+  if (Stride <= Fact.Example.Bytes)
+    return "neighbouring lanes cover only short runs; give each warp at least 32 adjacent bytes of "
+           "each row";
+  if (isa<clang::MemberExpr>(Fact.Site) || Fact.Site->getType()->isRecordType())
+    return "keep each field in an array of its own, or align the struct and move it whole";
+  if (Stride <= LargestRecordBytes)
+    return "interleave the threads' elements, or move each thread's run with one vector type such "
+           "as float4";
+  if (Block.Y > 1)
+    return "let threadIdx.x step along the contiguous dimension, or transpose through a tile in "
+           "shared memory";
+  return "let neighbouring threads take neighbouring elements: transpose the data, or give each "
+         "row to a warp";
+}
+
+} // namespace
+
+void checkUncoalescedAccess(RuleContext &Context) {
+  Context.forEachLaunch([&](const warp::LaunchStudy &Launched) {
+    const warp::Trial &Run = Launched.main();
+    for (const warp::AccessFact &Fact : Run.Accesses) {
+      if (Fact.Where != warp::Space::Global || !Fact.IsWasteful)
+        continue;
+      Finding F = accessFinding(Context, Launched, Fact);
+      const gpu::Access &Example = Fact.Example;
+      F.Message =
+          (F.Level == Severity::Note ? "possibly uncoalesced access " : "uncoalesced access ") +
+          describeAccess(Fact) + ": " + counted(Fact.Actual, "sector") + " per request, " +
+          formatCount(Fact.Ideal) + " would do";
+      F.Evidence = F.Level == Severity::Note && Fact.From.has(warp::Origin::Scattered)
+                       ? "each lane's address depends on data"
+                       : describeLanes(Example, Example.Active,
+                                       Example.Addresses[gpu::firstLane(Example.Active)]) +
+                             ", " + std::to_string(Example.Bytes) + " each";
+      F.Evidence += " (" + describeLaunch(Context.Unit, Run.Start) + ")";
+      F.Advice = advise(F, Fact, Run.Start.Block.Size);
+      Context.report(std::move(F), Fact.Site->getSourceRange(), Run, Fact.Waste);
+    }
+  });
+}
+
+} // namespace cudalint

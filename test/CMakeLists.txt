@@ -1,0 +1,18 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(unit-tests ${unit_sources})
+target_link_libraries(unit-tests PRIVATE cuda-lint-analyzer GTest::gtest_main)
+target_compile_definitions(unit-tests PRIVATE CUDA_LINT_TEST_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST
+  PROPERTIES ENVIRONMENT "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
+
+set(llvm_tools "${LLVM_TOOLS_BINARY_DIR}" "${LLVM_INSTALL_PREFIX}/libexec/llvm")
+find_program(LIT lit HINTS ${llvm_tools} REQUIRED)
+find_program(FILECHECK FileCheck HINTS ${llvm_tools} REQUIRED)
+cmake_path(GET FILECHECK PARENT_PATH filecheck_dir)
+add_test(NAME lit COMMAND "${LIT}" --succinct --verbose --no-progress-bar --show-unsupported
+  "--param=build=${PROJECT_BINARY_DIR}" "--param=llvm=${LLVM_TOOLS_BINARY_DIR}"
+  "--param=filecheck=${filecheck_dir}" "--param=toolkit=${CUDA_LINT_TOOLKIT}"
+  "${CMAKE_CURRENT_SOURCE_DIR}/lit")

@@ -1,0 +1,38 @@
+"""Configures lit. CMake passes the folders in as parameters."""
+
+import os
+import shlex
+import shutil
+import sys
+
+import lit.formats
+
+build = lit_config.params["build"]
+toolkit = lit_config.params.get("toolkit", "")
+
+config.name = "cuda-lint"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".cu", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = os.path.dirname(__file__)
+config.test_exec_root = os.path.join(build, "test", "lit")
+
+folders = [os.path.join(build, "bin"), lit_config.params["filecheck"], lit_config.params["llvm"]]
+config.environment["PATH"] = os.pathsep.join(folders + [os.environ["PATH"]])
+config.environment["XDG_CACHE_HOME"] = os.path.join(build, "test", "cache")
+for name in ("CUDA_HOME", "CUDA_PATH"):
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
+
+marks = shlex.join([sys.executable, os.path.join(config.test_source_root, "check_marks.py")])
+config.substitutions += [
+    ("%check-marks", marks),
+    ("%python", shlex.quote(sys.executable)),
+    ("%root", shlex.quote(os.path.dirname(os.path.dirname(config.test_source_root)))),
+    # `%exits 1 COMMAND` fails unless COMMAND ends with exactly that status.
+    ("%exits", """sh -c 'want=$0; "$@"; test $? = "$want"'"""),
+]
+
+if shutil.which("nvcc", path=os.pathsep.join(
+        [os.environ["PATH"], "/usr/local/cuda/bin", os.path.join(toolkit, "bin")])):
+    config.available_features.add("nvcc")
