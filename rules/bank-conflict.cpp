@@ -94,9 +94,14 @@ void checkBankConflict(RuleContext &Context) {
     for (const warp::AccessFact &Fact : Run.Accesses) {
       if (Fact.Where != warp::Space::Shared || !Fact.IsWasteful)
         continue;
+      // A wide access by a few lanes of each quarter takes several passes, and no layout helps
+      // that.
+      const gpu::LaneMask Lanes = collidingLanes(Fact.Example);
+      if (gpu::laneCount(Lanes) < 2)
+        continue;
       Finding F = accessFinding(Context, Launched, Fact);
       const bool IsData = F.Level == Severity::Note && Fact.From.has(warp::Origin::Scattered);
-      const gpu::LaneMask Lanes = collidingLanes(Fact.Example);
+
       const warp::Address First(Fact.Example.Addresses[gpu::firstLane(Lanes)]);
       F.Message = (F.Level == Severity::Note ? "possible " : "") +
                   formatCount(Fact.Actual / Fact.Ideal) + "-way bank conflict " +

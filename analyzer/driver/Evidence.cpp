@@ -51,6 +51,28 @@ Severity certaintyOf(const warp::LaunchStudy &Launched, const warp::AccessFact &
   return Severity::Warning;
 }
 
+bool hasSamePattern(const gpu::Access &A, const gpu::Access &B) {
+  const unsigned First = gpu::firstLane(A.Active);
+  bool IsSame = A.Active == B.Active;
+  for (const unsigned Lane : gpu::lanesOf(A.Active))
+    IsSame &= A.Addresses[Lane] - A.Addresses[First] == B.Addresses[Lane] - B.Addresses[First];
+  return IsSame;
+}
+
+/// What a warning still rests on: the sizes that no trial made small, unless they only move all
+/// lanes alike.
+Origin untested(const RuleContext &Context, const warp::LaunchStudy &Launched,
+                const warp::AccessFact &Fact) {
+  Origin Sizes;
+  const warp::AccessFact *Twin =
+      Launched.Trials.size() > 1 ? Launched.Trials[1].find(Fact) : nullptr;
+  if (!Twin || !hasSamePattern(Fact.Example, Twin->Example))
+    for (const warp::UnknownId Id : Fact.From.unknowns())
+      if (Context.Code.Unknown.roleOf(Id) == warp::Role::Extent)
+        Sizes.addUnknown(Id);
+  return Sizes;
+}
+
 } // namespace
 
 std::string instanceName(const clang::FunctionDecl *Kernel) {
@@ -136,11 +158,9 @@ Finding accessFinding(const RuleContext &Context, const warp::LaunchStudy &Launc
   F.Level = certaintyOf(Launched, Fact);
   F.Subject = Fact.Array;
   F.Price = priceOf(Fact);
-  // What holds in the benign trial too does not rest on the data.
-  Origin From = Fact.From;
-  if (F.Level != Severity::Note)
-    From.remove(Origin::Scattered);
-  F.Assumptions = assumptionsOf(Context, Launched.main(), From);
+  F.Assumptions =
+      assumptionsOf(Context, Launched.main(),
+                    F.Level == Severity::Note ? Fact.From : untested(Context, Launched, Fact));
   if (const auto [Wasting, Reaching] =
           countInstances(Context.Studied, Launched.main().Start.Kernel, Fact);
       Wasting * RareInstance <= Reaching) {

@@ -63,6 +63,7 @@ private:
 };
 
 class LenientParser : public SyntaxOnlyAction {
+protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance & /*Compiler*/,
                                                  llvm::StringRef /*File*/) override {
     return std::make_unique<ConstructorWaiver>();

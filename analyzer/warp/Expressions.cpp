@@ -299,7 +299,7 @@ Interpreter::Place Interpreter::assign(const BinaryOperator *E, Value &Assigned)
   }
   store(Home, *Type, Assigned, Target);
   if (isHost() && isa<DeclRefExpr>(Target))
-    Code.Unknown.name(Assigned.From, plainName(cast<DeclRefExpr>(Target)->getDecl()));
+    Code.Unknown.name(Assigned, plainName(cast<DeclRefExpr>(Target)->getDecl()));
   return Home;
 }
 

@@ -88,7 +88,7 @@ void Interpreter::bindKernelParameter(const ParmVarDecl *Parameter, const Conten
     const Value Bound = Given && Given->Bits.isUniform() && !Given->From.has(Origin::Scattered)
                             ? deviceValue(*Given, Part.Type, Key, Path)
                             : unknown(Key, Part.Type, Path);
-    Code.Unknown.name(Bound.From, Name);
+    Code.Unknown.name(Given.value_or(Bound), Name);
     if (Object *Target = Code.objectAt(Address(Bound.Bits[0])); Target && Part.Type == PointerType)
       Target->IsRestrict = Parameter->getType().isRestrictQualified();
     write(advance(Pointer, static_cast<std::int64_t>(Part.Offset)), Part.Type, Bound);

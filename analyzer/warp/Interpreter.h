@@ -112,10 +112,10 @@ private:
   Value derived(llvm::ArrayRef<Value> Inputs, Scalar Type, const Expr *Site, unsigned Part = 0);
   /// Stands for an expression that the interpreter cannot evaluate.
   Value unsupported(const Expr *E, Scalar Type);
-  Value operate(Op Code, const Value &A, const Value &B, Scalar Type, const Expr *Site);
+  Value operate(Op Operation, const Value &A, const Value &B, Scalar Type, const Expr *Site);
   Value offsetPointer(const Value &Pointer, const Value &Index, std::int64_t Size);
   void learnFromSum(const Value &A, const Value &B, Value &Sum);
-  void settleComparison(Op Code, const Value &A, const Value &B, Value &Result);
+  void settleComparison(Op Operation, const Value &A, const Value &B, Value &Result);
   Value testPointer(const Value &Pointer);
 
   // Memory.cpp

@@ -101,7 +101,7 @@ Value Interpreter::readCell(Address At, Scalar Type, const Expr *Site) {
   const llvm::StringRef Name = Home ? plainName(Home->Declaration) : "";
   if (!Found) {
     Value Missing = unknown(At.bits(), Type, Name);
-    Code.Unknown.name(Missing.From, Name);
+    Code.Unknown.name(Missing, Name);
     return Missing;
   }
   if (!Home->Declaration || Home->Declaration->getType().isConstant(Code.Context))

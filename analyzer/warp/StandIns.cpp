@@ -73,7 +73,7 @@ Value Interpreter::data(const Value &Pointer, Scalar Type, const Expr *Site) {
     const std::uint64_t Rank = static_cast<std::uint64_t>(At.offset()) / Type.Bytes % 61;
     Result.Bits = Result.Bits[0] == 1 ? 1 : Result.Bits[0] + Rank * 256;
   }
-  Code.Unknown.name(Result.From, nameIn(Site));
+  Code.Unknown.name(Result, nameIn(Site));
   Result.Shape = Form::opaque(Hash);
   Result.From.add(Origin::Data);
   return Result;

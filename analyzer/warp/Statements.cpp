@@ -119,7 +119,7 @@ void Interpreter::declare(const VarDecl *Variable) {
     const Address At(Home.Bits[0]);
     Slots[At.object()].IsWritten = false;
     if (const Contents *Held = isHost() ? contentsAt(At) : nullptr; Held && Held->Cells.size() == 1)
-      Code.Unknown.name(Held->Cells.front().Held.From, plainName(Variable));
+      Code.Unknown.name(Held->Cells.front().Held, plainName(Variable));
   }
   if (const auto *Decomposed = dyn_cast<DecompositionDecl>(Variable))
     for (const BindingDecl *Binding : Decomposed->bindings())

@@ -66,9 +66,12 @@ bool Unknowns::mark(const Origin &From, Role Use) {
   return Changed;
 }
 
-void Unknowns::name(const Origin &From, llvm::StringRef Name) {
-  if (From.unknowns().size() == 1 && !Name.empty())
-    Entries[From.unknowns().front()].Name = Name;
+void Unknowns::name(const Value &V, llvm::StringRef Name) {
+  if (V.From.unknowns().size() != 1 || Name.empty())
+    return;
+  const UnknownId Id = V.From.unknowns().front();
+  if (Entries[Id].Name.empty() || V.Shape == Form::opaque(mix(Id, 0)))
+    Entries[Id].Name = Name;
 }
 
 Lanes scatter(const Lanes &Seeds, Scalar Type, Scenario Case) {

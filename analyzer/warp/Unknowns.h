@@ -35,8 +35,8 @@ public:
 
   /// Returns whether that changed the role of any unknown in \p From.
   bool mark(const Origin &From, Role Use);
-  /// Calls the unknown \p Name, if \p From has exactly one.
-  void name(const Origin &From, llvm::StringRef Name);
+  /// If \p V is an unknown itself, or comes from a single nameless one, calls that \p Name.
+  void name(const Value &V, llvm::StringRef Name);
   llvm::StringRef nameOf(UnknownId Id) const { return Entries[Id].Name; }
   Role roleOf(UnknownId Id) const { return Entries[Id].Use; }
 

@@ -31,6 +31,7 @@ __global__ void sequential_tree(float *out) {
   }
 }
 __global__ void one_counter(int *out) { __shared__ int count; out[TX] = atomicAdd(&count, 1); }
+__global__ void sparse_vectors(float4 *out) { __shared__ float4 s[256]; if (TX % 16 < 4) s[TX] = out[TX]; }
 struct Triple { float a, b, c; };
 __global__ void odd_records(float *out) { __shared__ Triple s[256]; out[TX] = s[TX].b; }
 

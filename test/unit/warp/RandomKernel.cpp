@@ -22,7 +22,7 @@ struct Operator {
 
 constexpr int asInt(unsigned Number) { return static_cast<int>(Number); }
 
-const auto Operators = std::to_array<Operator>({
+constexpr auto Operators = std::to_array<Operator>({
     {"(", " + ", ")", [](unsigned A, unsigned B) { return A + B; }},
     {"(", " - ", ")", [](unsigned A, unsigned B) { return A - B; }},
     {"(", " * ", ")", [](unsigned A, unsigned B) { return A * B; }},
@@ -118,7 +118,7 @@ Statement Generator::simple() {
   const Expression E = expression(3);
   const unsigned Target = below(Thread::VariableCount);
   const std::string Name = "v" + std::to_string(Target);
-  const auto Doing = [](auto Action) {
+  const auto Doing = [](const auto &Action) {
     return [Action](Thread &T) {
       Action(T);
       return Flow::Next;
