@@ -32,29 +32,38 @@ endif()
 
 add_library(cuda-lint-settings INTERFACE)
 target_include_directories(cuda-lint-settings INTERFACE "${PROJECT_SOURCE_DIR}")
-target_include_directories(cuda-lint-settings SYSTEM INTERFACE
-  ${LLVM_INCLUDE_DIRS} "${PROJECT_BINARY_DIR}/generated")
+target_include_directories(cuda-lint-settings SYSTEM INTERFACE "${PROJECT_BINARY_DIR}/generated")
+target_compile_definitions(cuda-lint-settings INTERFACE CUDA_LINT_VERSION="${PROJECT_VERSION}")
 target_compile_options(cuda-lint-settings INTERFACE
   -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${CUDA_LINT_WERROR}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 20)
   target_compile_options(cuda-lint-settings INTERFACE "SHELL:-Xclang -fno-pch-timestamp"
     "--warning-suppression-mappings=${PROJECT_SOURCE_DIR}/cmake/warning-suppressions.txt")
 endif()
-target_link_libraries(cuda-lint-settings INTERFACE LLVM Threads::Threads nlohmann_json::nlohmann_json)
+target_link_libraries(cuda-lint-settings INTERFACE Threads::Threads nlohmann_json::nlohmann_json)
 
 include(cmake/Embed.cmake)
 file(GLOB builtin_headers CONFIGURE_DEPENDS analyzer/frontend/headers/*)
 file(GLOB rule_pages CONFIGURE_DEPENDS rules/*.md)
 embed_files(BuiltinHeaders ${builtin_headers})
 embed_files(RulePages ${rule_pages})
+file(GLOB sample_sources CONFIGURE_DEPENDS samples/*.cu runtime-checks/device/sample.cuh runtime-checks/device/*.h)
+embed_files(SampleSources ${sample_sources})
+
+# The hardware model needs no LLVM, so that the harness can share it.
+file(GLOB gpu_sources CONFIGURE_DEPENDS analyzer/gpu/*.cpp)
+add_library(cuda-lint-gpu STATIC ${gpu_sources})
+target_link_libraries(cuda-lint-gpu PUBLIC cuda-lint-settings)
+add_subdirectory(runtime-checks)
 
 # The folders that know nothing of Clang.
-file(GLOB plain_sources CONFIGURE_DEPENDS analyzer/gpu/*.cpp analyzer/finding/*.cpp analyzer/output/*.cpp)
+file(GLOB plain_sources CONFIGURE_DEPENDS analyzer/finding/*.cpp analyzer/output/*.cpp)
 add_library(cuda-lint-plain STATIC ${plain_sources})
-target_link_libraries(cuda-lint-plain PUBLIC cuda-lint-settings)
+target_include_directories(cuda-lint-plain SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+target_link_libraries(cuda-lint-plain PUBLIC cuda-lint-gpu LLVM)
 
 file(GLOB analyzer_sources CONFIGURE_DEPENDS
-  analyzer/frontend/*.cpp analyzer/warp/*.cpp analyzer/driver/*.cpp rules/*.cpp)
+  analyzer/frontend/*.cpp analyzer/warp/*.cpp analyzer/rewrite/*.cpp analyzer/driver/*.cpp rules/*.cpp)
 add_library(cuda-lint-analyzer STATIC ${analyzer_sources})
 target_precompile_headers(cuda-lint-analyzer PRIVATE cmake/Precompiled.h)
 target_link_libraries(cuda-lint-analyzer PUBLIC cuda-lint-plain "${CLANG_LIBRARY}")
@@ -63,8 +72,8 @@ target_compile_definitions(cuda-lint-analyzer PRIVATE
   CUDA_LINT_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang"
   CUDA_LINT_RESOURCE_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
 
-add_executable(cuda-lint cli/CommandLine.cpp cli/main.cpp)
-target_compile_definitions(cuda-lint PRIVATE CUDA_LINT_VERSION="${PROJECT_VERSION}")
+add_executable(cuda-lint cli/CommandLine.cpp cli/Verify.cpp cli/main.cpp)
+add_dependencies(cuda-lint cuda-lint-verify)
 target_link_libraries(cuda-lint PRIVATE cuda-lint-analyzer CLI11::CLI11)
 
 if(CUDA_LINT_TESTS)

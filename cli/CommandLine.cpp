@@ -12,6 +12,7 @@ namespace cudalint {
 namespace {
 
 constexpr unsigned MaxJobs = 1024;
+constexpr unsigned MaxSeconds = 86'400;
 
 /// The options that need more checking than the parser does.
 struct Unchecked {
@@ -20,6 +21,7 @@ struct Unchecked {
   std::vector<std::string> Selected, Ignored;
   std::string Explained;
   bool UsesPtxas = false;
+  bool SetsSeverity = false;
   bool SkipsCache = false;
   unsigned Seconds = RunOptions().FileTimeLimit.count();
 };
@@ -73,8 +75,25 @@ void addOptions(CLI::App &App, Command &Request, Unchecked &Raw) {
   AddOne("-j,--jobs", Run.Jobs, "N", "How many files to analyze at once; one per core by default")
       ->check(CLI::Range(1U, MaxJobs).description(""));
   AddOne("--file-timeout", Raw.Seconds, "SECONDS", "Give up on a file after this long")
-      ->check(CLI::Range(1U, 86'400U).description(""))
+      ->check(CLI::Range(1U, MaxSeconds).description(""))
       ->capture_default_str();
+}
+
+void addVerifyOptions(CLI::App &App, VerifyOptions &Options, std::vector<std::string> &Files) {
+  App.footer("Arguments after -- go to the program. This runs the program's code.");
+  App.add_option("FILE", Files, "The source files of one program");
+  App.add_flag("--samples", Options.UsesSamples,
+               "Time the built-in pairs of slow and fast kernels");
+  App.add_option("--emit", Options.BundleFolder, "Only write a bundle, for cuda-lint-verify")
+      ->type_name("DIR");
+  App.add_option("--timeout", Options.Seconds, "Stop a run of the program after this long")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(1U, MaxSeconds).description(""))
+      ->capture_default_str();
+  App.add_option("--nvcc-flag", Options.NvccFlags,
+                 "Pass a flag to nvcc, as in --nvcc-flag=-lcublas")
+      ->type_name("FLAG")
+      ->allow_extra_args(false);
 }
 
 llvm::Error checkRuleNames(llvm::ArrayRef<std::string> Names, const std::vector<Rule> &Rules) {
@@ -104,7 +123,15 @@ llvm::Error check(Unchecked Raw, const std::vector<Rule> &Rules, Command &Reques
   if (Request.What == Command::Action::ListRules || Request.What == Command::Action::Explain)
     return llvm::Error::success();
 
-  if (Request.Paths.empty())
+  if (Request.Verify.UsesSamples &&
+      !(Request.Paths.empty() && Request.Verify.ProgramArguments.empty()))
+    return llvm::createStringError("--samples takes no files and no program arguments");
+  if (Request.What == Command::Action::Verify) {
+    Run.MinSeverity = Raw.SetsSeverity ? Run.MinSeverity : Severity::Note;
+    Run.ListsLaunches = true;
+    if (Request.Paths.empty() && !Request.Verify.UsesSamples)
+      return llvm::createStringError("'verify' needs the source files of a program, or --samples");
+  } else if (Request.Paths.empty())
     return llvm::createStringError(
         "no file or folder given; try 'cuda-lint .' or 'cuda-lint --help'");
   const auto Arch = gpu::findArchitecture(Raw.Arch);
@@ -135,7 +162,8 @@ std::variant<Command, ExitCode> parseCommandLine(int Count, const char *const *A
   Command Request;
   Unchecked Raw;
   CLI::App App("Finds what makes CUDA kernels slow, from the source and with no GPU.", "cuda-lint");
-  App.footer("Exit status: 0 no warning, 1 some, 2 bad usage or a file that failed.");
+  App.footer("Exit status: 0 no warning, 1 some, 2 bad usage or a file that failed, 3 no GPU or "
+             "nvcc for verify.");
   App.set_version_flag("--version", "cuda-lint " CUDA_LINT_VERSION);
   App.require_subcommand(0, 1);
   App.add_option("PATH", Request.Paths, "Files, or folders to search for .cu and .cuh files")
@@ -150,11 +178,23 @@ std::variant<Command, ExitCode> parseCommandLine(int Count, const char *const *A
   AddAction("explain", Command::Action::Explain, "Print a rule's page")
       ->add_option("RULE", Raw.Explained)
       ->required();
-  std::vector<std::string> Inspected;
+  std::vector<std::string> Operands;
   AddAction("inspect", Command::Action::Inspect, "List every access of every kernel with its cost")
-      ->add_option("FILE", Inspected)
+      ->add_option("FILE", Operands)
       ->required();
 
+  CLI::App *Verify =
+      AddAction("verify", Command::Action::Verify,
+                "Build and run a program, or the samples, and measure the findings on a GPU");
+  addVerifyOptions(*Verify, Request.Verify, Operands);
+
+  // What follows `verify … --` is the program's.
+  const llvm::ArrayRef All(Arguments, Count);
+  const auto *Dashes = llvm::find(All, llvm::StringRef("--"));
+  if (Dashes != All.end() && std::find(All.begin(), Dashes, llvm::StringRef("verify")) != Dashes) {
+    Request.Verify.ProgramArguments.assign(Dashes + 1, All.end());
+    Count = static_cast<int>(Dashes - All.begin());
+  }
   try {
     App.parse(Count, Arguments);
   } catch (const CLI::Success &Done) {
@@ -167,7 +207,8 @@ std::variant<Command, ExitCode> parseCommandLine(int Count, const char *const *A
     return fail(llvm::createStringError("'" + App.get_subcommands().front()->get_name() +
                                         "' is a command and takes no '" + Request.Paths.front() +
                                         "'; for a folder of that name, put './' before it"));
-  llvm::append_range(Request.Paths, Inspected);
+  llvm::append_range(Request.Paths, Operands);
+  Raw.SetsSeverity = App.count("--min-severity") > 0;
   if (llvm::Error Error = check(std::move(Raw), Rules, Request))
     return fail(std::move(Error));
   return Request;

@@ -7,10 +7,17 @@
 
 namespace cudalint {
 
-enum class ExitCode : std::uint8_t { Clean = 0, Findings = 1, Failure = 2 };
+enum class ExitCode : std::uint8_t { Clean = 0, Findings = 1, Failure = 2, NoEquipment = 3 };
+
+struct VerifyOptions {
+  bool UsesSamples = false;
+  std::string BundleFolder; ///< If set, the bundle is written there and not run.
+  unsigned Seconds = 300;
+  std::vector<std::string> NvccFlags, ProgramArguments;
+};
 
 struct Command {
-  enum class Action : std::uint8_t { Lint, Inspect, ListRules, Explain };
+  enum class Action : std::uint8_t { Lint, Inspect, ListRules, Explain, Verify };
   enum class Format : std::uint8_t { Text, Json };
   enum class Color : std::uint8_t { Auto, Always, Never };
 
@@ -20,6 +27,7 @@ struct Command {
   std::vector<std::string> Paths;
   RunOptions Run; ///< For Explain, its Rules hold the one rule.
   bool FailsOnPartial = false;
+  VerifyOptions Verify;
 };
 
 /// Gives an exit code if there is nothing left to do: it has then printed the help or the error.

@@ -4,6 +4,7 @@
 #include "analyzer/output/Json.h"
 #include "analyzer/output/Text.h"
 #include "cli/CommandLine.h"
+#include "cli/Verify.h"
 #include "rules/Rules.h"
 
 #include <llvm/Support/Format.h>
@@ -47,7 +48,7 @@ ExitCode perform(const Command &Request) {
     for (const Rule &Next : Request.Run.Rules)
       Out << llvm::left_justify(Next.Name, RuleColumnWidth) << Next.Summary << '\n';
   else
-    Code = lint(Request, Out);
+    Code = Request.What == Command::Action::Verify ? verify(Request) : lint(Request, Out);
 
   Out.flush();
   if (const std::error_code Error = Out.error()) {

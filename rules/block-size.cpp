@@ -1,6 +1,7 @@
 // Reports launches whose blocks end in a partial warp.
 
 #include "analyzer/driver/Evidence.h"
+#include "analyzer/rewrite/Probes.h"
 #include "rules/Rules.h"
 
 #include <clang/AST/Expr.h>
@@ -45,6 +46,9 @@ void checkBlockSize(RuleContext &Context) {
         (Warps == 1 ? "its one warp" : "the last of its " + std::to_string(Warps) + " warps") +
         " runs " + abridgeLanes(gpu::firstLanes(Threads % gpu::WarpSize)) + " only";
     F.Advice = advise(Threads, Lanes);
+    // The probe around the launch sees its block.
+    const Probe Timer = probeLaunch(Context.Unit, Fact.Start);
+    F.Check = Timer.Wraps.empty() ? Timer : Probe{"block"};
     F.Price = Cost{"lanes-per-block", static_cast<double>(Lanes), static_cast<double>(Threads)};
     // The idle lanes of a lone block keep no other work waiting.
     const bool IsAlone = Fact.Start.Grid.origin().isKnown() && Fact.Start.Grid.Size.volume() == 1;

@@ -1,6 +1,7 @@
 // Reports branches and loops where regrouping the threads would save real work.
 
 #include "analyzer/driver/Evidence.h"
+#include "analyzer/rewrite/Probes.h"
 #include "rules/Rules.h"
 
 #include <clang/AST/StmtCXX.h>
@@ -112,10 +113,14 @@ void checkDivergentBranch(RuleContext &Context) {
                   counted(Cost, "instruction");
       F.Evidence = describeSplit(Fact) + " (" + describeLaunch(Context.Unit, Run.Start) + ")";
       F.Advice = advise(Fact);
+      F.Check = probeBranch(Context.Unit, Fact);
       F.Assumptions = assumptionsOf(Context, Run, Fact.From);
       F.Price = cudalint::Cost{"instructions-per-split", Cost,
                                std::max(1.0, std::round(Cost * (1 - Idle)))};
-      Context.report(std::move(F), headOf(Fact.Site), Run, {Fact.IdleCost});
+      // Where a prefix would do, the arithmetic that picks the scattered lanes is waste as well.
+      const bool PicksByIndex = Fact.Interleaved > 0 && !Fact.From.has(warp::Origin::Scattered);
+      Context.report(std::move(F), headOf(Fact.Site), Run,
+                     {Fact.IdleCost + (PicksByIndex ? Fact.TestCost - Fact.Executions : 0)});
     }
   });
 }

@@ -64,6 +64,7 @@ void report(RuleContext &Context, const warp::Trial &Run, const ArrayFact &Fact,
                "use shared memory";
   else
     F.Advice = "pick the element in an unrolled loop with 'if (k == index)', or use shared memory";
+  F.Check = {"frame"};
   F.Price = Cost{"local-bytes-per-thread", static_cast<double>(Fact.Bytes), 0};
   F.Related.push_back({Fact.Escape ? "its address escapes here" : "indexed at run time here",
                        Context.Unit.locate(Cause->getSourceRange())});
@@ -71,9 +72,10 @@ void report(RuleContext &Context, const warp::Trial &Run, const ArrayFact &Fact,
     F.Level = Severity::Note;
     F.Assumptions = assumptionsOf(Context, Run, {});
   }
-  // Filling it, and each request after that, moves a word for each lane through the caches.
-  const double Requests = Fact.Requests + static_cast<double>(Fact.Bytes) / WordBytes;
-  const gpu::Work Traffic{Requests, Requests, Requests * gpu::LineBytes / gpu::SectorBytes};
+  // Filling it moves a line through the caches for each word.
+  const double Words = static_cast<double>(Fact.Bytes) / WordBytes;
+  gpu::Work Traffic{Words, Words, Words * gpu::LineBytes / gpu::SectorBytes};
+  Traffic += Fact.Traffic;
   gpu::Work Total = Run.Total;
   F.Slowdown = gpu::slowdown(Total += Traffic, Traffic);
   Context.report(std::move(F), Fact.Declaration->getLocation(), Run.Start.Kernel);

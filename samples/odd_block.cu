@@ -1,17 +1,28 @@
-// A slow kernel that block-size reports, and its fast twin.
+// Iterates a map on each element. A block of 33 threads takes two warps.
 
-__global__ void scale_slow(float *values, int n) {
-  const int i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i < n)
-    values[i] *= 2;
+#include "sample.cuh"
+
+__device__ float iterate(float v) {
+  for (int k = 0; k < 1024; ++k)
+    v = v * v * 0.5f + 0.25f;
+  return v;
 }
 
-void run_slow(float *values, int n) { scale_slow<<<(n + 99) / 100, 100>>>(values, n); }
-
-__global__ void scale_fast(float *values, int n) {
+__device__ void settle(float *out, const float *in, int n) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n)
-    values[i] *= 2;
+    out[i] = in[i] + iterate(in[i]);
 }
 
-void run_fast(float *values, int n) { scale_fast<<<(n + 127) / 128, 128>>>(values, n); }
+__global__ void settle_slow(float *out, const float *in, int n) { settle(out, in, n); }
+
+__global__ void settle_fast(float *out, const float *in, int n) { settle(out, in, n); }
+
+int main() {
+  constexpr int n = 1 << 23;
+  const float *in = sample::input<float>(n);
+  float *out = sample::allocate<float>(n);
+  return sample::compare(
+      out, n, [&] { settle_slow<<<(n + 32) / 33, 33>>>(out, in, n); },
+      [&] { settle_fast<<<n / 64, 64>>>(out, in, n); });
+}

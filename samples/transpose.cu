@@ -1,15 +1,20 @@
 // Transposes a matrix through a tile. Without padding, a column of the tile lies in one bank.
 
+#include "sample.cuh"
+
 constexpr int Side = 32;
 constexpr int Rows = 8;
 
 template <int Pitch> __device__ void transpose(float *out, const float *in, int n) {
   __shared__ float tile[Side][Pitch];
-  for (int j = threadIdx.y; j < Side; j += Rows)
-    tile[j][threadIdx.x] = in[(blockIdx.y * Side + j) * n + blockIdx.x * Side + threadIdx.x];
+  const int x0 = blockIdx.x * Side, y0 = blockIdx.y * Side;
+  for (int j = 0; j < Side; j += Rows)
+    tile[threadIdx.y + j][threadIdx.x] = in[(y0 + threadIdx.y + j) * n + x0 + threadIdx.x];
   __syncthreads();
-  for (int j = threadIdx.y; j < Side; j += Rows)
-    out[(blockIdx.x * Side + j) * n + blockIdx.y * Side + threadIdx.x] = tile[threadIdx.x][j];
+  for (int j = 0; j < Side; j += Rows) {
+    const float value = tile[threadIdx.x][threadIdx.y + j];
+    out[(x0 + threadIdx.y + j) * n + y0 + threadIdx.x] = value;
+  }
 }
 
 __global__ void transpose_slow(float *out, const float *in, int n) { transpose<Side>(out, in, n); }
@@ -18,8 +23,12 @@ __global__ void transpose_fast(float *out, const float *in, int n) {
   transpose<Side + 1>(out, in, n);
 }
 
-void run(float *out, const float *in) {
-  constexpr int n = 4096;
-  transpose_slow<<<dim3(n / Side, n / Side), dim3(Side, Rows)>>>(out, in, n);
-  transpose_fast<<<dim3(n / Side, n / Side), dim3(Side, Rows)>>>(out, in, n);
+int main() {
+  constexpr int n = 8192;
+  const float *in = sample::input<float>(n * n);
+  float *out = sample::allocate<float>(n * n);
+  const dim3 grid(n / Side, n / Side), block(Side, Rows);
+  return sample::compare(
+      out, n * n, [&] { transpose_slow<<<grid, block>>>(out, in, n); },
+      [&] { transpose_fast<<<grid, block>>>(out, in, n); });
 }

@@ -3,7 +3,7 @@ include(GoogleTest)
 
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit-tests ${unit_sources})
-target_link_libraries(unit-tests PRIVATE cuda-lint-analyzer GTest::gtest_main)
+target_link_libraries(unit-tests PRIVATE cuda-lint-analyzer cuda-lint-harness GTest::gtest_main)
 target_compile_definitions(unit-tests PRIVATE CUDA_LINT_TEST_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST
   PROPERTIES ENVIRONMENT "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")

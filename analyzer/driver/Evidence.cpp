@@ -1,5 +1,7 @@
 #include "analyzer/driver/Evidence.h"
 
+#include "analyzer/rewrite/Probes.h"
+
 #include <clang/AST/Expr.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -158,6 +160,7 @@ Finding accessFinding(const RuleContext &Context, const warp::LaunchStudy &Launc
   F.Level = certaintyOf(Launched, Fact);
   F.Subject = Fact.Array;
   F.Price = priceOf(Fact);
+  F.Check = probeAccess(Context.Unit, Fact);
   F.Assumptions =
       assumptionsOf(Context, Launched.main(),
                     F.Level == Severity::Note ? Fact.From : untested(Context, Launched, Fact));

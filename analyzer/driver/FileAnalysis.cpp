@@ -2,6 +2,7 @@
 
 #include "analyzer/driver/Evidence.h"
 #include "analyzer/frontend/Paths.h"
+#include "analyzer/rewrite/Probes.h"
 
 #include <clang/AST/Expr.h>
 
@@ -45,16 +46,22 @@ KernelReport reportKernel(const RuleContext &Context, const warp::KernelStudy &S
   return Kernel;
 }
 
+LaunchSiteReport reportLaunch(const TranslationUnit &Unit, const warp::Launch &Start) {
+  LaunchSiteReport Site{Unit.locate(Start.Site->getSourceRange()), {}, probeLaunch(Unit, Start)};
+  if (Start.Kernel)
+    Site.Kernels.push_back(Start.Kernel->getNameAsString());
+  return Site;
+}
+
 } // namespace
 
-FileResult failedFile(const std::string &File, std::string Reason) {
-  FileResult Result;
-  Result.Found.Files.push_back({displayPath(File), Status::Failed, std::move(Reason), {}});
+Report failedFile(const std::string &File, std::string Reason) {
+  Report Result;
+  Result.Files.push_back({displayPath(File), Status::Failed, std::move(Reason), {}});
   return Result;
 }
 
-FileResult analyzeFile(const std::string &File, const RunOptions &Options,
-                       ProjectHeaders &Project) {
+Report analyzeFile(const std::string &File, const RunOptions &Options, ProjectHeaders &Project) {
   auto Parsed = TranslationUnit::parse(File, Options.Parsing, Project);
   if (!Parsed)
     return failedFile(File, llvm::toString(Parsed.takeError()));
@@ -75,19 +82,23 @@ FileResult analyzeFile(const std::string &File, const RunOptions &Options,
     Next.Check(Context);
   }
 
-  FileResult Result;
-  Result.Found.Findings = std::move(Context.Findings);
+  Report Result;
+  Result.Findings = std::move(Context.Findings);
   for (const warp::KernelStudy &Kernel : Studied.Kernels) {
-    Result.Found.Kernels.push_back(reportKernel(Context, Kernel, Options.ListsAccesses));
+    Result.Kernels.push_back(reportKernel(Context, Kernel, Options.ListsAccesses));
     if (!Kernel.Gap.empty())
-      Gaps.push_back("kernel '" + Result.Found.Kernels.back().Name + "': " + Kernel.Gap);
+      Gaps.push_back("kernel '" + Result.Kernels.back().Name + "': " + Kernel.Gap);
   }
   const ParseLog &Log = Unit.log();
-  Result.Found.Files.push_back({displayPath(File),
-                                Gaps.empty() ? Status::Analyzed : Status::Partial,
-                                Gaps.empty() ? "" : Gaps.front(),
-                                {Log.MissingHeaders.begin(), Log.MissingHeaders.end()}});
-  Result.Included.assign(Log.Included.begin(), Log.Included.end());
+  Result.Files.push_back({displayPath(File),
+                          Gaps.empty() ? Status::Analyzed : Status::Partial,
+                          Gaps.empty() ? "" : Gaps.front(),
+                          {Log.MissingHeaders.begin(), Log.MissingHeaders.end()}});
+  Result.Files.back().Included.assign(Log.Included.begin(), Log.Included.end());
+  Result.Files.back().IncludeDirs = Unit.foundIncludeDirs();
+  if (Options.ListsLaunches)
+    for (const warp::LaunchFact &Fact : Studied.Launches)
+      Result.LaunchSites.push_back(reportLaunch(Unit, Fact.Start));
   return Result;
 }
 

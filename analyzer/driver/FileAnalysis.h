@@ -7,14 +7,10 @@
 
 namespace cudalint {
 
-struct FileResult {
-  Report Found;
-  std::vector<std::string> Included; ///< The project's headers that the file read.
-};
-
-FileResult analyzeFile(const std::string &File, const RunOptions &Options, ProjectHeaders &Project);
+/// The report has one entry in Files.
+Report analyzeFile(const std::string &File, const RunOptions &Options, ProjectHeaders &Project);
 
 /// The result for a file of which nothing can be said.
-FileResult failedFile(const std::string &File, std::string Reason);
+Report failedFile(const std::string &File, std::string Reason);
 
 } // namespace cudalint

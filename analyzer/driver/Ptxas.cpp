@@ -2,53 +2,11 @@
 
 #include <clang/AST/Mangle.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/Program.h>
-#include <llvm/Support/Regex.h>
 
 namespace cudalint {
-namespace {
-
-/// The two compilers mangle internal linkage differently, and agree once demangled.
-std::string plainSignature(llvm::StringRef Mangled) { return llvm::demangle(Mangled); }
-
-unsigned numberBefore(llvm::StringRef Line, llvm::StringRef Words) {
-  unsigned Number = 0;
-  const std::size_t At = Line.find(Words);
-  return At != llvm::StringRef::npos &&
-                 !Line.take_front(At).rsplit(' ').second.getAsInteger(10, Number)
-             ? Number
-             : 0;
-}
-
-/// nvcc hands its arguments on to a shell, which would read these as its own.
-bool isSafeForNvcc(llvm::StringRef Argument) {
-  return Argument.find_first_of("$`\"\\\n") == llvm::StringRef::npos;
-}
-
-} // namespace
-
-KernelResources KernelResources::parse(llvm::StringRef Log) {
-  KernelResources Result;
-  Resources *Current = nullptr;
-  for (const llvm::StringRef Line : llvm::split(Log, '\n')) {
-    if (const auto Name = Line.split("Function properties for ").second.trim(); !Name.empty()) {
-      Current = &Result.ByName[plainSignature(Name)];
-    } else if (Current && Line.contains(" bytes stack frame")) {
-      Current->StackBytes = numberBefore(Line, " bytes stack frame");
-      Current->SpillStoreBytes = numberBefore(Line, " bytes spill stores");
-      Current->SpillLoadBytes = numberBefore(Line, " bytes spill loads");
-    } else if (Current && Line.contains(" registers")) {
-      Current->Registers = numberBefore(Line, " registers");
-      // This counts the functions that it calls too.
-      Current->StackBytes =
-          std::max(Current->StackBytes, numberBefore(Line, " bytes cumulative stack size"));
-    }
-  }
-  return Result;
-}
 
 llvm::Expected<KernelResources> KernelResources::compile(const std::string &Nvcc,
                                                          const std::string &File,
@@ -83,7 +41,7 @@ llvm::Expected<KernelResources> KernelResources::compile(const std::string &Nvcc
     Arguments.push_back("-I" + Folder);
   Arguments.push_back(File);
   for (const std::string &Argument : llvm::drop_begin(Arguments))
-    if (!isSafeForNvcc(Argument))
+    if (!gpu::isSafeForNvcc(Argument))
       return llvm::createStringError("nvcc would pass '" + Argument +
                                      "' through a shell, so it was not run");
 
@@ -94,7 +52,7 @@ llvm::Expected<KernelResources> KernelResources::compile(const std::string &Nvcc
   const auto Output = llvm::MemoryBuffer::getFile(Log);
   const llvm::StringRef Text = Output ? (*Output)->getBuffer() : "";
   if (Status == 0)
-    return parse(Text);
+    return KernelResources{gpu::parsePtxasLog(Text.str())};
   for (const llvm::StringRef Line : llvm::split(Text, '\n'))
     if (Failure.empty() && (Line.contains("error") || Line.contains("fatal")))
       Failure = Line.trim();
@@ -102,22 +60,20 @@ llvm::Expected<KernelResources> KernelResources::compile(const std::string &Nvcc
       "nvcc failed: " + (Failure.empty() ? "exit status " + std::to_string(Status) : Failure));
 }
 
-const Resources *KernelResources::find(llvm::StringRef MangledName) const {
-  const auto Entry = ByName.find(plainSignature(MangledName));
-  return Entry == ByName.end() ? nullptr : &Entry->second;
-}
-
 const Resources *KernelResources::find(const clang::FunctionDecl *Kernel) const {
   if (ByName.empty() || Kernel->isDependentContext() || Kernel->isInvalidDecl())
     return nullptr;
   const std::unique_ptr<clang::MangleContext> Mangler(
       Kernel->getASTContext().createMangleContext());
-  if (!Mangler->shouldMangleDeclName(Kernel))
-    return find(Kernel->getName());
   std::string Name;
   llvm::raw_string_ostream Out(Name);
-  Mangler->mangleName(clang::GlobalDecl(Kernel, clang::KernelReferenceKind::Kernel), Out);
-  return find(Name);
+  if (Mangler->shouldMangleDeclName(Kernel))
+    Mangler->mangleName(clang::GlobalDecl(Kernel, clang::KernelReferenceKind::Kernel), Out);
+  else
+    Name = Kernel->getName();
+  // The two compilers mangle internal linkage differently, and agree once demangled.
+  const auto Entry = ByName.find(gpu::demangle(Name));
+  return Entry == ByName.end() ? nullptr : &Entry->second;
 }
 
 } // namespace cudalint

@@ -1,5 +1,6 @@
 #include "analyzer/driver/Run.h"
 
+#include "analyzer/driver/FileAnalysis.h"
 #include "analyzer/driver/Transport.h"
 #include "analyzer/driver/Workers.h"
 #include "analyzer/frontend/Discovery.h"
@@ -16,10 +17,10 @@ public:
       : Options(Options), Limits{Options.Jobs, Options.FileTimeLimit} {}
 
   /// The results are in the order of \p Files, whichever worker ends first.
-  std::vector<FileResult> lint(llvm::ArrayRef<std::string> Files) {
+  std::vector<Report> lint(llvm::ArrayRef<std::string> Files) {
     for (const std::string &File : Files)
       Project.prepare(File);
-    std::vector<FileResult> Results(Files.size());
+    std::vector<Report> Results(Files.size());
     runWorkers(
         Files.size(), Limits,
         [&](std::size_t Index) {
@@ -58,20 +59,21 @@ private:
 /// For each file, another of \p Files that includes it, if there is one. Of two that include each
 /// other, the first counts as the outer.
 std::vector<std::optional<std::size_t>> findIncluders(llvm::ArrayRef<std::string> Files,
-                                                      llvm::ArrayRef<FileResult> Results) {
+                                                      llvm::ArrayRef<Report> Results) {
   std::vector<std::optional<std::size_t>> Includers(Files.size());
   for (const auto [Outer, Result] : llvm::enumerate(Results))
-    for (const std::string &Path : Result.Included) {
+    for (const std::string &Path : Result.Files.front().Included) {
       const std::size_t Inner = llvm::lower_bound(Files, Path) - Files.begin();
       if (Inner < Files.size() && Files[Inner] == Path && Inner != Outer && !Includers[Inner] &&
-          (Outer < Inner || !llvm::is_contained(Results[Inner].Included, Files[Outer])))
+          (Outer < Inner ||
+           !llvm::is_contained(Results[Inner].Files.front().Included, Files[Outer])))
         Includers[Inner] = Outer;
     }
   return Includers;
 }
 
 /// A file that another one includes need not stand on its own, so the outer one speaks for it.
-void appendOutermost(llvm::ArrayRef<std::string> Files, llvm::ArrayRef<FileResult> Results,
+void appendOutermost(llvm::ArrayRef<std::string> Files, llvm::ArrayRef<Report> Results,
                      bool ListsInner, Report &Whole) {
   const auto Includers = findIncluders(Files, Results);
   for (const auto [Index, Result] : llvm::enumerate(Results)) {
@@ -79,10 +81,10 @@ void appendOutermost(llvm::ArrayRef<std::string> Files, llvm::ArrayRef<FileResul
     for (std::size_t Hops = 0; Includers[Outer] && Hops < Files.size(); ++Hops)
       Outer = *Includers[Outer];
     if (Outer == Index) {
-      Whole.append(Result.Found);
+      Whole.append(Result);
     } else if (ListsInner) {
-      Whole.Files.push_back(Results[Outer].Found.Files.front());
-      Whole.Files.back().Path = Result.Found.Files.front().Path;
+      Whole.Files.push_back(Results[Outer].Files.front());
+      Whole.Files.back().Path = Result.Files.front().Path;
     }
   }
 }
@@ -98,16 +100,16 @@ llvm::Expected<Report> lintPaths(llvm::ArrayRef<std::string> Paths, const RunOpt
     Tool.warmUp();
 
   Report Whole;
-  const std::vector<FileResult> Units = Tool.lint(Found->Units);
+  const std::vector<Report> Units = Tool.lint(Found->Units);
   appendOutermost(Found->Units, Units, /*ListsInner=*/true, Whole);
   std::set<std::string> Covered;
-  for (const FileResult &Result : Units)
-    Covered.insert(Result.Included.begin(), Result.Included.end());
+  for (const Report &Result : Units)
+    Covered.insert(Result.Files.front().Included.begin(), Result.Files.front().Included.end());
   llvm::erase_if(Found->Headers,
                  [&](const std::string &Header) { return Covered.contains(Header); });
   appendOutermost(Found->Headers, Tool.lint(Found->Headers), /*ListsInner=*/false, Whole);
   for (const UnreadableFolder &Folder : Found->Unreadable)
-    Whole.append(failedFile(Folder.Path, "cannot read the folder: " + Folder.Reason).Found);
+    Whole.append(failedFile(Folder.Path, "cannot read the folder: " + Folder.Reason));
 
   Whole.normalize();
   llvm::erase_if(Whole.Findings, [&](const Finding &F) {

@@ -17,6 +17,7 @@ struct RunOptions {
   /// The nvcc that is asked for each kernel's real stack frame, or nothing.
   std::string Nvcc;
   bool ListsAccesses = false;
+  bool ListsLaunches = false;
   unsigned Jobs = 1;
   std::chrono::seconds FileTimeLimit{300};
 };

@@ -29,35 +29,40 @@ struct nlohmann::adl_serializer<std::optional<cudalint::Resources>>
 namespace cudalint {
 
 // NOLINTBEGIN(misc-use-internal-linkage): found by argument-dependent lookup.
+namespace gpu {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Resources, Registers, StackBytes, SpillStoreBytes,
+                                   SpillLoadBytes)
+} // namespace gpu
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Location, File, Line, Column, EndLine, EndColumn, Offset,
                                    EndOffset)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Wrap, File, Begin, End, Before, After)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probe, Kind, Obstacle, Wraps)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchSiteReport, Where, Kernels, Timer)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cost, Metric, Actual, Ideal)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RelatedLocation, Message, Where)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, Rule, Level, Weight, Message, Evidence, Advice, Subject,
                                    Where, SourceLine, Kernels, Price, Slowdown, Assumptions,
-                                   Related)
+                                   Related, Check)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AccessReport, Where, Space, Operation, Array, Bytes, Price,
                                    Basis)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchReport, Instance, Description, Accesses)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Resources, Registers, StackBytes, SpillStoreBytes,
-                                   SpillLoadBytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelReport, Name, Where, State, Reason, Slowdown, Compiled,
                                    Launches)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileReport, Path, State, Reason, MissingHeaders)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, Findings, Kernels, Files)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileResult, Found, Included)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileReport, Path, State, Reason, MissingHeaders, Included,
+                                   IncludeDirs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, Findings, Kernels, Files, LaunchSites)
 // NOLINTEND(misc-use-internal-linkage)
 
 // CBOR rather than JSON text, since source lines and paths need not be valid UTF-8.
-std::string encodeResult(const FileResult &Result) {
+std::string encodeResult(const Report &Result) {
   std::string Bytes;
   nlohmann::json::to_cbor(Result, Bytes);
   return Bytes;
 }
 
-std::optional<FileResult> decodeResult(const std::string &Bytes) {
+std::optional<Report> decodeResult(const std::string &Bytes) {
   try {
-    return nlohmann::json::from_cbor(Bytes).get<FileResult>();
+    return nlohmann::json::from_cbor(Bytes).get<Report>();
   } catch (const nlohmann::json::exception &) {
     return std::nullopt;
   }

@@ -1,11 +1,11 @@
 // Carries a file's result from its worker to the main process. The format is not kept stable.
 #pragma once
 
-#include "analyzer/driver/FileAnalysis.h"
+#include "analyzer/finding/Report.h"
 
 namespace cudalint {
 
-std::string encodeResult(const FileResult &Result);
-std::optional<FileResult> decodeResult(const std::string &Bytes);
+std::string encodeResult(const Report &Result);
+std::optional<Report> decodeResult(const std::string &Bytes);
 
 } // namespace cudalint

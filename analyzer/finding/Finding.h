@@ -1,6 +1,8 @@
 // One finding, as plain data that outlives the AST.
 #pragma once
 
+#include "analyzer/finding/Probe.h"
+
 #include <compare>
 #include <cstdint>
 #include <optional>
@@ -61,6 +63,7 @@ struct Finding {
   std::vector<std::string> Assumptions;
   std::vector<RelatedLocation> Related; ///< Includes the name of each kernel in Kernels.
   std::string Fingerprint;
+  Probe Check;
 };
 
 /// Whether \p A deserves attention before \p B: more certain, then more costly.

@@ -74,6 +74,7 @@ void Report::append(Report Other) {
   moveInto(Findings, Other.Findings);
   moveInto(Kernels, Other.Kernels);
   moveInto(Files, Other.Files);
+  moveInto(LaunchSites, Other.LaunchSites);
 }
 
 void Report::normalize() {
@@ -84,6 +85,13 @@ void Report::normalize() {
   }
   assignFingerprints(Findings);
   foldEqual(Kernels, [](const KernelReport &K) { return std::tie(K.Where, K.Name); }, foldKernel);
+  foldEqual(
+      LaunchSites, [](const LaunchSiteReport &L) { return L.Where; },
+      [](LaunchSiteReport &Kept, LaunchSiteReport &Other) {
+        for (std::string &Kernel : Other.Kernels)
+          if (!llvm::is_contained(Kept.Kernels, Kernel))
+            Kept.Kernels.push_back(std::move(Kernel));
+      });
   std::ranges::stable_sort(Files, {}, &FileReport::Path);
 }
 

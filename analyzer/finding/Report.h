@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyzer/finding/Finding.h"
+#include "analyzer/gpu/Nvcc.h"
 
 #include <map>
 
@@ -27,12 +28,7 @@ struct LaunchReport {
   std::vector<AccessReport> Accesses;
 };
 
-/// What ptxas gave a kernel, for each thread.
-struct Resources {
-  unsigned Registers = 0;
-  unsigned StackBytes = 0;
-  unsigned SpillStoreBytes = 0, SpillLoadBytes = 0;
-};
+using gpu::Resources;
 
 struct KernelReport {
   std::string Name;
@@ -50,12 +46,21 @@ struct FileReport {
   Status State = Status::Analyzed;
   std::string Reason;
   std::vector<std::string> MissingHeaders;
+  /// The project's headers that it read, and the folders in which some were found by name.
+  std::vector<std::string> Included, IncludeDirs;
+};
+
+struct LaunchSiteReport {
+  Location Where;
+  std::vector<std::string> Kernels;
+  Probe Timer;
 };
 
 struct Report {
   std::vector<Finding> Findings;
   std::vector<KernelReport> Kernels;
   std::vector<FileReport> Files;
+  std::vector<LaunchSiteReport> LaunchSites; ///< Filled only for `verify`.
 
   void append(Report Other);
 

@@ -23,7 +23,9 @@ public:
     if (Reason != LexedFileChangeReason::EnterFile || clang::SrcMgr::isSystem(Kind) ||
         File == Sources.getMainFileID())
       return;
-    if (const auto Entry = Sources.getFileEntryRefForID(File))
+    // The paths of our virtual files start with "/<".
+    if (const auto Entry = Sources.getFileEntryRefForID(File);
+        Entry && !Entry->getName().starts_with("/<"))
       Log.Included.insert(canonicalPath(Entry->getName()));
   }
 

@@ -6,6 +6,7 @@
 namespace cudalint::gpu {
 namespace {
 
+constexpr unsigned LinesPerLookup = 4;
 constexpr double WastefulRatio = 1.9;
 constexpr double WastefulSectors = 2.6;
 
@@ -63,7 +64,11 @@ Cost sectors(const Access &A) {
   return withIdeal(A, Units(A, A.Active, SectorBytes).distinct().size(), SectorBytes);
 }
 
-unsigned lines(const Access &A) { return Units(A, A.Active, LineBytes).distinct().size(); }
+unsigned cachePasses(const Access &A) {
+  const unsigned Lines = Units(A, A.Active, LineBytes).distinct().size();
+  return Lines == 1 ? 1
+                    : std::max((Lines + LinesPerLookup - 1) / LinesPerLookup, wavefronts(A).Actual);
+}
 
 Cost wavefronts(const Access &A) {
   const unsigned GroupSize = WarpSize * BankBytes / std::max(A.Bytes, BankBytes);

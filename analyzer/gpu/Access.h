@@ -31,8 +31,9 @@ struct Cost {
 /// The distinct 32-byte sectors of global memory that the active lanes touch.
 Cost sectors(const Access &A);
 
-/// The distinct 128-byte cache lines that the active lanes touch.
-unsigned lines(const Access &A);
+/// An estimate of the cycles that L1 takes over a global access. It looks up four lines at a time,
+/// and its data lies in the same banks as shared memory.
+unsigned cachePasses(const Access &A);
 
 /// The passes through the 32 banks that a shared-memory access takes.
 Cost wavefronts(const Access &A);

@@ -1,6 +1,7 @@
 #include "analyzer/gpu/Time.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace cudalint::gpu {
 namespace {
@@ -9,7 +10,7 @@ namespace {
 // bandwidth of L2 and of device memory.
 constexpr double CyclesPerInstruction = 0.25;
 constexpr double CyclesPerL2Sector = 1.0;
-constexpr double CyclesPerMemorySector = 2.0;
+constexpr double CyclesPerMemorySector = 2.4;
 /// Even an empty warp has to be started.
 constexpr double CyclesPerWarp = 6;
 
@@ -32,9 +33,11 @@ Work &Work::operator*=(double Factor) {
 }
 
 double cycles(const Work &Total) {
-  return std::max({CyclesPerWarp, Total.Instructions * CyclesPerInstruction, Total.CachePasses,
-                   Total.L2Sectors * CyclesPerL2Sector,
-                   Total.MemorySectors * CyclesPerMemorySector});
+  const double Memory =
+      std::max(Total.L2Sectors * CyclesPerL2Sector, Total.MemorySectors * CyclesPerMemorySector);
+  // The units overlap, but not perfectly: barriers and dependent loads make them take turns.
+  return std::max(CyclesPerWarp,
+                  std::hypot(Total.Instructions * CyclesPerInstruction, Total.CachePasses, Memory));
 }
 
 double slowdown(const Work &Total, const Work &Waste) {
@@ -42,6 +45,18 @@ double slowdown(const Work &Total, const Work &Waste) {
   Left *= -1;
   Left += Total;
   return cycles(Total) / cycles(Left);
+}
+
+std::pair<double, double> slowdownRange(double Estimate) {
+  constexpr double Negligible = 0.1;
+  constexpr double Factor = 1.7;
+  // A small slowdown is uncertain by a factor on its excess over 1.
+  constexpr double ExcessFactor = 3;
+  const double Excess = Estimate - 1;
+  if (Excess < Negligible)
+    return {1 - Negligible, 1 + Negligible};
+  return {std::max(Estimate / Factor, 1 + Excess / ExcessFactor),
+          std::min(Estimate * Factor, 1 + Excess * ExcessFactor)};
 }
 
 } // namespace cudalint::gpu

@@ -1,12 +1,14 @@
-// Turns counts into time: a warp takes as long as the busiest unit that it uses.
+// Turns counts into time: a warp takes a little longer than the busiest unit that it uses.
 #pragma once
+
+#include <utility>
 
 namespace cudalint::gpu {
 
 /// What one warp asks of each unit.
 struct Work {
   double Instructions = 0;
-  double CachePasses = 0;   ///< Shared wavefronts, and cache lines of global or local requests.
+  double CachePasses = 0;   ///< Through L1, which is also shared memory.
   double L2Sectors = 0;     ///< Every stored sector, and each loaded one once.
   double MemorySectors = 0; ///< What goes to or from device memory.
 
@@ -14,10 +16,17 @@ struct Work {
   Work &operator*=(double Factor);
 };
 
+/// L2 takes as long over a sector that a store fills only in part as over this many whole ones.
+inline constexpr double PartialStoreSectors = 3;
+
 /// In cycles of one multiprocessor.
 double cycles(const Work &Total);
 
 /// The time of \p Total over the time of what is left without \p Waste.
 double slowdown(const Work &Total, const Work &Waste);
+
+/// The range in which the true slowdown is expected, given its estimate. The top is less than three
+/// times the bottom, and an estimate near 1 claims that there is no slowdown to speak of.
+std::pair<double, double> slowdownRange(double Estimate);
 
 } // namespace cudalint::gpu

@@ -174,7 +174,9 @@ Value Interpreter::choose(const Expr *Condition, const Stmt *Site,
   const Path Before = Now.Way;
   const LaneMask Entered = Now.Active;
   const unsigned Jumps = frame().Jumps;
+  const double CostBeforeTest = Cost;
   Fork Sides = fork(Condition);
+  const double TestCost = Cost - CostBeforeTest;
   const bool BothRun = Sides.Then.isLive() && Sides.Else.isLive();
   const Stamp Start = mark();
 
@@ -215,8 +217,11 @@ Value Interpreter::choose(const Expr *Condition, const Stmt *Site,
     Result.Shape = Form::opaque(mix(keyOf(Condition), Clock));
   if (!Result.isConstant())
     Result.From.add(Sides.From.flags() & Origin::Uncertain);
-  if (Site && isRecording() && !frame().Charged && !Before.IsThin)
-    Sink->recordBranch(Site, BranchKind::If, Sides.From, Arms, Weight);
+  if (Site && isRecording() && !frame().Charged && !Before.IsThin) {
+    BranchFact &Fact = Sink->recordBranch(Site, BranchKind::If, Sides.From, Arms, Weight);
+    Fact.IsInConstexpr = isInConstexpr();
+    Fact.TestCost += TestCost * Sink->warpShare();
+  }
   return Result;
 }
 
@@ -324,7 +329,8 @@ void Interpreter::executeSwitch(const SwitchStmt *S) {
   const auto Ran = llvm::count_if(Arms, [](const Arm &A) { return A.Cost > 0; });
   for (Arm &A : Arms)
     A.Cost *= (Cost - CostBefore) / Weight / std::max(1.0, static_cast<double>(Ran));
-  Sink->recordBranch(S, BranchKind::Switch, Selector.From, Arms, Weight);
+  Sink->recordBranch(S, BranchKind::Switch, Selector.From, Arms, Weight).IsInConstexpr =
+      isInConstexpr();
 }
 
 } // namespace cudalint::warp

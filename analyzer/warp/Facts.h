@@ -37,8 +37,10 @@ struct AccessFact {
   /// Whether only a path that the stand-ins speak against leads here.
   bool IsDoubtful = false;
 
-  double Requests = 0; ///< Per warp.
-  gpu::Work Waste;     ///< What a warp would be spared if this were ideal.
+  double Requests = 0;      ///< Per warp.
+  gpu::Work Waste;          ///< What a warp would be spared if this were ideal.
+  bool IsInLibrary = false; ///< The site is then the project's call.
+  bool IsInConstexpr = false;
   /// A few differing requests, for trying out another layout.
   std::vector<gpu::Access> Samples;
 };
@@ -49,6 +51,7 @@ enum class BranchKind : std::uint8_t { If, Switch, Loop };
 struct BranchFact {
   const clang::Stmt *Site = nullptr;
   BranchKind Kind = BranchKind::If;
+  bool IsInConstexpr = false;
   Origin From;
   double Executions = 0;
   /// The executions in which the lanes part. For a loop: in which their trip counts differ widely.
@@ -60,7 +63,8 @@ struct BranchFact {
   double Cost = 0;       ///< Of all arms, summed over the splits.
   double LesserCost = 0; ///< The same without the longest arm.
   double IdleCost = 0;   ///< The share of Cost that idle lanes could have done.
-  /// The lanes of each arm, or their trip counts, in the first split.
+  double TestCost = 0;   ///< Of the condition, summed over all executions.
+                         /// The lanes of each arm, or their trip counts, in the first split.
   llvm::SmallVector<LaneMask, 2> Arms;
   std::array<unsigned, WarpSize> Trips{};
   LaneMask Entered = 0;
@@ -78,7 +82,7 @@ struct ArrayFact {
   bool IsTable = false;                ///< It holds only compile-time constants.
   const clang::Expr *Index = nullptr;  ///< The first access with a run-time index.
   const clang::Expr *Escape = nullptr; ///< A call that is not inlined and takes its address.
-  double Requests = 0;
+  gpu::Work Traffic; ///< Of its accesses with a run-time index, if it is in local memory.
 };
 
 /// One launch, run under one choice of stand-ins. Facts are in the order of first execution.

@@ -1,5 +1,7 @@
 #include "analyzer/warp/Interpreter.h"
 
+#include <clang/AST/ASTLambda.h>
+
 namespace cudalint::warp {
 
 using namespace clang;
@@ -34,6 +36,13 @@ bool Interpreter::step() {
 }
 
 bool Interpreter::isShortOfSteps() const { return Clock > ScarceSteps; }
+
+bool Interpreter::isInConstexpr() const {
+  for (const Frame *Caller : llvm::reverse(Frames))
+    if (!Caller->Charged)
+      return Caller->Function->isConstexprSpecified() && !isLambdaCallOperator(Caller->Function);
+  return false;
+}
 
 void Interpreter::reportGap(SourceLocation Where, const llvm::Twine &Reason) {
   if (!Sink || !Sink->result().Gap.empty())

@@ -96,6 +96,8 @@ private:
   /// Counts a step. False once the budget is spent or no lane is running.
   bool step();
   bool isShortOfSteps() const;
+  /// Whether the project's innermost function was declared `constexpr`.
+  bool isInConstexpr() const;
   void spend(double Instructions) { Cost += Instructions * Weight; }
   /// Notes that a kernel is not fully understood. The first reason stands.
   void reportGap(clang::SourceLocation Where, const llvm::Twine &Reason);

@@ -25,6 +25,7 @@ struct Launch {
   unsigned Ordinal = 0;                        ///< How often the same calls led to it before.
   Extent Grid, Block;
   bool IsConditional = false; ///< Whether it runs depends on an unknown.
+  bool IsFromDevice = false;
   bool IsBlockGuessed = false;
   bool IsInstanceGuessed = false; ///< The kernel is a template, and we chose its arguments.
   bool IsBlockStated = false;     ///< By a comment on the kernel.

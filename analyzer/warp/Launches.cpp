@@ -48,6 +48,7 @@ void Interpreter::recordLaunch(Launch Started) {
   if (const FunctionDecl *Definition = Started.Kernel ? Started.Kernel->getDefinition() : nullptr)
     Started.Kernel = Definition;
   Started.Caller = Copy;
+  Started.IsFromDevice = !isHost();
   Started.IsConditional = UnsureDepth > 0;
   Started.Statics = Now.Statics;
   Code.Unknown.mark(Started.Grid.origin(), Role::Extent);

@@ -326,6 +326,7 @@ void Interpreter::runLoop(const Loop &L) {
   const unsigned OuterDepth = RolledDepth;
   const Stamp Start = mark();
   Stamp LastTurn = Start;
+  const double CostBefore = Cost;
   double FirstTurnCost = 0;
   std::array<unsigned, WarpSize> Trips{};
   State Left;
@@ -350,7 +351,6 @@ void Interpreter::runLoop(const Loop &L) {
     }
     for (const unsigned Lane : lanesOf(Now.Active))
       ++Trips[Lane];
-    const double CostBefore = Cost;
     LastTurn = mark();
     runTurn(L, Left);
     if (!Plan.IsUnrolled)
@@ -403,7 +403,8 @@ void Interpreter::runLoop(const Loop &L) {
   } else if (Plan.Estimate.IsLinear && IsCut) {
     Trips = Plan.Estimate.Trips;
   }
-  Sink->recordLoop(L.Site, Plan.From, Entered, Trips, FirstTurnCost, Weight);
+  Sink->recordLoop(L.Site, Plan.From, Entered, Trips, FirstTurnCost, Weight).IsInConstexpr =
+      isInConstexpr();
 }
 
 } // namespace cudalint::warp

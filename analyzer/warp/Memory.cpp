@@ -212,7 +212,7 @@ void Interpreter::touchLocal(const Value &Pointer, unsigned Bytes, bool IsStore,
     return;
   ArrayFact &Fact = Sink->arrayFact(Home.Declaration);
   Fact.IsWritten |= Home.IsWritten;
-  Fact.Requests += Weight * Sink->warpShare();
+  Sink->recordLocal(Fact, Pointer, Now.Active, IsStore, Weight);
   if (!Fact.Index) {
     const Contents *Held = contentsAt(At);
     Fact.Index = Site;
@@ -253,6 +253,8 @@ void Interpreter::touch(const Value &Pointer, unsigned Bytes, Operation Kind, co
                      Copy, Weight};
         Next.IsDoubtful = Now.Way.IsThin || Now.Way.Contradicted.sharesUnknownWith(Pointer.From);
         Next.IsMaskKnown = Now.Way.Mask.isKnown();
+        Next.IsInLibrary = frame().Charged != nullptr;
+        Next.IsInConstexpr = isInConstexpr();
         Next.IsRestrict = Target->IsRestrict;
         Next.IsVolatile = IsVolatile;
         if (Same != WarpLanes)

@@ -38,7 +38,6 @@ gpu::Access accessOf(gpu::Operation Op, unsigned Bytes, LaneMask Active, const L
 void Recorder::beginWarp(unsigned Warp, double Share) {
   WarpIndex = Warp;
   WarpShare = Share;
-  SectorsOfWarp.clear();
 }
 
 unsigned Recorder::factFor(const Request &R) {
@@ -51,6 +50,8 @@ unsigned Recorder::factFor(const Request &R) {
     Fact.Site = R.Site;
     Fact.Where = Where;
     Fact.Op = R.Op;
+    Fact.IsInLibrary = R.IsInLibrary;
+    Fact.IsInConstexpr = R.IsInConstexpr;
   }
   return Slot->second;
 }
@@ -95,39 +96,45 @@ void Recorder::recordTraffic(unsigned Fact, const gpu::Access &Access, gpu::Cost
                              double Weight) {
   const unsigned Kind = Access.Op == gpu::Operation::Load ? 0 : 1;
   unsigned Fresh = 0;
-  std::uint64_t Last = 0;
+  unsigned FreshBytes = 0;
   for (const unsigned Lane : lanesOf(Access.Active)) {
     const std::uint64_t Sector = Access.Addresses[Lane] / gpu::SectorBytes * 2 + Kind;
-    Fresh += Sector != Last && SectorsOfWarp.insert(Sector).second ? 1 : 0;
-    Last = Sector;
+    const std::uint32_t Bytes = gpu::firstLanes(Access.Bytes)
+                                << Access.Addresses[Lane] % gpu::SectorBytes;
+    std::uint32_t &Used = UsedBytes[Sector];
+    Fresh += Used == 0 ? 1 : 0;
+    FreshBytes += std::popcount(Bytes & ~Used);
+    Used |= Bytes;
   }
   const double Excess = (Price.Actual - Price.Ideal) * Weight;
   Traffic &Array =
       Arrays[Address(Access.Addresses[gpu::firstLane(Access.Active)]).base().bits() + Kind];
   Array.Touched += Fresh * Weight;
-  Array.Ideal += Price.Ideal * Weight;
+  Array.Needed += FreshBytes * Weight / gpu::SectorBytes;
   Array.Excess += Excess;
   Array.ExcessByFact[Fact] += Excess;
 
   constexpr unsigned SectorsPerLine = gpu::LineBytes / gpu::SectorBytes;
-  const unsigned Lines = gpu::lines(Access);
-  const unsigned IdealLines = (Price.Ideal + SectorsPerLine - 1) / SectorsPerLine;
+  const unsigned Lines = gpu::cachePasses(Access);
+  const unsigned IdealLines = std::min(Lines, (Price.Ideal + SectorsPerLine - 1) / SectorsPerLine);
   gpu::Work &Waste = Result.Accesses[Fact].Waste;
   Result.Total.CachePasses += Lines * Weight;
   Waste.CachePasses += (Lines - IdealLines) * Weight;
   // L1 does not hold stores back, so each goes to L2 on its own.
   if (Kind != 0) {
-    Result.Total.L2Sectors += Price.Actual * Weight;
-    Waste.L2Sectors += Excess;
+    Result.Total.L2Sectors += Price.Ideal * Weight + Excess * gpu::PartialStoreSectors;
+    Waste.L2Sectors += Excess * gpu::PartialStoreSectors;
   }
 }
 
 /// A sector that a neighbouring access uses up is fetched only once, so the waste is the array's.
 void Recorder::shareOutTraffic(const Traffic &Array, bool IsLoad) {
-  const double Unused = std::max(0.0, Array.Touched - Array.Ideal);
+  // The sampled turns of a long loop may all stay in the sectors of its first.
+  const double Touched = std::max(Array.Touched, Array.Needed);
+  const double Unused = std::min(Touched - Array.Needed, Array.Excess);
   // A sector that is only partly written has to be read as well.
-  const double Refetched = IsLoad ? 0 : std::min(Array.Touched, 2 * Unused);
-  Result.Total += {0, 0, IsLoad ? Array.Touched : 0, Array.Touched + Refetched};
+  const double Refetched = IsLoad ? 0 : std::min(Touched, 2 * Unused);
+  Result.Total += {0, 0, IsLoad ? Touched : 0, Touched + Refetched};
   if (Array.Excess <= 0)
     return;
   for (const auto &[Fact, Excess] : Array.ExcessByFact) {
@@ -171,14 +178,14 @@ BranchFact &Recorder::branchFact(const clang::Stmt *Site, BranchKind Kind, doubl
   return Fact;
 }
 
-void Recorder::recordBranch(const clang::Stmt *Site, BranchKind Kind, const Origin &From,
-                            llvm::ArrayRef<Arm> Arms, double Weight) {
+BranchFact &Recorder::recordBranch(const clang::Stmt *Site, BranchKind Kind, const Origin &From,
+                                   llvm::ArrayRef<Arm> Arms, double Weight) {
   Weight *= WarpShare;
   BranchFact &Fact = branchFact(Site, Kind, Weight);
   llvm::SmallVector<Arm, 4> Taken;
   llvm::copy_if(Arms, std::back_inserter(Taken), [](const Arm &A) { return A.Lanes != 0; });
   if (Taken.size() < 2)
-    return;
+    return Fact;
 
   LaneMask Entered = 0;
   for (const Arm &A : Taken)
@@ -205,11 +212,12 @@ void Recorder::recordBranch(const clang::Stmt *Site, BranchKind Kind, const Orig
   if (Fact.Arms.empty())
     for (const Arm &A : Taken)
       Fact.Arms.push_back(A.Lanes);
+  return Fact;
 }
 
-void Recorder::recordLoop(const clang::Stmt *Site, const Origin &From, LaneMask Entered,
-                          const std::array<unsigned, WarpSize> &Trips, double CostPerTurn,
-                          double Weight) {
+BranchFact &Recorder::recordLoop(const clang::Stmt *Site, const Origin &From, LaneMask Entered,
+                                 const std::array<unsigned, WarpSize> &Trips, double CostPerTurn,
+                                 double Weight) {
   Weight *= WarpShare;
   BranchFact &Fact = branchFact(Site, BranchKind::Loop, Weight);
   double Most = 0;
@@ -220,7 +228,7 @@ void Recorder::recordLoop(const clang::Stmt *Site, const Origin &From, LaneMask 
   }
   // A strided loop's tail differs by one turn.
   if (Mean >= EvenTrips * Most || Most - Mean <= 1)
-    return;
+    return Fact;
   if (Fact.Splits == 0) {
     Fact.Trips = Trips;
     Fact.Entered = Entered;
@@ -229,6 +237,23 @@ void Recorder::recordLoop(const clang::Stmt *Site, const Origin &From, LaneMask 
   Fact.Splits += Weight;
   Fact.Cost += Weight * CostPerTurn * Most;
   Fact.IdleCost += Weight * CostPerTurn * (Most - Mean);
+  return Fact;
+}
+
+void Recorder::recordLocal(ArrayFact &Fact, const Value &Pointer, LaneMask Active, bool IsStore,
+                           double Weight) const {
+  // Local memory interleaves the lanes' words, so lanes with one index are coalesced.
+  gpu::Access Access{gpu::Operation::Load, gpu::BankBytes, Active};
+  for (const unsigned Lane : lanesOf(Active)) {
+    const std::uint64_t Offset =
+        Address(Pointer.Bits[Lane]).offset() % std::max<std::uint64_t>(Fact.Bytes, 1);
+    Access.Addresses[Lane] = (Offset / gpu::BankBytes * WarpSize + Lane) * gpu::BankBytes;
+  }
+  const gpu::Cost Price = gpu::sectors(Access);
+  gpu::Work Traffic{1, static_cast<double>(gpu::cachePasses(Access)),
+                    Price.Ideal +
+                        (Price.Actual - Price.Ideal) * (IsStore ? gpu::PartialStoreSectors : 1)};
+  Fact.Traffic += Traffic *= Weight * WarpShare;
 }
 
 ArrayFact &Recorder::arrayFact(const clang::ValueDecl *Declaration) {

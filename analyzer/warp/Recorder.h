@@ -26,14 +26,17 @@ public:
   /// An instruction. Where several sites share one, each has a \p Part of its cost.
   void record(const Request &R, double Part);
   void recordInstructions(double Count) { Result.Total.Instructions += Count * WarpShare; }
-  void recordBranch(const clang::Stmt *Site, BranchKind Kind, const Origin &From,
-                    llvm::ArrayRef<Arm> Arms, double Weight);
-  void recordLoop(const clang::Stmt *Site, const Origin &From, LaneMask Entered,
-                  const std::array<unsigned, WarpSize> &Trips, double CostPerTurn, double Weight);
+  BranchFact &recordBranch(const clang::Stmt *Site, BranchKind Kind, const Origin &From,
+                           llvm::ArrayRef<Arm> Arms, double Weight);
+  BranchFact &recordLoop(const clang::Stmt *Site, const Origin &From, LaneMask Entered,
+                         const std::array<unsigned, WarpSize> &Trips, double CostPerTurn,
+                         double Weight);
 
   ArrayFact &arrayFact(const clang::ValueDecl *Declaration);
   /// Whether this is the first time that the instruction \p Key is seen.
   bool isNewInstruction(std::uint64_t Key) { return Seen.insert(Key >> 1).second; }
+  void recordLocal(ArrayFact &Fact, const Value &Pointer, LaneMask Active, bool IsStore,
+                   double Weight) const;
   double warpShare() const { return WarpShare; }
   Trial &result() { return Result; }
 
@@ -51,7 +54,8 @@ private:
   /// The loads, or the stores, of one global array.
   struct Traffic {
     double Touched = 0; ///< Distinct sectors.
-    double Ideal = 0, Excess = 0;
+    double Needed = 0;  ///< Distinct bytes, in sectors.
+    double Excess = 0;
     llvm::MapVector<unsigned, double> ExcessByFact;
   };
 
@@ -68,7 +72,8 @@ private:
   llvm::MapVector<std::uint64_t, Instruction> Instructions;
   llvm::MapVector<std::uint64_t, Traffic> Arrays;
   llvm::DenseSet<std::uint64_t> Seen;
-  llvm::DenseSet<std::uint64_t> SectorsOfWarp;
+  /// The bytes that the sampled warps have touched in each sector. The caches let them share it.
+  llvm::DenseMap<std::uint64_t, std::uint32_t> UsedBytes;
 };
 
 } // namespace cudalint::warp

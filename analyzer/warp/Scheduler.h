@@ -29,6 +29,8 @@ struct Request {
   double Weight = 1; ///< How many executions it stands for.
   bool IsMaskKnown = true;
   bool IsDoubtful = false;
+  bool IsInLibrary = false;
+  bool IsInConstexpr = false;
   bool IsRestrict = false;
   bool IsVolatile = false;
 

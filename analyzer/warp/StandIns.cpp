@@ -11,6 +11,9 @@ namespace {
 /// A product of several unknown sizes is held near this, so that it does not overflow.
 constexpr std::int64_t LargestSize = 1 << 24;
 
+/// In instructions, by a divisor that is not a constant.
+constexpr double DivisionCost = 16;
+
 /// An unknown size or stride, as against an index.
 bool isParameter(const Value &V) {
   return !V.From.unknowns().empty() && !V.From.has(Origin::Position | Origin::Scattered);
@@ -142,7 +145,7 @@ void Interpreter::settleComparison(Op Operation, const Value &A, const Value &B,
 Value Interpreter::operate(Op Operation, const Value &A, const Value &B, Scalar Type,
                            const Expr *Site) {
   if (!A.isConstant() || !B.isConstant())
-    spend(Operation == Op::Div || Operation == Op::Rem ? (B.isConstant() ? 2 : 12) : 1);
+    spend(Operation == Op::Div || Operation == Op::Rem ? (B.isConstant() ? 2 : DivisionCost) : 1);
   Value Result = apply(Operation, A, B, Type);
   if (Result.From.isKnown())
     return Result;

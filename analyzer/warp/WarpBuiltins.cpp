@@ -10,6 +10,9 @@ using namespace clang;
 
 namespace {
 
+/// The wait at a barrier, in instructions that could have issued meanwhile.
+constexpr double BarrierCost = 8;
+
 unsigned sourceLane(Builtin Kind, unsigned Lane, std::uint64_t Operand, std::uint64_t Given) {
   const unsigned Width = std::has_single_bit(Given) && Given < WarpSize ? Given : WarpSize;
   const unsigned First = Lane & ~(Width - 1);
@@ -117,6 +120,7 @@ Value Interpreter::callWarp(const Callee &Kind, const Call &C) {
   case Builtin::All:
     return vote(Kind.Kind, C);
   case Builtin::Barrier:
+    spend(plainName(C.Function) == "__syncwarp" ? 0 : BarrierCost);
     barrier();
     return resultOf(C, {});
   case Builtin::Collective:

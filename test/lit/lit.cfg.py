@@ -20,6 +20,8 @@ config.test_exec_root = os.path.join(build, "test", "lit")
 folders = [os.path.join(build, "bin"), lit_config.params["filecheck"], lit_config.params["llvm"]]
 config.environment["PATH"] = os.pathsep.join(folders + [os.environ["PATH"]])
 config.environment["XDG_CACHE_HOME"] = os.path.join(build, "test", "cache")
+if toolkit:
+    config.environment["CUDA_HOME"] = toolkit
 for name in ("CUDA_HOME", "CUDA_PATH"):
     if name in os.environ:
         config.environment[name] = os.environ[name]
@@ -27,6 +29,7 @@ for name in ("CUDA_HOME", "CUDA_PATH"):
 marks = shlex.join([sys.executable, os.path.join(config.test_source_root, "check_marks.py")])
 config.substitutions += [
     ("%check-marks", marks),
+    ("%cc", shlex.quote(os.path.join(lit_config.params["llvm"], "clang"))),
     ("%python", shlex.quote(sys.executable)),
     ("%root", shlex.quote(os.path.dirname(os.path.dirname(config.test_source_root)))),
     # `%exits 1 COMMAND` fails unless COMMAND ends with exactly that status.
@@ -36,3 +39,5 @@ config.substitutions += [
 if shutil.which("nvcc", path=os.pathsep.join(
         [os.environ["PATH"], "/usr/local/cuda/bin", os.path.join(toolkit, "bin")])):
     config.available_features.add("nvcc")
+    if os.path.exists("/dev/nvidiactl"):
+        config.available_features.add("gpu")

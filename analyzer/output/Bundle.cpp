@@ -1,0 +1,180 @@
+#include "analyzer/output/Bundle.h"
+
+#include "analyzer/gpu/Time.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/raw_ostream.h>
+#include <nlohmann/json.hpp>
+
+#include <filesystem>
+#include <set>
+
+namespace cudalint {
+namespace {
+
+using Json = nlohmann::ordered_json;
+namespace fs = std::filesystem;
+
+constexpr int FormatVersion = 1;
+
+/// The files that go into a bundle, and their names there.
+class SourceTree {
+public:
+  SourceTree(const BundleRecipe &Recipe, const Report &Whole)
+      : Files(Recipe.Units.begin(), Recipe.Units.end()) {
+    for (const FileReport &File : Whole.Files) {
+      Files.insert(File.Included.begin(), File.Included.end());
+      llvm::append_range(Folders, File.IncludeDirs);
+    }
+    Folders.insert(Folders.begin(), Recipe.IncludeDirs.begin(), Recipe.IncludeDirs.end());
+    llvm::erase_if(Folders, [&](const fs::path &Folder) {
+      return llvm::none_of(Files, [&](const fs::path &File) { return isUnder(File, Folder); });
+    });
+    Root = Files.begin()->parent_path();
+    for (const fs::path &Path : llvm::concat<const fs::path>(Files, Folders))
+      while (!isUnder(Path, Root))
+        Root = Root.parent_path();
+  }
+
+  std::string nameOf(const fs::path &Path) const {
+    return fs::weakly_canonical(fs::absolute(Path)).lexically_relative(Root);
+  }
+
+  Json includeDirs() const {
+    Json Names = Json::array();
+    for (const fs::path &Folder : Folders)
+      if (!llvm::is_contained(Names, nameOf(Folder)))
+        Names.push_back(nameOf(Folder));
+    return Names;
+  }
+
+  void copyTo(const fs::path &Folder) const {
+    for (const fs::path &File : Files) {
+      fs::create_directories((Folder / nameOf(File)).parent_path());
+      fs::copy_file(File, Folder / nameOf(File));
+    }
+  }
+
+private:
+  static bool isUnder(const fs::path &Path, const fs::path &Folder) {
+    const fs::path Rest = Path.lexically_relative(Folder);
+    return !Rest.empty() && *Rest.begin() != "..";
+  }
+
+  std::set<fs::path> Files;
+  std::vector<fs::path> Folders;
+  fs::path Root;
+};
+
+Json probeJson(const SourceTree &Tree, const Probe &Made, std::size_t Number, const Location &Where,
+               const std::vector<std::string> &Kernels) {
+  Json Object = {{"kind", Made.Kind},      {"file", Where.File}, {"line", Where.Line},
+                 {"column", Where.Column}, {"kernels", Kernels}, {"wraps", Json::array()}};
+  if (Made.Kind == "none")
+    Object["obstacle"] = Made.Obstacle;
+  for (Wrap Around : Made.Wraps) {
+    if (const std::size_t At = Around.Before.find(ProbeNumber); At != std::string::npos)
+      Around.Before.replace(At, 1, std::to_string(Number));
+    Object["wraps"].push_back({{"file", Tree.nameOf(Around.File)},
+                               {"begin", Around.Begin},
+                               {"end", Around.End},
+                               {"before", Around.Before},
+                               {"after", Around.After}});
+  }
+  return Object;
+}
+
+Json probesJson(const SourceTree &Tree, const Report &Whole) {
+  Json Probes = Json::array();
+  for (const LaunchSiteReport &Site : Whole.LaunchSites)
+    Probes.push_back(probeJson(Tree, Site.Timer, Probes.size(), Site.Where, Site.Kernels));
+  for (const Finding &F : Whole.Findings) {
+    Json Object = probeJson(Tree, F.Check, Probes.size(), F.Where, F.Kernels);
+    const Cost Price = F.Price.value_or(Cost());
+    Object.update(Json{
+        {"rule", F.Rule},
+        {"severity", nameOf(F.Level)},
+        {"message", F.Message},
+        {"cost", {{"metric", Price.Metric}, {"actual", Price.Actual}, {"ideal", Price.Ideal}}}});
+    Probes.push_back(Object);
+  }
+  return Probes;
+}
+
+Json programJson(const SourceTree &Tree, const BundleRecipe &Recipe,
+                 llvm::ArrayRef<std::string> Units) {
+  Json Object = {{"name", fs::path(Units.front()).stem()}, {"units", Json::array()},
+                 {"include_dirs", Tree.includeDirs()},     {"defines", Recipe.Defines},
+                 {"nvcc_flags", Recipe.NvccFlags},         {"arguments", Recipe.Arguments}};
+  for (const std::string &Unit : Units)
+    Object["units"].push_back(Tree.nameOf(Unit));
+  return Object;
+}
+
+/// A sample's suspect kernel is named `…_slow`, or `…_control` if it only looks slow.
+Json predictionJson(const SourceTree &Tree, const Report &Whole, const std::string &Unit) {
+  const auto Worst = Whole.worstFindings();
+  for (const KernelReport &Kernel : Whole.Kernels) {
+    const bool IsControl = Kernel.Name.ends_with("_control");
+    if (Tree.nameOf(Kernel.Where.File) != Tree.nameOf(Unit) ||
+        (!IsControl && !Kernel.Name.ends_with("_slow")))
+      continue;
+    const auto [Low, High] = gpu::slowdownRange(Kernel.Slowdown);
+    return {{"kernel", Kernel.Name},
+            {"control", IsControl},
+            {"rule", Worst.contains(Kernel.Where) ? Worst.at(Kernel.Where)->Rule : ""},
+            {"slowdown", Kernel.Slowdown},
+            {"low", Low},
+            {"high", High}};
+  }
+  throw std::runtime_error("the sample '" + Unit + "' has no suspect kernel");
+}
+
+/// The manifest comes last, so that a bundle that has one is whole.
+llvm::Error writeBundle(const fs::path &Folder, const BundleRecipe &Recipe, const Report &Whole,
+                        const char *Kind,
+                        llvm::function_ref<Json(const SourceTree &)> ListPrograms) {
+  try {
+    if (fs::exists(Folder) && !(fs::is_directory(Folder) && fs::is_empty(Folder)))
+      return llvm::createStringError(
+          "'" + Folder.string() + "' exists and is not an empty folder; remove it or name another");
+    const SourceTree Tree(Recipe, Whole);
+    const Json Manifest = {{"version", FormatVersion},
+                           {"kind", Kind},
+                           {"arch", Recipe.Arch},
+                           {"programs", ListPrograms(Tree)}};
+    const std::string Text = Manifest.dump(2) + "\n";
+    Tree.copyTo(Folder / "sources");
+    return llvm::writeToOutput((Folder / "bundle.json").string(), [&](llvm::raw_ostream &Out) {
+      Out << Text;
+      return llvm::Error::success();
+    });
+  } catch (const std::exception &Error) {
+    return llvm::createStringError("cannot write the bundle: " + std::string(Error.what()));
+  }
+}
+
+} // namespace
+
+llvm::Error writeProgramBundle(const std::string &Folder, const BundleRecipe &Recipe,
+                               const Report &Whole) {
+  return writeBundle(Folder, Recipe, Whole, "program", [&](const SourceTree &Tree) {
+    Json Program = programJson(Tree, Recipe, Recipe.Units);
+    Program["probes"] = probesJson(Tree, Whole);
+    return Json::array({Program});
+  });
+}
+
+llvm::Error writeSampleBundle(const std::string &Folder, const BundleRecipe &Recipe,
+                              const Report &Whole) {
+  return writeBundle(Folder, Recipe, Whole, "samples", [&](const SourceTree &Tree) {
+    Json Programs = Json::array();
+    for (const std::string &Unit : Recipe.Units) {
+      Programs.push_back(programJson(Tree, Recipe, Unit));
+      Programs.back()["prediction"] = predictionJson(Tree, Whole, Unit);
+    }
+    return Programs;
+  });
+}
+
+} // namespace cudalint

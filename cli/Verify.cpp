@@ -1,0 +1,117 @@
+#include "cli/Verify.h"
+
+#include "SampleSources.inc"
+#include "analyzer/driver/Run.h"
+#include "analyzer/frontend/Discovery.h"
+#include "analyzer/frontend/Paths.h"
+#include "analyzer/output/Bundle.h"
+#include "analyzer/output/Terminal.h"
+
+#include <llvm/ADT/ScopeExit.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Program.h>
+#include <llvm/Support/raw_ostream.h>
+
+namespace cudalint {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+llvm::Error unpackSamples(const std::string &Folder) {
+  if (const std::error_code Error = fs::create_directories(Folder))
+    return llvm::createFileError(Folder, Error);
+  for (const auto &Source : SampleSources)
+    if (llvm::Error Error = llvm::writeToOutput(Folder + "/" + std::string(Source.Name),
+                                                [&](llvm::raw_ostream &Out) {
+                                                  Out << Source.Text;
+                                                  return llvm::Error::success();
+                                                }))
+      return Error;
+  return llvm::Error::success();
+}
+
+llvm::Error emit(const Command &Request, const std::string &Folder) {
+  auto Found = discoverSources(Request.Paths);
+  if (!Found)
+    return Found.takeError();
+  auto Whole = lintPaths(Found->Units, Request.Run);
+  if (!Whole)
+    return Whole.takeError();
+  const ParseOptions &Parsing = Request.Run.Parsing;
+  BundleRecipe Recipe{Parsing.Arch.Name,
+                      Found->Units,
+                      {},
+                      Parsing.Defines,
+                      Request.Verify.NvccFlags,
+                      Request.Verify.ProgramArguments};
+  llvm::append_range(Recipe.IncludeDirs, llvm::map_range(Parsing.IncludeDirs, canonicalPath));
+  for (const FileReport &File : Whole->Files) {
+    if (File.State == Status::Failed)
+      return llvm::createStringError(File.Path + ": " + File.Reason);
+    if (File.State == Status::Partial)
+      llvm::errs() << "cuda-lint: warning: "
+                   << printable(File.Path + " was only partly analyzed: " + File.Reason) << '\n';
+    // It would be compiled twice.
+    llvm::erase_if(Recipe.Units, [&](const std::string &Unit) {
+      return llvm::is_contained(File.Included, Unit);
+    });
+  }
+  if (Recipe.Units.empty())
+    return llvm::createStringError("there is no source file to build");
+  return (Request.Verify.UsesSamples ? writeSampleBundle : writeProgramBundle)(Folder, Recipe,
+                                                                               *Whole);
+}
+
+ExitCode runHarness(const Command &Request, const std::string &Bundle) {
+  const std::string Self = fs::getMainExecutable(nullptr, nullptr);
+  auto Harness =
+      llvm::sys::findProgramByName("cuda-lint-verify", llvm::sys::path::parent_path(Self));
+  if (!Harness)
+    Harness = llvm::sys::findProgramByName("cuda-lint-verify");
+  if (!Harness)
+    return fail(
+        llvm::createStringError("cuda-lint-verify is neither beside cuda-lint nor on the PATH"));
+  const std::string Seconds = std::to_string(Request.Verify.Seconds);
+  std::vector<llvm::StringRef> Arguments = {*Harness,
+                                            "--timeout",
+                                            Seconds,
+                                            "--format",
+                                            Request.Output == Command::Format::Json ? "json"
+                                                                                    : "text",
+                                            Bundle};
+  const std::string &Toolkit = Request.Run.Parsing.Cuda.Root;
+  if (fs::exists(Toolkit + "/bin/nvcc"))
+    Arguments.insert(Arguments.end(), {"--cuda-path", Toolkit});
+  std::string Failure;
+  const int Status =
+      llvm::sys::ExecuteAndWait(*Harness, Arguments, std::nullopt, {}, 0, 0, &Failure);
+  return Status < 0 ? fail(llvm::createStringError("cuda-lint-verify failed: " + Failure))
+                    : static_cast<ExitCode>(Status);
+}
+
+} // namespace
+
+ExitCode verify(Command Request) {
+  llvm::SmallString<128> Made;
+  if (const std::error_code Error = fs::createUniqueDirectory("cuda-lint", Made))
+    return fail(llvm::createStringError("cannot make a temporary folder: " + Error.message()));
+  const std::string Scratch = Made.str().str();
+  const llvm::scope_exit RemoveScratch([&] { std::ignore = fs::remove_directories(Scratch); });
+  if (Request.Verify.UsesSamples) {
+    Request.Paths = {Scratch + "/samples"};
+    if (llvm::Error Error = unpackSamples(Request.Paths.front()))
+      return fail(std::move(Error));
+  }
+  const bool OnlyEmits = !Request.Verify.BundleFolder.empty();
+  const std::string Bundle = OnlyEmits ? Request.Verify.BundleFolder : Scratch + "/bundle";
+  if (llvm::Error Error = emit(Request, Bundle))
+    return fail(std::move(Error));
+  if (!OnlyEmits)
+    return runHarness(Request, Bundle);
+  llvm::errs() << "cuda-lint: wrote the bundle " << printable(Bundle)
+               << "; run cuda-lint-verify on it where there is a GPU\n";
+  return ExitCode::Clean;
+}
+
+} // namespace cudalint

@@ -1,0 +1,57 @@
+// A bundle as the harness reads it. docs/verification.md describes the format.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace cudalint::verify {
+
+/// Text to put around a range of bytes.
+struct Wrap {
+  std::string File;
+  std::size_t Begin = 0, End = 0;
+  std::string Before, After;
+};
+
+/// A finding or a launch. Its index in Program::Probes is its number in the probed source.
+struct Probe {
+  /// How it is measured: "launch", "sectors", "wavefronts", "branch", "loop", "block", "frame",
+  /// or "none".
+  std::string Kind;
+  std::string Obstacle; ///< Why the kind is "none".
+  std::vector<Wrap> Wraps;
+  std::vector<std::string> Kernels;
+
+  std::string Rule, Severity, Message, File, Metric;
+  unsigned Line = 0, Column = 0;
+  double Actual = 0, Ideal = 0; ///< As predicted.
+};
+
+struct Program {
+  std::string Name;
+  /// Relative to the bundle's `sources` folder, like Wrap::File.
+  std::vector<std::string> Units, IncludeDirs;
+  std::vector<std::string> Defines, NvccFlags, Arguments;
+  std::vector<Probe> Probes;
+
+  // Of a sample.
+  std::string Rule;
+  bool IsControl = false;
+  double Predicted = 1, Low = 1, High = 1;
+};
+
+struct Bundle {
+  std::filesystem::path Sources;
+  bool HoldsSamples = false;
+  std::string Arch; ///< That the predictions were made for.
+  std::vector<Program> Programs;
+};
+
+/// Throws std::runtime_error if it is damaged or of a later version.
+Bundle readBundle(const std::filesystem::path &Folder);
+
+/// Wraps nest as their ranges do, and of two with one range the earlier is the outer.
+std::string applyWraps(const std::string &Text, std::vector<Wrap> Wraps);
+
+} // namespace cudalint::verify

@@ -1,0 +1,50 @@
+#include "runtime-checks/Files.h"
+
+#include "analyzer/gpu/Nvcc.h"
+
+#include <cstring>
+#include <fstream>
+#include <sstream>
+
+namespace cudalint::verify {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void fail(const char *Action, const fs::path &Path) {
+  throw std::runtime_error(std::string("cannot ") + Action + " '" + Path.string() +
+                           "': " + std::strerror(errno));
+}
+
+} // namespace
+
+std::string readFile(const fs::path &Path) {
+  const std::ifstream File(Path, std::ios::binary);
+  if (!File)
+    fail("read", Path);
+  std::ostringstream Text;
+  Text << File.rdbuf();
+  return Text.str();
+}
+
+void writeFile(const fs::path &Path, std::string_view Text) {
+  fs::create_directories(Path.parent_path());
+  if (!(std::ofstream(Path, std::ios::binary) << Text << std::flush))
+    fail("write", Path);
+}
+
+ScratchFolder::ScratchFolder() {
+  const fs::path Usual = fs::absolute(fs::temp_directory_path());
+  std::string Name =
+      (gpu::isSafeForNvcc(Usual.string()) ? Usual : "/tmp") / "cuda-lint-verify-XXXXXX";
+  if (!mkdtemp(Name.data()))
+    fail("create", Name);
+  Path = Name;
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code Ignored;
+  fs::remove_all(Path, Ignored);
+}
+
+} // namespace cudalint::verify

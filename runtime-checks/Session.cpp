@@ -1,0 +1,94 @@
+#include "runtime-checks/Session.h"
+
+#include "runtime-checks/Files.h"
+
+#include <iostream>
+#include <span>
+
+namespace cudalint::verify {
+namespace {
+
+Outcome run(const Build &Built, const SessionOptions &Options) {
+  std::vector<std::string> Arguments = Built.Source->Arguments;
+  Arguments.insert(Arguments.begin(), Built.executable());
+  return runProcess(
+      {Arguments, {}, Built.Folder / "output.log", Options.TimeLimit, Built.Source->Name});
+}
+
+ProbeLog readLog(const Build &Built) {
+  return ProbeLog::parse(std::filesystem::exists(Built.probeLog()) ? readFile(Built.probeLog())
+                                                                   : "");
+}
+
+/// Whether \p Ended is a failure. If so, it goes into \p Result.
+bool fails(const Outcome &Ended, const std::string &Subject, ProgramResult &Result) {
+  if (!Ended.Failure.empty()) {
+    Result.Failure = Subject + " " + Ended.Failure;
+    Result.Output = Ended.Output;
+  }
+  return !Ended.Failure.empty();
+}
+
+void measureSample(const Build &Built, const SessionOptions &Options, ProgramResult &Result) {
+  const Outcome Ended = run(Built, Options);
+  if (fails(Ended, "the sample", Result))
+    return;
+  Result.Sample = judgeSample(*Built.Source, Ended.Output);
+  if (Result.Sample.Result == Verdict::Failed)
+    fails({"printed no times", Ended.Output}, "the sample", Result);
+}
+
+void measureProgram(const Build &Plain, const Build &Probed, const SessionOptions &Options,
+                    ProgramResult &Result) {
+  // A program may ignore a failed CUDA call and exit with 0, and its findings would look unreached.
+  const auto Runs = [&](const Build &Built, const std::string &Subject, Outcome &Ended,
+                        ProbeLog &Log) {
+    Ended = run(Built, Options);
+    Log = readLog(Built);
+    if (Ended.Failure.empty() && !Log.FirstError.empty())
+      Ended.Failure = "met a CUDA error: " + Log.FirstError;
+    return !fails(Ended, Subject, Result);
+  };
+  Outcome First;
+  Outcome Second;
+  ProbeLog Counted;
+  if (!Runs(Plain, "the program", First, Result.Timed) ||
+      !Runs(Probed, "with probes, the program", Second, Counted))
+    return;
+  Result.ChangedLines = changedLines(First.Output, Second.Output);
+  Result.Findings = judgeFindings(*Plain.Source, Result.Timed, Counted,
+                                  gpu::parsePtxasLog(Plain.Compilation.Output));
+}
+
+} // namespace
+
+std::vector<ProgramResult> runBundle(const Bundle &From, const SessionOptions &Options) {
+  const ScratchFolder Scratch;
+  const std::vector<Probing> Modes =
+      From.HoldsSamples ? std::vector{Probing::None} : std::vector{Probing::Launches, Probing::All};
+  std::vector<Build> Builds;
+  for (const Program &Source : From.Programs)
+    for (const Probing Mode : Modes)
+      Builds.push_back({Scratch.path() / std::to_string(Builds.size()), Mode, &Source, {}});
+  std::cerr << "cuda-lint-verify: compiling for " << Options.Tool.Arch << '\n';
+  compileAll(From, Options.Tool, Builds);
+
+  // Or a kernel's first launch would include the time that it takes to load it.
+  setenv("CUDA_MODULE_LOADING", "EAGER", /*replace=*/0);
+  std::vector<ProgramResult> Results;
+  for (std::span<const Build> Left = Builds; !Left.empty(); Left = Left.subspan(Modes.size())) {
+    ProgramResult &Result = Results.emplace_back();
+    Result.Source = Left[0].Source;
+    if (fails(Left[0].Compilation, "nvcc", Result) ||
+        (!From.HoldsSamples && fails(Left[1].Compilation, "with probes, nvcc", Result)) ||
+        Options.OnlyBuilds)
+      continue;
+    if (From.HoldsSamples)
+      measureSample(Left[0], Options, Result);
+    else
+      measureProgram(Left[0], Left[1], Options, Result);
+  }
+  return Results;
+}
+
+} // namespace cudalint::verify

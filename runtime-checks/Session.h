@@ -1,0 +1,28 @@
+// Builds and runs everything in a bundle.
+#pragma once
+
+#include "runtime-checks/Build.h"
+#include "runtime-checks/Verdicts.h"
+
+namespace cudalint::verify {
+
+struct ProgramResult {
+  const Program *Source = nullptr;
+  /// What went wrong, and what the program or the compiler printed then.
+  std::string Failure, Output;
+  SampleResult Sample;
+  std::vector<FindingResult> Findings;
+  ProbeLog Timed;
+  std::vector<std::string> ChangedLines; ///< Of its output, under the probes.
+};
+
+struct SessionOptions {
+  Compiler Tool;
+  std::chrono::seconds TimeLimit{300}; ///< For each run of a program.
+  bool OnlyBuilds = false;
+};
+
+/// A program that fails does not stop the others.
+std::vector<ProgramResult> runBundle(const Bundle &From, const SessionOptions &Options);
+
+} // namespace cudalint::verify

@@ -1,0 +1,221 @@
+#include "runtime-checks/Verdicts.h"
+
+#include "analyzer/gpu/Access.h"
+
+#include <regex>
+#include <sstream>
+
+namespace cudalint::verify {
+namespace {
+
+/// Runs of one binary on one card lie this far apart.
+constexpr double LeastNoise = 0.02;
+constexpr double NoiseDeviations = 3;
+/// A branch diverges if it splits in this share of its tests, and a loop if it splits at all and
+/// has at most this share of its lanes left in a mean turn.
+constexpr double SplittingShare = 0.25;
+constexpr double BusyLanes = 0.8;
+constexpr double LeastShare = 0.01;
+/// A regular expression needs stack for each character.
+constexpr std::size_t LongestMaskedLine = 500;
+
+std::vector<std::string> linesOf(const std::string &Text) {
+  std::vector<std::string> Lines;
+  std::istringstream Stream(Text);
+  for (std::string Line; std::getline(Stream, Line);)
+    Lines.push_back(Line);
+  return Lines;
+}
+
+Timing timesLabelled(const std::string &Output, const std::string &Label) {
+  std::vector<double> Times;
+  for (const std::string &Line : linesOf(Output)) {
+    std::istringstream Fields(Line);
+    std::string First;
+    Fields >> First;
+    for (double Time = 0; First == Label && Fields >> Time;)
+      Times.push_back(Time);
+  }
+  return summarize(Times);
+}
+
+bool reachesAny(const Probe &Finding, const std::vector<std::string> &Kernels) {
+  return std::ranges::find_first_of(Kernels, Finding.Kernels) != Kernels.end();
+}
+
+FindingResult judgeCounts(const Probe &Finding, const Counts &Sum) {
+  const double Second = Sum.Second / Sum.Executions;
+  const double Third = Sum.Third / Sum.Executions;
+  const auto Say = [&](bool Holds, const std::string &Metric, double Actual, double Ideal) {
+    return FindingResult{&Finding, Holds ? Verdict::Confirmed : Verdict::Refuted, Metric, Actual,
+                         Ideal};
+  };
+  if (Finding.Kind == "sectors")
+    return Say(gpu::wastesSectors(Second, Third), Finding.Metric, Second, Third);
+  if (Finding.Kind == "wavefronts")
+    return Say(gpu::wastesWavefronts(Second, Third), Finding.Metric, Second, Third);
+  if (Finding.Kind == "loop")
+    return Say(Second > 0 && Third <= BusyLanes * gpu::WarpSize, "idle-lanes-per-turn",
+               gpu::WarpSize - Third, 0);
+  return Say(Second >= SplittingShare, "splits-per-test", Second, 0);
+}
+
+/// A site is as bad as in its worst launch, like the finding itself. Launches that hardly reach it
+/// do not count.
+FindingResult judgeSite(const Probe &Finding,
+                        const std::map<ProbeLog::LaunchKey, Counts> &ByLaunch) {
+  double Most = 0;
+  for (const auto &Entry : ByLaunch)
+    Most = std::max(Most, Entry.second.Executions);
+  const auto Rank = [](const FindingResult &R) {
+    return std::tuple(R.Result == Verdict::Confirmed, R.Result == Verdict::Refuted,
+                      R.Ideal > 0 ? R.Actual / R.Ideal : R.Actual);
+  };
+  FindingResult Worst{&Finding, Verdict::NotReached};
+  for (const auto &Entry : ByLaunch)
+    if (Entry.second.Executions >= LeastShare * Most)
+      Worst = std::ranges::max(Worst, judgeCounts(Finding, Entry.second), {}, Rank);
+  Worst.ByLaunch = ByLaunch;
+  return Worst;
+}
+
+FindingResult judgeBlock(const Program &Source, const Probe &Finding, const ProbeLog &Timed) {
+  FindingResult Worst{&Finding, Verdict::NotReached, Finding.Metric};
+  for (const auto &[Index, Seen] : Timed.ByLaunchProbe) {
+    const Probe &Site = Source.Probes.at(Index);
+    if (std::tie(Site.File, Site.Line, Site.Column) !=
+        std::tie(Finding.File, Finding.Line, Finding.Column))
+      continue;
+    for (const unsigned Threads : Seen.BlockThreads) {
+      const unsigned Lanes = gpu::warpsIn({Threads}) * gpu::WarpSize;
+      const bool IsPartial = Threads > 1 && Lanes != Threads;
+      if (Worst.Result == Verdict::NotReached || (IsPartial && Worst.Result != Verdict::Confirmed))
+        Worst = {&Finding, IsPartial ? Verdict::Confirmed : Verdict::Refuted, Finding.Metric,
+                 static_cast<double>(Lanes), static_cast<double>(Threads)};
+    }
+  }
+  return Worst;
+}
+
+FindingResult judgeFrame(const Probe &Finding,
+                         const std::map<std::string, gpu::Resources> &Frames) {
+  FindingResult Largest{&Finding, Verdict::NotReached, Finding.Metric};
+  for (const auto &[Signature, Used] : Frames)
+    if (std::ranges::count(Finding.Kernels, gpu::plainKernelName(Signature)) != 0) {
+      Largest.Actual = std::max<double>(Largest.Actual, Used.StackBytes);
+      Largest.Result = Largest.Actual >= Finding.Actual ? Verdict::Confirmed : Verdict::Refuted;
+    }
+  return Largest;
+}
+
+} // namespace
+
+const char *nameOf(Verdict Result) {
+  return std::array{"confirmed", "refuted", "inconclusive", "not reached", "not probed", "failed"}
+      [static_cast<unsigned>(Result)];
+}
+
+SampleResult judgeSample(const Program &Sample, const std::string &Output) {
+  SampleResult Seen{Verdict::Failed, timesLabelled(Output, "suspect"),
+                    timesLabelled(Output, "twin")};
+  if (Seen.Suspect.Median <= 0 || Seen.Twin.Median <= 0)
+    return Seen;
+  Seen.Slowdown = Seen.Suspect.Median / Seen.Twin.Median;
+  Seen.Noise =
+      std::max(LeastNoise, NoiseDeviations * std::hypot(Seen.Suspect.Spread, Seen.Twin.Spread));
+  // A control is only confirmed by a measurement that could have told it from a slow kernel.
+  const bool IsClear =
+      Sample.IsControl ? 1 + Seen.Noise <= Sample.High : Seen.Slowdown > 1 + Seen.Noise;
+  if (Seen.Slowdown * (1 + Seen.Noise) < Sample.Low ||
+      Seen.Slowdown / (1 + Seen.Noise) > Sample.High)
+    Seen.Result = Verdict::Refuted;
+  else if (IsClear && Seen.Slowdown >= Sample.Low && Seen.Slowdown <= Sample.High)
+    Seen.Result = Verdict::Confirmed;
+  else
+    Seen.Result = Verdict::Inconclusive;
+  return Seen;
+}
+
+ProbeLog ProbeLog::parse(const std::string &Text) {
+  ProbeLog Log;
+  for (const std::string &Line : linesOf(Text)) {
+    std::istringstream Fields(Line);
+    std::string Kind;
+    int Index = 0;
+    Fields >> Kind;
+    if (Kind == "error" && Log.FirstError.empty())
+      std::getline(Fields >> std::ws, Log.FirstError);
+    double Milliseconds = 0;
+    if (unsigned Threads = 0; Kind == "launch" && Fields >> Index >> Milliseconds >> Threads) {
+      Launches &Site = Log.ByLaunchProbe[Index];
+      ++Site.Count;
+      Site.Milliseconds += Milliseconds;
+      Site.BlockThreads.insert(Threads);
+      std::string Kernel;
+      Fields >> Kernel;
+      Site.MillisecondsByKernel[gpu::plainKernelName(gpu::demangle(Kernel))] += Milliseconds;
+    }
+    LaunchKey Key;
+    if (Counts Seen; Kind == "counts" && Fields >> Index >> Key.first >> Key.second >>
+                                             Seen.Executions >> Seen.Second >> Seen.Third) {
+      Counts &Sum = Log.ByProbe[Index][Key];
+      Sum = {Sum.Executions + Seen.Executions, Sum.Second + Seen.Second, Sum.Third + Seen.Third};
+    }
+  }
+  return Log;
+}
+
+std::vector<FindingResult> judgeFindings(const Program &Source, const ProbeLog &Timed,
+                                         const ProbeLog &Counted,
+                                         const std::map<std::string, gpu::Resources> &Frames) {
+  double AllTime = 0;
+  for (const auto &Entry : Timed.ByLaunchProbe)
+    AllTime += Entry.second.Milliseconds;
+
+  std::vector<FindingResult> Results;
+  for (const Probe &Finding : Source.Probes) {
+    const auto Counts = Counted.ByProbe.find(static_cast<int>(&Finding - Source.Probes.data()));
+    if (Finding.Rule.empty())
+      continue;
+    if (Finding.Kind == "none")
+      Results.push_back({&Finding, Verdict::NotProbed});
+    else if (Finding.Kind == "block")
+      Results.push_back(judgeBlock(Source, Finding, Timed));
+    else if (Finding.Kind == "frame")
+      Results.push_back(judgeFrame(Finding, Frames));
+    else if (Counts == Counted.ByProbe.end())
+      Results.push_back({&Finding, Verdict::NotReached});
+    else
+      Results.push_back(judgeSite(Finding, Counts->second));
+    for (const auto &[Index, Seen] : Timed.ByLaunchProbe)
+      for (const auto &[Kernel, Milliseconds] : Seen.MillisecondsByKernel)
+        if (AllTime > 0 && reachesAny(Finding, Kernel.empty() ? Source.Probes.at(Index).Kernels
+                                                              : std::vector{Kernel}))
+          Results.back().TimeShare += Milliseconds / AllTime;
+  }
+  std::ranges::stable_sort(Results, std::greater(), &FindingResult::TimeShare);
+  return Results;
+}
+
+std::vector<std::string> changedLines(const std::string &Plain, const std::string &Probed) {
+  const std::regex AboutTime(
+      R"(time|elapsed|took|throughput|bandwidth|perf|speed|flop|/s|per sec|[^a-z](ms|us|ns|s|secs?|[a-z]*seconds?)\b)",
+      std::regex::icase);
+  const std::regex Number(R"(\s*[-+]?[0-9.]+(e[-+]?[0-9]+)?)");
+  const auto Masked = [&](const std::string &Line) {
+    return Line.size() <= LongestMaskedLine && std::regex_search(Line, AboutTime)
+               ? std::regex_replace(Line, Number, "#")
+               : Line;
+  };
+  std::vector<std::string> Before = linesOf(Plain);
+  std::vector<std::string> After = linesOf(Probed);
+  After.resize(std::max(Before.size(), After.size()));
+  Before.resize(After.size());
+  std::vector<std::string> Changed;
+  for (std::size_t Index = 0; Index < After.size(); ++Index)
+    if (Before[Index] != After[Index] && Masked(Before[Index]) != Masked(After[Index]))
+      Changed.push_back("'" + Before[Index] + "' became '" + After[Index] + "'");
+  return Changed;
+}
+
+} // namespace cudalint::verify

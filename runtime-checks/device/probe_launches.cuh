@@ -1,0 +1,170 @@
+// The probe around a launch. It times it, and writes what the other probes counted to a log:
+//   launch PROBE MILLISECONDS THREADS [KERNEL]
+//   counts PROBE LAUNCH_PROBE ORDINAL FIRST SECOND THIRD
+//   error TEXT
+#pragma once
+
+#include "probe_counts.cuh"
+
+#ifdef __CUDACC__
+#include <cstdio>
+#include <cstdlib>
+#include <map>
+#include <mutex>
+#include <tuple>
+#include <vector>
+
+namespace cuda_lint {
+
+/// One for the whole program. It is never destroyed, as it is still needed at exit.
+struct Session {
+  std::recursive_mutex Lock;
+  std::FILE *Log = std::fopen(CUDA_LINT_LOG, "a");
+  std::vector<const void *> Files; ///< The symbol of each source file's counters.
+  unsigned Ordinals[CUDA_LINT_PROBES] = {};
+  /// How often a site has launched from one instance of a template, and through one pointer.
+  std::map<std::tuple<int, const char *, const void *>, unsigned> Repeats;
+
+  static Session &get() {
+    static Session *const Only = new Session;
+    return *Only;
+  }
+
+  bool succeeds(cudaError_t Status) {
+    if (Status != cudaSuccess)
+      write("error %s\n", cudaGetErrorString(Status));
+    return Status == cudaSuccess;
+  }
+
+  template <typename... Fields> void write(const char *Format, Fields... Values) {
+    if (Log) {
+      std::fprintf(Log, Format, Values...);
+      std::fflush(Log);
+    }
+  }
+
+  /// Logs the counters as those of one launch, or of no particular one, and starts them afresh.
+  void collect(int Launch, unsigned Ordinal, bool Pauses = false) {
+#ifdef CUDA_LINT_COUNTS
+    static Counters Seen;
+    for (const void *File : Files) {
+      if (!succeeds(cudaMemcpyFromSymbol(&Seen, File, sizeof Seen)))
+        return;
+      for (int Probe = 0; Probe < CUDA_LINT_PROBES; ++Probe) {
+        unsigned long long Sums[CounterKinds] = {};
+        for (auto &Copy : Seen.Counts[Probe])
+          for (int Kind = 0; Kind < CounterKinds; ++Kind) {
+            Sums[Kind] += Copy[Kind];
+            Copy[Kind] = 0;
+          }
+        if (Sums[0] != 0)
+          write("counts %d %d %u %llu %llu %llu\n", Probe, Launch, Ordinal, Sums[0], Sums[1],
+                Sums[2]);
+      }
+      Seen.IsPaused = Pauses;
+      succeeds(cudaMemcpyToSymbol(File, &Seen, sizeof Seen));
+    }
+#endif
+  }
+};
+
+/// Lives as long as the expression that launches.
+class Launch {
+public:
+  /// \p Kernel is given if the site launches through a pointer.
+  Launch(int Probe, const char *Caller, const void *Kernel = nullptr)
+      : Probe(Probe), Caller(Caller), Kernel(Kernel), Guard(Session::get().Lock), Outer(current()) {
+    current() = this;
+  }
+
+  ~Launch() {
+    current() = Outer;
+    if (!Start)
+      return;
+    Session &Run = Session::get();
+    const char *Name = "";
+#if CUDART_VERSION >= 12030
+    if (Kernel)
+      Run.succeeds(cudaFuncGetName(&Name, Kernel));
+#endif
+    float Milliseconds = 0;
+    if (Run.succeeds(cudaEventRecord(Stop, Stream)) && Run.succeeds(cudaEventSynchronize(Stop)) &&
+        Run.succeeds(cudaEventElapsedTime(&Milliseconds, Start, Stop)))
+      Run.write("launch %d %f %u %s\n", Probe, Milliseconds, Threads, Name);
+    Run.succeeds(cudaEventDestroy(Start));
+    Run.succeeds(cudaEventDestroy(Stop));
+    Run.collect(Probe, Ordinal);
+  }
+
+  static dim3 block(dim3 Shape) {
+    current()->Threads = Shape.x * Shape.y * Shape.z;
+    return Shape;
+  }
+
+  static cudaStream_t stream(cudaStream_t Stream) {
+    current()->begin(Stream);
+    return Stream;
+  }
+
+private:
+  static Launch *&current() {
+    static Launch *Innermost = nullptr;
+    return Innermost;
+  }
+
+  /// The first four launches of a site count, and then the 8th, the 16th and so on.
+  static bool isCounted(unsigned Ordinal) { return Ordinal <= 4 || (Ordinal & (Ordinal - 1)) == 0; }
+
+  void begin(cudaStream_t Given) {
+    Session &Run = Session::get();
+    cudaStreamCaptureStatus Capture = cudaStreamCaptureStatusNone;
+    // A launch that is being captured into a graph does not run now, and must not be waited for.
+    if (!Run.succeeds(cudaStreamIsCapturing(Given, &Capture)) ||
+        Capture != cudaStreamCaptureStatusNone)
+      return;
+    Stream = Given;
+    Ordinal = ++Run.Ordinals[Probe];
+    Run.collect(-1, 0, !isCounted(++Run.Repeats[std::make_tuple(Probe, Caller, Kernel)]));
+    if (Run.succeeds(cudaEventCreate(&Stop)) && Run.succeeds(cudaEventCreate(&Start)))
+      Run.succeeds(cudaEventRecord(Start, Stream));
+  }
+
+  int Probe;
+  const char *Caller;
+  const void *Kernel;
+  std::lock_guard<std::recursive_mutex> Guard;
+  Launch *Outer;
+  unsigned Ordinal = 0, Threads = 0;
+  cudaStream_t Stream = nullptr;
+  cudaEvent_t Start = nullptr, Stop = nullptr;
+};
+
+#ifdef CUDA_LINT_COUNTS
+/// Launches that have no probe leave their counts behind, until the device is reset or we exit.
+inline void collectTheRest() {
+  Session &Run = Session::get();
+  const std::lock_guard<std::recursive_mutex> Guard(Run.Lock);
+  if (Run.succeeds(cudaDeviceSynchronize()))
+    Run.collect(-1, 0);
+}
+
+static const bool IsRegistered = [] {
+  Session &Run = Session::get();
+  Run.Files.push_back(&FileCounters);
+  // The runtime has to start first, so that it ends after us.
+  return Run.Files.size() == 1 && Run.succeeds(cudaFree(nullptr)) &&
+         std::atexit(collectTheRest) == 0;
+}();
+
+inline cudaError_t resetDevice() {
+  collectTheRest();
+  return cudaDeviceReset();
+}
+#endif
+
+} // namespace cuda_lint
+
+#ifdef CUDA_LINT_COUNTS
+#define cudaDeviceReset() cuda_lint::resetDevice()
+#endif
+#endif
