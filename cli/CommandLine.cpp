@@ -68,6 +68,10 @@ void addOptions(CLI::App &App, Command &Request, Unchecked &Raw) {
   AddList("-I", Run.Parsing.IncludeDirs, "DIR", "Search this folder for headers");
   AddList("-D", Run.Parsing.Defines, "NAME[=VALUE]", "Define a macro");
   AddOne("--cuda-path", Raw.CudaPath, "DIR", "The CUDA Toolkit to take headers and nvcc from");
+  App.add_flag("--fix", Request.Fixes, "Apply the safe fixes");
+  App.add_flag("--diff", Request.PrintsDiff, "Print the fixes as a patch, and write nothing");
+  App.add_flag("--unsafe-fixes", Request.AllowsUnsafe,
+               "Also take the fixes whose conditions cannot be proved");
   App.add_flag("--ptxas", Raw.UsesPtxas, "Compile with nvcc for each kernel's real stack frame");
   App.add_flag("--fail-on-partial", Request.FailsOnPartial,
                "Exit with 2 if a file was only partly analyzed");
@@ -84,6 +88,8 @@ void addVerifyOptions(CLI::App &App, VerifyOptions &Options, std::vector<std::st
   App.add_option("FILE", Files, "The source files of one program");
   App.add_flag("--samples", Options.UsesSamples,
                "Time the built-in pairs of slow and fast kernels");
+  App.add_flag("--fixes", Options.ComparesFixes,
+               "Compare the output and the kernels' times with and without the fixes");
   App.add_option("--emit", Options.BundleFolder, "Only write a bundle, for cuda-lint-verify")
       ->type_name("DIR");
   App.add_option("--timeout", Options.Seconds, "Stop a run of the program after this long")
@@ -123,6 +129,15 @@ llvm::Error check(Unchecked Raw, const std::vector<Rule> &Rules, Command &Reques
   if (Request.What == Command::Action::ListRules || Request.What == Command::Action::Explain)
     return llvm::Error::success();
 
+  if ((Request.Fixes || Request.PrintsDiff) && Request.What != Command::Action::Lint)
+    return llvm::createStringError("--fix and --diff do not go with a command");
+  if (Request.PrintsDiff && Request.Output != Command::Format::Text)
+    return llvm::createStringError("--diff prints a patch, and takes no --format");
+  if (Request.AllowsUnsafe && !Request.Fixes && !Request.PrintsDiff &&
+      !Request.Verify.ComparesFixes)
+    return llvm::createStringError("--unsafe-fixes needs --fix, --diff or 'verify --fixes'");
+  Run.OffersFixes =
+      Request.What == Command::Action::Lint && Request.Output == Command::Format::Json;
   if (Request.Verify.UsesSamples &&
       !(Request.Paths.empty() && Request.Verify.ProgramArguments.empty()))
     return llvm::createStringError("--samples takes no files and no program arguments");

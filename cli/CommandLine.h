@@ -11,6 +11,7 @@ enum class ExitCode : std::uint8_t { Clean = 0, Findings = 1, Failure = 2, NoEqu
 
 struct VerifyOptions {
   bool UsesSamples = false;
+  bool ComparesFixes = false;
   std::string BundleFolder; ///< If set, the bundle is written there and not run.
   unsigned Seconds = 300;
   std::vector<std::string> NvccFlags, ProgramArguments;
@@ -27,6 +28,7 @@ struct Command {
   std::vector<std::string> Paths;
   RunOptions Run; ///< For Explain, its Rules hold the one rule.
   bool FailsOnPartial = false;
+  bool Fixes = false, PrintsDiff = false, AllowsUnsafe = false;
   VerifyOptions Verify;
 };
 

@@ -1,6 +1,7 @@
 #include "cli/Verify.h"
 
 #include "SampleSources.inc"
+#include "analyzer/driver/Fixing.h"
 #include "analyzer/driver/Run.h"
 #include "analyzer/frontend/Discovery.h"
 #include "analyzer/frontend/Paths.h"
@@ -31,6 +32,25 @@ llvm::Error unpackSamples(const std::string &Folder) {
   return llvm::Error::success();
 }
 
+llvm::Error emitFixes(const Command &Request, const std::string &Folder, const BundleRecipe &Recipe,
+                      llvm::ArrayRef<std::string> Files, const Report &Before) {
+  auto Fixed = fixPaths(Files, Request.Run, Request.AllowsUnsafe);
+  if (!Fixed)
+    return Fixed.takeError();
+  if (Fixed->After.empty())
+    return llvm::createStringError(Request.AllowsUnsafe
+                                       ? "there is no fix to verify"
+                                       : "there is no safe fix to verify; try --unsafe-fixes");
+  for (const std::string &Line : Fixed->Applied)
+    llvm::errs() << "would fix " << printable(Line) << '\n';
+  RunOptions Options = Request.Run;
+  Options.Parsing.Texts = Fixed->After;
+  auto After = lintPaths(Files, Options);
+  return After ? writeFixBundle(Folder, Recipe, Before, *After, Fixed->After,
+                                Request.Verify.UsesSamples)
+               : After.takeError();
+}
+
 llvm::Error emit(const Command &Request, const std::string &Folder) {
   auto Found = discoverSources(Request.Paths);
   if (!Found)
@@ -59,6 +79,8 @@ llvm::Error emit(const Command &Request, const std::string &Folder) {
   }
   if (Recipe.Units.empty())
     return llvm::createStringError("there is no source file to build");
+  if (Request.Verify.ComparesFixes)
+    return emitFixes(Request, Folder, Recipe, Found->Units, *Whole);
   return (Request.Verify.UsesSamples ? writeSampleBundle : writeProgramBundle)(Folder, Recipe,
                                                                                *Whole);
 }

@@ -1,7 +1,11 @@
 // Hands the table of rules to the driver, and its report to a writer.
 
+#include "analyzer/driver/Fixing.h"
 #include "analyzer/driver/Run.h"
+#include "analyzer/frontend/Paths.h"
+#include "analyzer/output/Diff.h"
 #include "analyzer/output/Json.h"
+#include "analyzer/output/Terminal.h"
 #include "analyzer/output/Text.h"
 #include "cli/CommandLine.h"
 #include "cli/Verify.h"
@@ -15,14 +19,42 @@ namespace {
 
 constexpr unsigned RuleColumnWidth = 20;
 
+/// Gives the report of what is on disk afterwards.
+llvm::Expected<Report> fix(const Command &Request, llvm::raw_ostream &Out) {
+  auto Fixed = fixPaths(Request.Paths, Request.Run, Request.AllowsUnsafe);
+  if (!Fixed)
+    return Fixed.takeError();
+  if (Request.PrintsDiff)
+    for (const auto &[Path, Text] : Fixed->After)
+      writeDiff(displayPath(Path), Fixed->Before.at(Path), Text, Out);
+  else if (llvm::Error Error = saveRevision(*Fixed))
+    return Error;
+  Out.flush();
+  for (const std::string &Line : Fixed->Applied)
+    llvm::errs() << (Request.PrintsDiff ? "would fix " : "fixed ") << printable(Line) << '\n';
+  if (!Request.AllowsUnsafe && llvm::any_of(Fixed->First.Findings, [](const Finding &F) {
+        return !F.Fixes.empty() && !F.Fixes.front().isSafe();
+      }))
+    llvm::errs() << "cuda-lint: --unsafe-fixes would fix more\n";
+  if (Request.PrintsDiff)
+    for (const FileReport &File : Fixed->First.Files)
+      if (File.State != Status::Analyzed)
+        llvm::errs() << printable(File.Path + ": " + nameOf(File.State) + ": " + File.Reason)
+                     << '\n';
+  if (Request.PrintsDiff || Fixed->After.empty())
+    return std::move(Fixed->First);
+  return lintPaths(Request.Paths, Request.Run);
+}
+
 ExitCode lint(const Command &Request, llvm::raw_ostream &Out) {
-  auto Whole = lintPaths(Request.Paths, Request.Run);
+  auto Whole = Request.Fixes || Request.PrintsDiff ? fix(Request, Out)
+                                                   : lintPaths(Request.Paths, Request.Run);
   if (!Whole)
     return fail(Whole.takeError());
   const bool Inspects = Request.What == Command::Action::Inspect;
   if (Request.Output == Command::Format::Json)
     writeJson(*Whole, Out);
-  else
+  else if (!Request.PrintsDiff)
     (Inspects ? writeInspection : writeText)(*Whole, Out);
 
   if (Whole->countFiles(Status::Failed) > 0 ||

@@ -10,9 +10,6 @@
 namespace cudalint {
 namespace {
 
-/// The most ways by which a mean may exceed its ideal and still count as free of conflicts.
-constexpr double Tolerance = 1.1;
-
 /// The lanes that meet in the busiest bank, among those that the hardware serves together.
 gpu::LaneMask collidingLanes(const gpu::Access &Access) {
   const unsigned GroupSize =
@@ -31,56 +28,30 @@ gpu::LaneMask collidingLanes(const gpu::Access &Access) {
   return Most;
 }
 
-/// Whether the sampled requests of \p Fact are aligned and free of conflicts in longer rows.
-bool isServedBy(const warp::AccessFact &Fact, std::uint64_t RowBytes, std::uint64_t PadBytes) {
-  return llvm::all_of(Fact.Samples, [&](gpu::Access Access) {
-    for (const unsigned Lane : gpu::lanesOf(Access.Active)) {
-      const std::uint64_t Offset = warp::Address(Access.Addresses[Lane]).offset();
-      Access.Addresses[Lane] = Offset + Offset / RowBytes * PadBytes;
-    }
-    const gpu::Cost Price = gpu::wavefronts(Access);
-    return PadBytes % Access.Bytes == 0 && Price.Actual <= Tolerance * Price.Ideal;
-  });
-}
-
-/// The least padding of the array's rows that serves all of its accesses, in words.
-std::optional<std::string> advisePadding(const RuleContext &Context, const warp::Trial &Run,
+std::optional<std::string> advisePadding(const RuleContext &Context,
                                          const clang::ValueDecl *Array) {
-  std::vector<std::uint64_t> Sides;
-  clang::QualType Element = Array->getType();
-  while (const auto *Level = Context.Code.Context.getAsConstantArrayType(Element)) {
-    Sides.push_back(Level->getZExtSize());
-    Element = Level->getElementType();
-  }
-  const std::uint64_t Size = Context.Code.sizeOf(Element);
-  if (Sides.size() < 2 || Size * Sides.back() == 0)
+  const auto Pad = leastPadding(Context.Rewriting, Array);
+  if (!Pad)
     return std::nullopt;
-  const std::uint64_t RowBytes = Sides.back() * Size;
-  for (std::uint64_t Pad = 1; Pad * Size <= gpu::LineBytes; ++Pad) {
-    if (!llvm::all_of(Run.Accesses, [&](const warp::AccessFact &Fact) {
-          return Fact.Declaration != Array || isServedBy(Fact, RowBytes, Pad * Size);
-        }))
-      continue;
-    Sides.back() += Pad;
-    std::string Text = "declare '" + Array->getNameAsString();
-    for (const std::uint64_t Side : Sides)
-      Text += "[" + std::to_string(Side) + "]";
-    return Text + "' at line " + std::to_string(Context.Unit.locate(Array->getLocation()).Line) +
-           ", which leaves no conflict and takes " +
-           std::to_string(Context.Code.sizeOf(Array->getType()) / RowBytes * Pad * Size) +
-           " more bytes";
+  std::string Text = "declare '" + Array->getNameAsString();
+  std::uint64_t Row = 1;
+  for (const auto *Level = Context.Code.Context.getAsConstantArrayType(Array->getType()); Level;) {
+    Row = Level->getZExtSize();
+    Level = Context.Code.Context.getAsConstantArrayType(Level->getElementType());
+    Text += "[" + std::to_string(Row + (Level ? 0 : *Pad)) + "]";
   }
-  return std::nullopt;
+  return Text + "' at line " + std::to_string(Context.Unit.locate(Array->getLocation()).Line) +
+         ", which leaves no conflict and takes " +
+         std::to_string(Context.Code.sizeOf(Array->getType()) / Row * *Pad) + " more bytes";
 }
 
-std::string advise(const RuleContext &Context, const warp::Trial &Run, const warp::AccessFact &Fact,
-                   bool IsData) {
+std::string advise(const RuleContext &Context, const warp::AccessFact &Fact, bool IsData) {
   if (Fact.Op == gpu::Operation::Atomic)
     return "combine the lanes' updates in registers first, or give them copies in different banks";
   if (IsData)
     return "if the indices do collide, keep several copies of the table, or lay it out by lane";
   if (const auto Padding =
-          Fact.Declaration ? advisePadding(Context, Run, Fact.Declaration) : std::nullopt)
+          Fact.Declaration ? advisePadding(Context, Fact.Declaration) : std::nullopt)
     return *Padding;
   return "let neighbouring lanes take neighbouring words, make the stride odd, or XOR the column "
          "with the row";
@@ -111,7 +82,11 @@ void checkBankConflict(RuleContext &Context) {
                           : describeLanes(Fact.Example, Lanes, First.base().bits()) +
                                 ", all in bank " + std::to_string(gpu::bankOf(First.bits()));
       F.Evidence += " (" + describeLaunch(Context.Unit, Run.Start) + ")";
-      F.Advice = advise(Context, Run, Fact, IsData);
+      F.Advice = advise(Context, Fact, IsData);
+      if (Fact.Declaration) {
+        Context.offer(F, padRows, Fact.Declaration);
+        Context.offer(F, swizzle, Fact.Declaration);
+      }
       if (Fact.Declaration && Context.Code.isInProject(Fact.Declaration))
         F.Related.push_back({"'" + Fact.Array + "' is declared here",
                              Context.Unit.locate(Fact.Declaration->getLocation())});

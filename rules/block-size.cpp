@@ -62,6 +62,7 @@ void checkBlockSize(RuleContext &Context) {
       F.Level = Severity::Note;
       F.Assumptions.emplace_back("the run takes the path that gives this size");
     }
+    Context.offer(F, roundBlock, Fact.Start);
     Context.report(std::move(F), Fact.Start.Site->getSourceRange(), Fact.Start.Kernel);
   }
 }

@@ -117,6 +117,7 @@ void checkDivergentBranch(RuleContext &Context) {
       F.Assumptions = assumptionsOf(Context, Run, Fact.From);
       F.Price = cudalint::Cost{"instructions-per-split", Cost,
                                std::max(1.0, std::round(Cost * (1 - Idle)))};
+      Context.offer(F, addressSequentially, Run.Start, Fact.Site);
       // Where a prefix would do, the arithmetic that picks the scattered lanes is waste as well.
       const bool PicksByIndex = Fact.Interleaved > 0 && !Fact.From.has(warp::Origin::Scattered);
       Context.report(std::move(F), headOf(Fact.Site), Run,

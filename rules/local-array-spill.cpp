@@ -78,6 +78,7 @@ void report(RuleContext &Context, const warp::Trial &Run, const ArrayFact &Fact,
   Traffic += Fact.Traffic;
   gpu::Work Total = Run.Total;
   F.Slowdown = gpu::slowdown(Total += Traffic, Traffic);
+  Context.offer(F, Fact.Escape ? markGridConstant : boundLoops, Fact.Declaration);
   Context.report(std::move(F), Fact.Declaration->getLocation(), Run.Start.Kernel);
 }
 

@@ -61,6 +61,9 @@ void checkUncoalescedAccess(RuleContext &Context) {
                              ", " + std::to_string(Example.Bytes) + " each";
       F.Evidence += " (" + describeLaunch(Context.Unit, Run.Start) + ")";
       F.Advice = advise(F, Fact, Run.Start.Block.Size);
+      Context.offer(F, exchangeAxes, Run.Start.Kernel);
+      Context.offer(F, interleaveChunks, Run.Start.Kernel, Fact.Site);
+      Context.offer(F, alignStruct, Fact.Site);
       Context.report(std::move(F), Fact.Site->getSourceRange(), Run, Fact.Waste);
     }
   });

@@ -53,6 +53,7 @@ Program readProgram(const Json &Object, bool IsSample) {
     Read.IncludeDirs.push_back(insidePath(Folder));
   Read.Defines = Object.value("defines", Strings());
   Read.NvccFlags = Object.value("nvcc_flags", Strings());
+  Read.ChecksItself = Object.value("checks_itself", false);
   Read.Arguments = Object.value("arguments", Strings());
   for (const Json &Entry : Object.value("probes", Json::array()))
     Read.Probes.push_back(readProbe(Entry));
@@ -69,6 +70,10 @@ Program readProgram(const Json &Object, bool IsSample) {
 
 } // namespace
 
+const char *nameOf(BundleKind Kind) {
+  return std::array{"program", "samples", "fixes"}[static_cast<unsigned>(Kind)];
+}
+
 Bundle readBundle(const fs::path &Folder) {
   const fs::path Manifest = Folder / "bundle.json";
   try {
@@ -76,10 +81,14 @@ Bundle readBundle(const fs::path &Folder) {
     if (const int Version = Root.at("version"); Version != FormatVersion)
       throw std::runtime_error("'" + Manifest.string() + "' has version " +
                                std::to_string(Version) + ", which needs a newer cuda-lint-verify");
-    Bundle Read{
-        fs::absolute(Folder / "sources"), Root.at("kind") == "samples", Root.at("arch"), {}};
+    Bundle Read{fs::absolute(Folder / "sources"), BundleKind::Program, Root.at("arch"), {}};
+    for (const BundleKind Kind : {BundleKind::Samples, BundleKind::Fixes})
+      Read.Kind = Root.at("kind") == nameOf(Kind) ? Kind : Read.Kind;
+    if (Root.at("kind") != nameOf(Read.Kind) ||
+        (Read.Kind == BundleKind::Fixes && Root.at("programs").size() % 2 != 0))
+      throw std::runtime_error("'" + Manifest.string() + "' is of a kind that is not known");
     for (const Json &Entry : Root.at("programs"))
-      Read.Programs.push_back(readProgram(Entry, Read.HoldsSamples));
+      Read.Programs.push_back(readProgram(Entry, Read.Kind == BundleKind::Samples));
     return Read;
   } catch (const Json::exception &Error) {
     throw std::runtime_error("'" + Manifest.string() + "' is damaged: " + Error.what());

@@ -1,6 +1,7 @@
 // A bundle as the harness reads it. docs/verification.md describes the format.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -35,15 +36,22 @@ struct Program {
   std::vector<std::string> Defines, NvccFlags, Arguments;
   std::vector<Probe> Probes;
 
+  bool ChecksItself = false; ///< Its exit status says all, and its output need not be compared.
+
   // Of a sample.
   std::string Rule;
   bool IsControl = false;
   double Predicted = 1, Low = 1, High = 1;
 };
 
+/// With Fixes, the programs come in pairs: as it was, and as fixed.
+enum class BundleKind : std::uint8_t { Program, Samples, Fixes };
+
+const char *nameOf(BundleKind Kind);
+
 struct Bundle {
   std::filesystem::path Sources;
-  bool HoldsSamples = false;
+  BundleKind Kind = BundleKind::Program;
   std::string Arch; ///< That the predictions were made for.
   std::vector<Program> Programs;
 };

@@ -133,6 +133,9 @@ Json programJson(const ProgramResult &Result) {
                                   {"total_ms", Seen.Milliseconds},
                                   {"block_threads", Seen.BlockThreads}});
   }
+  for (const Speedup &Kernel : Result.Speedups)
+    Object["speedups"].push_back(
+        {{"kernel", Kernel.Kernel}, {"before_ms", Kernel.Before}, {"after_ms", Kernel.After}});
   for (const FindingResult &Finding : Result.Findings)
     Object["findings"].push_back(findingJson(Finding));
   return Object;
@@ -149,7 +152,8 @@ std::string printable(std::string Text) {
 int Results::exitCode() const {
   int Code = 0;
   for (const ProgramResult &Result : Programs) {
-    const bool IsRefuted = Result.Sample.Result == Verdict::Refuted ||
+    const bool IsRefuted = (Kind == BundleKind::Fixes && !Result.ChangedLines.empty()) ||
+                           Result.Sample.Result == Verdict::Refuted ||
                            std::ranges::any_of(Result.Findings, [](const FindingResult &F) {
                              return F.Result == Verdict::Refuted && F.Finding->Severity != "note";
                            });
@@ -160,9 +164,11 @@ int Results::exitCode() const {
 
 void writeTable(const Results &All, std::ostream &Out) {
   std::vector<Row> Rows = {
-      All.OfSamples
+      All.Kind == BundleKind::Samples
           ? Row{"sample", "rule", "predicted", "measured", "ms (spread)", "twin's ms", "verdict"}
           : Row{"GPU time", "finding", "rule", "predicted", "measured", "verdict"}};
+  if (All.Kind == BundleKind::Fixes)
+    Rows = {{"program", "kernel", "ms before", "ms after", "speed-up"}};
   std::map<Verdict, unsigned> Tally;
   unsigned Failures = 0;
   for (const ProgramResult &Result : All.Programs) {
@@ -172,11 +178,15 @@ void writeTable(const Results &All, std::ostream &Out) {
           << '\n';
     }
     for (std::size_t Index = 0; Index < std::min(Result.ChangedLines.size(), ShownChanges); ++Index)
-      Out << "With probes, the output changed: " << printable(Result.ChangedLines[Index]) << '\n';
-    if (All.OfSamples && !All.Card.Name.empty()) {
+      Out << printable(Result.Source->Name + ": the output changed: " + Result.ChangedLines[Index])
+          << '\n';
+    if (All.Kind == BundleKind::Samples && !All.Card.Name.empty()) {
       Rows.push_back(sampleRow(Result));
       Tally[Result.Sample.Result] += Result.Failure.empty() ? 1 : 0;
     }
+    for (const Speedup &Kernel : Result.Speedups)
+      Rows.push_back({Result.Source->Name, Kernel.Kernel, fixed(Kernel.Before, 3),
+                      fixed(Kernel.After, 3), fixed(Kernel.Before / Kernel.After, 2)});
     for (const FindingResult &Finding : Result.Findings) {
       Rows.push_back(findingRow(Finding));
       ++Tally[Finding.Result];
@@ -194,13 +204,20 @@ void writeTable(const Results &All, std::ostream &Out) {
   for (const auto &[Result, Count] : Tally)
     if (Count != 0)
       Summary += (Summary.empty() ? "" : ", ") + std::to_string(Count) + " " + nameOf(Result);
+  if (All.Kind == BundleKind::Fixes) {
+    const auto Same = std::ranges::count_if(All.Programs, [](const ProgramResult &R) {
+      return R.Failure.empty() && R.ChangedLines.empty();
+    });
+    Summary = std::to_string(Same) + " of " + std::to_string(All.Programs.size()) +
+              " gave the same results with the fixes";
+  }
   Out << (Summary.empty() ? "No findings to check" : Summary) << " on " << printable(All.Card.Name)
       << " (" << All.Card.Arch << ").\n";
 }
 
 void writeJson(const Results &All, std::ostream &Out) {
   Json Document = {{"version", FormatVersion},
-                   {"kind", All.OfSamples ? "samples" : "program"},
+                   {"kind", nameOf(All.Kind)},
                    {"gpu", All.Card.Name.empty() ? Json() : Json(All.Card.Name)},
                    {"arch", All.Card.Arch},
                    {"programs", Json::array()}};
@@ -209,8 +226,8 @@ void writeJson(const Results &All, std::ostream &Out) {
     if (!Result.Failure.empty())
       Object.update(Json{{"failure", Result.Failure}, {"output", tailOf(Result.Output)}});
     if (!All.Card.Name.empty())
-      Object.update(All.OfSamples ? sampleJson(*Result.Source, Result.Sample)
-                                  : programJson(Result));
+      Object.update(All.Kind == BundleKind::Samples ? sampleJson(*Result.Source, Result.Sample)
+                                                    : programJson(Result));
     Document["programs"].push_back(Object);
   }
   Out << Document.dump(2, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace) << '\n';

@@ -10,10 +10,11 @@ namespace cudalint::verify {
 
 struct Results {
   Gpu Card; ///< Has no name if nothing was run.
-  bool OfSamples = false;
+  BundleKind Kind = BundleKind::Program;
   std::vector<ProgramResult> Programs;
 
-  /// 2 if a program failed; else 1 if a sample or a warning was refuted; else 0.
+  /// 2 if a program failed; else 1 if a sample or a warning was refuted, or fixes changed the
+  /// output; else 0.
   int exitCode() const;
 };
 

@@ -29,6 +29,10 @@ bool fails(const Outcome &Ended, const std::string &Subject, ProgramResult &Resu
   return !Ended.Failure.empty();
 }
 
+std::string variantOf(const Build &Second) {
+  return Second.Mode == Probing::All ? "with probes, " : "with the fixes, ";
+}
+
 void measureSample(const Build &Built, const SessionOptions &Options, ProgramResult &Result) {
   const Outcome Ended = run(Built, Options);
   if (fails(Ended, "the sample", Result))
@@ -38,6 +42,7 @@ void measureSample(const Build &Built, const SessionOptions &Options, ProgramRes
     fails({"printed no times", Ended.Output}, "the sample", Result);
 }
 
+/// \p Probed is the program with all probes, or with the fixes.
 void measureProgram(const Build &Plain, const Build &Probed, const SessionOptions &Options,
                     ProgramResult &Result) {
   // A program may ignore a failed CUDA call and exit with 0, and its findings would look unreached.
@@ -53,9 +58,12 @@ void measureProgram(const Build &Plain, const Build &Probed, const SessionOption
   Outcome Second;
   ProbeLog Counted;
   if (!Runs(Plain, "the program", First, Result.Timed) ||
-      !Runs(Probed, "with probes, the program", Second, Counted))
+      !Runs(Probed, variantOf(Probed) + "the program", Second, Counted))
     return;
-  Result.ChangedLines = changedLines(First.Output, Second.Output);
+  if (!Plain.Source->ChecksItself)
+    Result.ChangedLines = changedLines(First.Output, Second.Output);
+  if (Probed.Source != Plain.Source)
+    Result.Speedups = compareKernels(*Plain.Source, Result.Timed, *Probed.Source, Counted);
   Result.Findings = judgeFindings(*Plain.Source, Result.Timed, Counted,
                                   gpu::parsePtxasLog(Plain.Compilation.Output));
 }
@@ -64,8 +72,10 @@ void measureProgram(const Build &Plain, const Build &Probed, const SessionOption
 
 std::vector<ProgramResult> runBundle(const Bundle &From, const SessionOptions &Options) {
   const ScratchFolder Scratch;
-  const std::vector<Probing> Modes =
-      From.HoldsSamples ? std::vector{Probing::None} : std::vector{Probing::Launches, Probing::All};
+  const bool OfSamples = From.Kind == BundleKind::Samples;
+  std::vector<Probing> Modes = {OfSamples ? Probing::None : Probing::Launches};
+  if (From.Kind == BundleKind::Program)
+    Modes.push_back(Probing::All);
   std::vector<Build> Builds;
   for (const Program &Source : From.Programs)
     for (const Probing Mode : Modes)
@@ -76,14 +86,15 @@ std::vector<ProgramResult> runBundle(const Bundle &From, const SessionOptions &O
   // Or a kernel's first launch would include the time that it takes to load it.
   setenv("CUDA_MODULE_LOADING", "EAGER", /*replace=*/0);
   std::vector<ProgramResult> Results;
-  for (std::span<const Build> Left = Builds; !Left.empty(); Left = Left.subspan(Modes.size())) {
+  for (std::span<const Build> Left = Builds; !Left.empty();
+       Left = Left.subspan(OfSamples ? 1 : 2)) {
     ProgramResult &Result = Results.emplace_back();
     Result.Source = Left[0].Source;
     if (fails(Left[0].Compilation, "nvcc", Result) ||
-        (!From.HoldsSamples && fails(Left[1].Compilation, "with probes, nvcc", Result)) ||
+        (!OfSamples && fails(Left[1].Compilation, variantOf(Left[1]) + "nvcc", Result)) ||
         Options.OnlyBuilds)
       continue;
-    if (From.HoldsSamples)
+    if (OfSamples)
       measureSample(Left[0], Options, Result);
     else
       measureProgram(Left[0], Left[1], Options, Result);

@@ -13,7 +13,8 @@ struct ProgramResult {
   SampleResult Sample;
   std::vector<FindingResult> Findings;
   ProbeLog Timed;
-  std::vector<std::string> ChangedLines; ///< Of its output, under the probes.
+  std::vector<std::string> ChangedLines; ///< Of its output, under the probes or the fixes.
+  std::vector<Speedup> Speedups;
 };
 
 struct SessionOptions {

@@ -2,6 +2,7 @@
 
 #include "analyzer/gpu/Access.h"
 
+#include <numeric>
 #include <regex>
 #include <sstream>
 
@@ -153,7 +154,7 @@ ProbeLog ProbeLog::parse(const std::string &Text) {
       Site.BlockThreads.insert(Threads);
       std::string Kernel;
       Fields >> Kernel;
-      Site.MillisecondsByKernel[gpu::plainKernelName(gpu::demangle(Kernel))] += Milliseconds;
+      Site.TimesByKernel[gpu::plainKernelName(gpu::demangle(Kernel))].push_back(Milliseconds);
     }
     LaunchKey Key;
     if (Counts Seen; Kind == "counts" && Fields >> Index >> Key.first >> Key.second >>
@@ -188,13 +189,41 @@ std::vector<FindingResult> judgeFindings(const Program &Source, const ProbeLog &
     else
       Results.push_back(judgeSite(Finding, Counts->second));
     for (const auto &[Index, Seen] : Timed.ByLaunchProbe)
-      for (const auto &[Kernel, Milliseconds] : Seen.MillisecondsByKernel)
+      for (const auto &[Kernel, Times] : Seen.TimesByKernel)
         if (AllTime > 0 && reachesAny(Finding, Kernel.empty() ? Source.Probes.at(Index).Kernels
                                                               : std::vector{Kernel}))
-          Results.back().TimeShare += Milliseconds / AllTime;
+          Results.back().TimeShare += std::reduce(Times.begin(), Times.end()) / AllTime;
   }
   std::ranges::stable_sort(Results, std::greater(), &FindingResult::TimeShare);
   return Results;
+}
+
+std::vector<Speedup> compareKernels(const Program &Old, const ProbeLog &Before, const Program &New,
+                                    const ProbeLog &After) {
+  const auto Gather = [](const Program &Source, const ProbeLog &Log) {
+    std::map<std::string, std::vector<double>> ByKernel;
+    for (const auto &[Index, Seen] : Log.ByLaunchProbe)
+      for (const auto &[Kernel, Times] : Seen.TimesByKernel) {
+        const std::vector<std::string> &Named = Source.Probes.at(Index).Kernels;
+        std::vector<double> &All =
+            ByKernel[Kernel.empty() && Named.size() == 1 ? Named.front() : Kernel];
+        All.insert(All.end(), Times.begin(), Times.end());
+      }
+    return ByKernel;
+  };
+  // The mean, since the launches of one kernel may differ in size. The first is slow to start.
+  const auto Typical = [](const std::vector<double> &Times) {
+    const int Skipped = Times.size() > 2 ? 1 : 0;
+    return std::reduce(Times.begin() + Skipped, Times.end()) /
+           static_cast<double>(Times.size() - Skipped);
+  };
+  const auto Later = Gather(New, After);
+  std::vector<Speedup> Kernels;
+  for (const auto &[Kernel, Times] : Gather(Old, Before))
+    if (!Kernel.empty() && Later.contains(Kernel))
+      Kernels.push_back({Kernel, Typical(Times), Typical(Later.at(Kernel))});
+  std::ranges::stable_sort(Kernels, std::greater(), &Speedup::Before);
+  return Kernels;
 }
 
 std::vector<std::string> changedLines(const std::string &Plain, const std::string &Probed) {

@@ -44,7 +44,7 @@ struct ProbeLog {
     double Milliseconds = 0;
     std::set<unsigned> BlockThreads;
     /// By the kernel's name, where the site launches through a pointer, and else under "".
-    std::map<std::string, double> MillisecondsByKernel;
+    std::map<std::string, std::vector<double>> TimesByKernel;
   };
   /// A launch probe and which of its launches, from 1. Launches without a probe are {-1, 0}.
   using LaunchKey = std::pair<int, unsigned>;
@@ -69,6 +69,15 @@ struct FindingResult {
 std::vector<FindingResult> judgeFindings(const Program &Source, const ProbeLog &Timed,
                                          const ProbeLog &Counted,
                                          const std::map<std::string, gpu::Resources> &Frames);
+
+struct Speedup {
+  std::string Kernel;
+  double Before = 0, After = 0; ///< Milliseconds per launch.
+};
+
+/// For each kernel that both runs launched, the slowest first.
+std::vector<Speedup> compareKernels(const Program &Old, const ProbeLog &Before, const Program &New,
+                                    const ProbeLog &After);
 
 /// The lines of \p Probed that differ from \p Plain, other than in the numbers of a line that
 /// speaks of time or of a rate.

@@ -45,7 +45,7 @@ int verify(int Count, const char *const *Arguments) {
   }
 
   const Bundle From = readBundle(Folder);
-  Results All{Options.OnlyBuilds ? Gpu{"", From.Arch} : findGpu(), From.HoldsSamples, {}};
+  Results All{Options.OnlyBuilds ? Gpu{"", From.Arch} : findGpu(), From.Kind, {}};
   Options.Tool = {findNvcc(Toolkit), All.Card.Arch};
   // Code that was read for the card's own features, such as sm_90a, needs them.
   if (From.Arch == All.Card.Arch + "a" || From.Arch == All.Card.Arch + "f")

@@ -4,8 +4,8 @@
 
 constexpr int Side = 32;
 
-template <int Pitch> __device__ void multiply(float *c, const float *a, const float *b, int n) {
-  __shared__ float left[Side][Side], right[Side][Pitch];
+__global__ void multiply_slow(float *c, const float *a, const float *b, int n) {
+  __shared__ float left[Side][Side], right[Side][Side];
   const int x = threadIdx.x, y = threadIdx.y;
   float sum = 0;
   for (int k0 = 0; k0 < n; k0 += Side) {
@@ -19,12 +19,19 @@ template <int Pitch> __device__ void multiply(float *c, const float *a, const fl
   c[(blockIdx.y * Side + y) * n + blockIdx.x * Side + x] = sum;
 }
 
-__global__ void multiply_slow(float *c, const float *a, const float *b, int n) {
-  multiply<Side>(c, a, b, n);
-}
-
 __global__ void multiply_fast(float *c, const float *a, const float *b, int n) {
-  multiply<Side + 4>(c, a, b, n);
+  __shared__ float left[Side][Side], right[Side][Side + 4];
+  const int x = threadIdx.x, y = threadIdx.y;
+  float sum = 0;
+  for (int k0 = 0; k0 < n; k0 += Side) {
+    left[y][x] = a[(blockIdx.y * Side + y) * n + k0 + x];
+    right[y][x] = b[(blockIdx.x * Side + y) * n + k0 + x];
+    __syncthreads();
+    for (int k = 0; k < Side; ++k)
+      sum += left[y][k] * right[x][k];
+    __syncthreads();
+  }
+  c[(blockIdx.y * Side + y) * n + blockIdx.x * Side + x] = sum;
 }
 
 int main() {

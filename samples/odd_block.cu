@@ -8,15 +8,17 @@ __device__ float iterate(float v) {
   return v;
 }
 
-__device__ void settle(float *out, const float *in, int n) {
+__global__ void settle_slow(float *out, const float *in, int n) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n)
     out[i] = in[i] + iterate(in[i]);
 }
 
-__global__ void settle_slow(float *out, const float *in, int n) { settle(out, in, n); }
-
-__global__ void settle_fast(float *out, const float *in, int n) { settle(out, in, n); }
+__global__ void settle_fast(float *out, const float *in, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    out[i] = in[i] + iterate(in[i]);
+}
 
 int main() {
   constexpr int n = 1 << 23;

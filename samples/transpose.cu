@@ -5,8 +5,8 @@
 constexpr int Side = 32;
 constexpr int Rows = 8;
 
-template <int Pitch> __device__ void transpose(float *out, const float *in, int n) {
-  __shared__ float tile[Side][Pitch];
+__global__ void transpose_slow(float *out, const float *in, int n) {
+  __shared__ float tile[Side][Side];
   const int x0 = blockIdx.x * Side, y0 = blockIdx.y * Side;
   for (int j = 0; j < Side; j += Rows)
     tile[threadIdx.y + j][threadIdx.x] = in[(y0 + threadIdx.y + j) * n + x0 + threadIdx.x];
@@ -17,10 +17,16 @@ template <int Pitch> __device__ void transpose(float *out, const float *in, int 
   }
 }
 
-__global__ void transpose_slow(float *out, const float *in, int n) { transpose<Side>(out, in, n); }
-
 __global__ void transpose_fast(float *out, const float *in, int n) {
-  transpose<Side + 1>(out, in, n);
+  __shared__ float tile[Side][Side + 1];
+  const int x0 = blockIdx.x * Side, y0 = blockIdx.y * Side;
+  for (int j = 0; j < Side; j += Rows)
+    tile[threadIdx.y + j][threadIdx.x] = in[(y0 + threadIdx.y + j) * n + x0 + threadIdx.x];
+  __syncthreads();
+  for (int j = 0; j < Side; j += Rows) {
+    const float value = tile[threadIdx.x][threadIdx.y + j];
+    out[(x0 + threadIdx.y + j) * n + y0 + threadIdx.x] = value;
+  }
 }
 
 int main() {

@@ -70,7 +70,7 @@ Origin untested(const RuleContext &Context, const warp::LaunchStudy &Launched,
       Launched.Trials.size() > 1 ? Launched.Trials[1].find(Fact) : nullptr;
   if (!Twin || !hasSamePattern(Fact.Example, Twin->Example))
     for (const warp::UnknownId Id : Fact.From.unknowns())
-      if (Context.Code.Unknown.roleOf(Id) == warp::Role::Extent)
+      if (Context.Code.Unknown.roleOf(Id) != warp::Role::Any)
         Sizes.addUnknown(Id);
   return Sizes;
 }
@@ -106,12 +106,15 @@ std::vector<std::string> assumptionsOf(const RuleContext &Context, const warp::T
   return Assumptions;
 }
 
-std::string describeLaunch(const TranslationUnit &Unit, const warp::Launch &Start) {
+std::string describeLaunch(const TranslationUnit &Unit, const warp::Launch &Start,
+                           bool NamesInstance) {
   std::string Text = "block " + Start.Block.Size.str();
   if (Start.IsBlockStated)
     Text += " as stated";
   else if (!Start.Block.origin().isKnown())
     Text += " assumed";
+  if (NamesInstance && Start.Kernel->isTemplateInstantiation() && !Start.IsInstanceGuessed)
+    Text = instanceName(Start.Kernel) + ", " + Text;
   return Text + (Start.Site ? ", launched at " + Unit.describe(Start.Site->getBeginLoc())
                             : ", no launch in sight");
 }

@@ -13,7 +13,8 @@ std::vector<std::string> assumptionsOf(const RuleContext &Context, const warp::T
                                        const warp::Origin &From);
 
 /// "block 32×8, launched at transpose.cu:48".
-std::string describeLaunch(const TranslationUnit &Unit, const warp::Launch &Start);
+std::string describeLaunch(const TranslationUnit &Unit, const warp::Launch &Start,
+                           bool NamesInstance = true);
 
 /// "0, 1, 2 … 31": the first three numbers and the last.
 std::string abridge(llvm::ArrayRef<std::int64_t> Numbers);

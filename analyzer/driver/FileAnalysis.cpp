@@ -1,6 +1,7 @@
 #include "analyzer/driver/FileAnalysis.h"
 
 #include "analyzer/driver/Evidence.h"
+#include "analyzer/driver/FixCheck.h"
 #include "analyzer/frontend/Paths.h"
 #include "analyzer/rewrite/Probes.h"
 
@@ -12,7 +13,7 @@ namespace {
 LaunchReport listAccesses(const TranslationUnit &Unit, const warp::Trial &Run) {
   LaunchReport Listed;
   Listed.Instance = instanceName(Run.Start.Kernel);
-  Listed.Description = describeLaunch(Unit, Run.Start);
+  Listed.Description = describeLaunch(Unit, Run.Start, /*NamesInstance=*/false);
   for (const warp::AccessFact &Fact : Run.Accesses)
     Listed.Accesses.push_back(
         {Unit.locate(Fact.Site->getSourceRange()),
@@ -62,33 +63,19 @@ Report failedFile(const std::string &File, std::string Reason) {
 }
 
 Report analyzeFile(const std::string &File, const RunOptions &Options, ProjectHeaders &Project) {
-  auto Parsed = TranslationUnit::parse(File, Options.Parsing, Project);
-  if (!Parsed)
-    return failedFile(File, llvm::toString(Parsed.takeError()));
-  const TranslationUnit &Unit = **Parsed;
-  warp::Program Code(Unit);
-  const warp::Study Studied = warp::studyFile(Code);
-  std::vector<std::string> Gaps = Studied.Gaps;
-
-  KernelResources Compiled;
-  if (!Options.Nvcc.empty() && !Studied.Kernels.empty())
-    if (llvm::Error Error =
-            KernelResources::compile(Options.Nvcc, File, Options.Parsing, Unit).moveInto(Compiled))
-      Gaps.push_back(llvm::toString(std::move(Error)));
-
-  RuleContext Context(Code, Studied, Compiled);
-  for (const Rule &Next : Options.Rules) {
-    Context.RunningRule = Next.Name;
-    Next.Check(Context);
-  }
+  auto Examined = Examination::run(File, Options, Project);
+  if (!Examined)
+    return failedFile(File, llvm::toString(Examined.takeError()));
+  Examination &Seen = **Examined;
+  checkFixes(Seen, File, Options, Project);
+  const TranslationUnit &Unit = *Seen.Unit;
+  const warp::Study &Studied = Seen.Studied;
+  const std::vector<std::string> Gaps = Seen.gaps();
 
   Report Result;
-  Result.Findings = std::move(Context.Findings);
-  for (const warp::KernelStudy &Kernel : Studied.Kernels) {
-    Result.Kernels.push_back(reportKernel(Context, Kernel, Options.ListsAccesses));
-    if (!Kernel.Gap.empty())
-      Gaps.push_back("kernel '" + Result.Kernels.back().Name + "': " + Kernel.Gap);
-  }
+  Result.Findings = std::move(Seen.Context->Findings);
+  for (const warp::KernelStudy &Kernel : Studied.Kernels)
+    Result.Kernels.push_back(reportKernel(*Seen.Context, Kernel, Options.ListsAccesses));
   const ParseLog &Log = Unit.log();
   Result.Files.push_back({displayPath(File),
                           Gaps.empty() ? Status::Analyzed : Status::Partial,

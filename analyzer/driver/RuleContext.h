@@ -2,15 +2,27 @@
 #pragma once
 
 #include "analyzer/driver/Ptxas.h"
+#include "analyzer/driver/RunOptions.h"
 #include "analyzer/finding/Report.h"
-#include "analyzer/warp/Study.h"
+#include "analyzer/rewrite/Rewrites.h"
 
 namespace cudalint {
 
 class RuleContext {
 public:
-  RuleContext(warp::Program &Code, const warp::Study &Studied, const KernelResources &Compiled)
-      : Code(Code), Unit(Code.Unit), Studied(Studied), Compiled(Compiled) {}
+  RuleContext(warp::Program &Code, const warp::Study &Studied, const KernelResources &Compiled,
+              const RunOptions &Options)
+      : Code(Code), Unit(Code.Unit), Studied(Studied), Compiled(Compiled),
+        Rewriting{Code, Studied, Options.Parsing.Arch}, OffersFixes(Options.OffersFixes) {}
+
+  /// Adds the fix that \p Rewrite makes for \p Subject to a warning, if fixes are wanted.
+  template <typename... Parameters, typename... Arguments>
+  void offer(Finding &F, std::optional<Fix> (*Rewrite)(const RewriteContext &, Parameters...),
+             const Arguments &...Subject) {
+    if (auto Made = OffersFixes && F.Level != Severity::Note ? Rewrite(Rewriting, Subject...)
+                                                             : std::nullopt)
+      F.Fixes.push_back(std::move(*Made));
+  }
 
   /// Calls \p Visit for each launch that was run, of each kernel.
   void forEachLaunch(llvm::function_ref<void(const warp::LaunchStudy &)> Visit) const;
@@ -28,6 +40,9 @@ public:
   const TranslationUnit &Unit;
   const warp::Study &Studied;
   const KernelResources &Compiled; ///< Empty without `--ptxas`.
+
+  const RewriteContext Rewriting;
+  const bool OffersFixes;
 
   std::string_view RunningRule;
   std::vector<Finding> Findings;

@@ -4,12 +4,39 @@
 #include "analyzer/driver/Transport.h"
 #include "analyzer/driver/Workers.h"
 #include "analyzer/frontend/Discovery.h"
+#include "analyzer/frontend/Paths.h"
 #include "analyzer/frontend/PreludeCache.h"
 
 #include <set>
 
 namespace cudalint {
 namespace {
+
+/// Drops each fix that edits a header, unless every file that reads the header has offered it too.
+void dropUnsharedFixes(std::vector<Report> &Results) {
+  std::map<std::string, unsigned> Readers;
+  std::map<std::vector<Edit>, std::set<const Report *>> Offers;
+  std::map<std::vector<Edit>, std::string> Doubts;
+  for (const Report &Result : Results) {
+    for (const std::string &Header : Result.Files.front().Included)
+      ++Readers[Header];
+    for (const Finding &F : Result.Findings)
+      for (const Fix &Change : F.Fixes) {
+        Offers[Change.Edits].insert(&Result);
+        Doubts[Change.Edits] = std::max(Doubts[Change.Edits], Change.Doubt);
+      }
+  }
+  for (Report &Result : Results)
+    for (Finding &F : Result.Findings) {
+      llvm::erase_if(F.Fixes, [&](const Fix &Change) {
+        return llvm::any_of(Change.Edits, [&](const Edit &Part) {
+          return Offers[Change.Edits].size() < Readers[canonicalPath(Part.Where.File)];
+        });
+      });
+      for (Fix &Change : F.Fixes)
+        Change.doubt(Doubts[Change.Edits]);
+    }
+}
 
 class Linter {
 public:
@@ -34,6 +61,7 @@ public:
           else
             Results[Index] = failedFile(Files[Index], "the analysis gave no result");
         });
+    dropUnsharedFixes(Results);
     return Results;
   }
 

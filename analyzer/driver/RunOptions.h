@@ -16,6 +16,7 @@ struct RunOptions {
   Impact MinImpact = Impact::Low;
   /// The nvcc that is asked for each kernel's real stack frame, or nothing.
   std::string Nvcc;
+  bool OffersFixes = false;
   bool ListsAccesses = false;
   bool ListsLaunches = false;
   unsigned Jobs = 1;

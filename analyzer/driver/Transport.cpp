@@ -35,6 +35,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Resources, Registers, StackBytes, SpillStoreB
 } // namespace gpu
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Location, File, Line, Column, EndLine, EndColumn, Offset,
                                    EndOffset)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Edit, Where, Text, FileHash)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fix, Title, Doubt, Edits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Wrap, File, Begin, End, Before, After)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probe, Kind, Obstacle, Wraps)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchSiteReport, Where, Kernels, Timer)
@@ -42,7 +44,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cost, Metric, Actual, Ideal)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RelatedLocation, Message, Where)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, Rule, Level, Weight, Message, Evidence, Advice, Subject,
                                    Where, SourceLine, Kernels, Price, Slowdown, Assumptions,
-                                   Related, Check)
+                                   Related, Fixes, Check)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AccessReport, Where, Space, Operation, Array, Bytes, Price,
                                    Basis)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchReport, Instance, Description, Accesses)

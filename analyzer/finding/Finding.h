@@ -1,9 +1,9 @@
 // One finding, as plain data that outlives the AST.
 #pragma once
 
+#include "analyzer/finding/Fix.h"
 #include "analyzer/finding/Probe.h"
 
-#include <compare>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -19,17 +19,6 @@ enum class Impact : std::uint8_t { Low, Medium, High };
 
 const char *nameOf(Severity Level);
 const char *nameOf(Impact Level);
-
-/// A range of source text. Lines and columns count from 1, columns in code points, and the end is
-/// exclusive.
-struct Location {
-  std::string File;
-  unsigned Line = 0, Column = 0;
-  unsigned EndLine = 0, EndColumn = 0;
-  unsigned Offset = 0, EndOffset = 0; ///< In bytes from the start of the file.
-
-  auto operator<=>(const Location &) const = default;
-};
 
 struct Cost {
   std::string Metric;
@@ -63,6 +52,7 @@ struct Finding {
   std::vector<std::string> Assumptions;
   std::vector<RelatedLocation> Related; ///< Includes the name of each kernel in Kernels.
   std::string Fingerprint;
+  std::vector<Fix> Fixes; ///< Alternatives, the safe ones first.
   Probe Check;
 };
 

@@ -34,6 +34,8 @@ void foldFinding(Finding &Kept, Finding &Other) {
   if (isWorse(Other, Kept))
     std::swap(Kept, Other);
   moveInto(Kept.Kernels, Other.Kernels);
+  if (Kept.Fixes.empty())
+    Kept.Fixes = std::move(Other.Fixes);
   for (RelatedLocation &Related : Other.Related)
     if (!llvm::is_contained(Kept.Related, Related))
       Kept.Related.push_back(std::move(Related));

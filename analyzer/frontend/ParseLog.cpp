@@ -17,6 +17,17 @@ public:
     return true;
   }
 
+  void SourceRangeSkipped(clang::SourceRange Range, clang::SourceLocation /*EndIf*/) override {
+    if (Sources.isInSystemHeader(Range.getBegin()))
+      return;
+    const auto [File, Begin] = Sources.getDecomposedLoc(Range.getBegin());
+    const auto IsInName = [](char C) { return llvm::isAlnum(C) || C == '_' || !llvm::isASCII(C); };
+    for (llvm::StringRef Text =
+             Sources.getBufferData(File).slice(Begin, Sources.getFileOffset(Range.getEnd()));
+         !(Text = Text.drop_until(IsInName)).empty(); Text = Text.drop_while(IsInName))
+      Log.SkippedNames.insert(Text.take_while(IsInName));
+  }
+
   void LexedFileChanged(clang::FileID File, LexedFileChangeReason Reason,
                         clang::SrcMgr::CharacteristicKind Kind, clang::FileID /*Previous*/,
                         clang::SourceLocation /*Where*/) override {
@@ -43,6 +54,8 @@ void ParseLog::watch(clang::Preprocessor &Preprocessor) {
 
 void ParseLog::see(const clang::Token &Token, const clang::SourceManager &Sources) {
   const clang::SourceLocation Where = Token.getLocation();
+  if (Token.is(clang::tok::identifier) && !Sources.isInSystemHeader(Where))
+    ++Mentions[Token.getIdentifierInfo()];
   // `__global__` expands to `__attribute__((global))`.
   const bool IsKernel = Token.is(clang::tok::identifier) &&
                         Token.getIdentifierInfo()->isStr("global") &&

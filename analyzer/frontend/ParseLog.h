@@ -33,6 +33,10 @@ public:
   /// Each `__global__` and each `<<<` in the project's files. Clang drops broken code without a
   /// trace, so these are what shows that a kernel or a launch never reached the AST.
   std::vector<clang::SourceLocation> KernelMarks, LaunchMarks;
+  /// How often each name occurs in what was parsed, and the names in the project that `#if`
+  /// skipped.
+  llvm::DenseMap<const clang::IdentifierInfo *, unsigned> Mentions;
+  llvm::StringSet<> SkippedNames;
 };
 
 } // namespace cudalint

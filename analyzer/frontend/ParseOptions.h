@@ -1,6 +1,7 @@
 // What decides how a source file is parsed.
 #pragma once
 
+#include "analyzer/finding/Fix.h"
 #include "analyzer/frontend/Toolkit.h"
 #include "analyzer/gpu/Architecture.h"
 
@@ -15,6 +16,7 @@ struct ParseOptions {
   std::vector<std::string> IncludeDirs;
   std::vector<std::string> Defines;
   bool UseCache = true;
+  Overlay Texts;
 };
 
 } // namespace cudalint

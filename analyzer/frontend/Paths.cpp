@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 
 #include <algorithm>
@@ -32,6 +33,16 @@ std::string displayPath(llvm::StringRef Path) {
 
 bool isUnder(llvm::StringRef Path, llvm::StringRef Folder) {
   return Path.consume_front(Folder.rtrim('/')) && (Path.empty() || Path.front() == '/');
+}
+
+llvm::Expected<std::string> readSource(const std::string &Path, const Overlay &Texts) {
+  if (const auto Entry = Texts.find(Path); Entry != Texts.end())
+    return Entry->second;
+  const auto Buffer = llvm::MemoryBuffer::getFile(Path);
+  if (!Buffer)
+    return llvm::createStringError("cannot read '" + displayPath(Path) +
+                                   "': " + Buffer.getError().message());
+  return (*Buffer)->getBuffer().str();
 }
 
 unsigned sharedDepth(llvm::StringRef A, llvm::StringRef B) {

@@ -1,7 +1,10 @@
 // Paths as they are compared and as they are shown.
 #pragma once
 
+#include "analyzer/finding/Fix.h"
+
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Error.h>
 
 #include <string>
 
@@ -15,6 +18,9 @@ std::string displayPath(llvm::StringRef Path);
 
 /// Whether \p Path is \p Folder or lies below it. Both must be canonical.
 bool isUnder(llvm::StringRef Path, llvm::StringRef Folder);
+
+/// The text of a file, from \p Texts if it is there.
+llvm::Expected<std::string> readSource(const std::string &Path, const Overlay &Texts);
 
 /// How many leading folders two canonical paths have in common.
 unsigned sharedDepth(llvm::StringRef A, llvm::StringRef B);

@@ -7,6 +7,7 @@
 #include "analyzer/frontend/PreludeCache.h"
 
 #include <clang/Lex/Lexer.h>
+#include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/Support/FileSystem.h>
 
 namespace cudalint {
@@ -78,22 +79,25 @@ TranslationUnit::parseWith(std::vector<std::string> Flags, const std::string &Fi
     std::vector<std::string> WithCache = Flags;
     WithCache.insert(WithCache.end(), {"-Xclang", "-include-pch", "-Xclang", *Precompiled});
     auto Unit = std::make_unique<TranslationUnit>();
-    if (!llvm::errorToBool(Unit->run(WithCache, File, Project)))
+    if (!llvm::errorToBool(Unit->run(WithCache, File, Options.Texts, Project)))
       return Unit;
     // It is stale or damaged. The next run builds it again.
     std::ignore = llvm::sys::fs::remove(*Precompiled);
   }
   auto Unit = std::make_unique<TranslationUnit>();
-  if (llvm::Error Error = Unit->run(Flags, File, Project))
+  if (llvm::Error Error = Unit->run(Flags, File, Options.Texts, Project))
     return Error;
   return Unit;
 }
 
 llvm::Error TranslationUnit::run(llvm::ArrayRef<std::string> Flags, const std::string &File,
-                                 ProjectHeaders &Project) {
+                                 const Overlay &Texts, ProjectHeaders &Project) {
   const auto Files = llvm::makeIntrusiveRefCnt<HeaderFallback>(createFileSystem(), Project, File);
   if (llvm::Error Error = createCompiler(Flags, File, Files, Log).moveInto(Compiler))
     return Error;
+  for (const auto &[Path, Text] : Texts)
+    Compiler->getPreprocessorOpts().addRemappedFile(
+        Path, llvm::MemoryBuffer::getMemBufferCopy(Text, Path).release());
   auto Parser = createLenientParser();
   if (!Compiler->createTarget() ||
       !Parser->BeginSourceFile(*Compiler, Compiler->getFrontendOpts().Inputs.front()))
@@ -140,8 +144,11 @@ clang::CharSourceRange TranslationUnit::writtenRange(clang::SourceRange Range) c
 }
 
 Location TranslationUnit::locate(clang::SourceRange Range) const {
+  return locate(writtenRange(Range));
+}
+
+Location TranslationUnit::locate(clang::CharSourceRange Written) const {
   const clang::SourceManager &Sources = sources();
-  const clang::CharSourceRange Written = writtenRange(Range);
   const auto [File, Begin] = Sources.getDecomposedLoc(Written.getBegin());
   const auto [EndFile, EndOffset] = Sources.getDecomposedLoc(Written.getEnd());
   const auto Entry = Sources.getFileEntryRefForID(File);

@@ -41,6 +41,8 @@ public:
 
   /// The text that the user wrote for \p Range: a macro's argument, or else its whole use.
   Location locate(clang::SourceRange Range) const;
+  /// For a range of characters in a file.
+  Location locate(clang::CharSourceRange Written) const;
   /// The whole line on which locate() starts.
   std::string lineOf(clang::SourceRange Range) const;
   /// The text of \p Range on one line, or nothing if it is long or comes from a macro's body.
@@ -55,7 +57,7 @@ private:
                                                                     const std::string &File,
                                                                     const ParseOptions &Options,
                                                                     ProjectHeaders &Project);
-  llvm::Error run(llvm::ArrayRef<std::string> Flags, const std::string &File,
+  llvm::Error run(llvm::ArrayRef<std::string> Flags, const std::string &File, const Overlay &Texts,
                   ProjectHeaders &Project);
   clang::CharSourceRange writtenRange(clang::SourceRange Range) const;
 

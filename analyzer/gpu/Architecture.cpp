@@ -1,5 +1,6 @@
 #include "analyzer/gpu/Architecture.h"
 
+#include <algorithm>
 #include <array>
 
 namespace cudalint::gpu {
@@ -8,12 +9,17 @@ namespace {
 struct Row {
   unsigned Number;
   std::string_view Suffixes; ///< 'a' is the architecture's own features, 'f' its family's.
+  unsigned SharedKiB, Warps, Blocks;
 };
 
 constexpr auto Table = std::to_array<Row>({
-    {50, ""},  {52, ""},    {53, ""},    {60, ""},    {61, ""},    {62, ""},    {70, ""},
-    {72, ""},  {75, ""},    {80, ""},    {86, ""},    {87, ""},    {88, ""},    {89, ""},
-    {90, "a"}, {100, "af"}, {101, "af"}, {103, "af"}, {110, "af"}, {120, "af"}, {121, "af"},
+    {50, "", 64, 64, 32},     {52, "", 96, 64, 32},     {53, "", 64, 64, 32},
+    {60, "", 64, 64, 32},     {61, "", 96, 64, 32},     {62, "", 64, 64, 32},
+    {70, "", 96, 64, 32},     {72, "", 96, 64, 32},     {75, "", 64, 32, 16},
+    {80, "", 164, 64, 32},    {86, "", 100, 48, 16},    {87, "", 164, 48, 16},
+    {88, "", 100, 48, 16},    {89, "", 100, 48, 24},    {90, "a", 228, 64, 32},
+    {100, "af", 228, 64, 32}, {101, "af", 228, 48, 24}, {103, "af", 228, 64, 32},
+    {110, "af", 228, 48, 24}, {120, "af", 100, 48, 24}, {121, "af", 100, 48, 24},
 });
 
 } // namespace
@@ -28,9 +34,19 @@ std::optional<Architecture> findArchitecture(std::string_view Name) {
       continue;
     const std::string_view Suffix = Name.substr(Digits.size());
     if (Suffix.size() <= 1 && Entry.Suffixes.find(Suffix) != std::string_view::npos)
-      return Architecture{"sm_" + std::string(Name), Entry.Number};
+      return Architecture{"sm_" + std::string(Name), Entry.Number, Entry.SharedKiB, Entry.Warps,
+                          Entry.Blocks};
   }
   return std::nullopt;
+}
+
+unsigned residentBlocks(const Architecture &Arch, Dim3 Block, std::uint64_t SharedBytes) {
+  // From Ampere on, the driver keeps a kibibyte of each block's shared memory for itself.
+  const unsigned Unit = Arch.Number >= 80 ? 128 : 256;
+  const std::uint64_t Taken =
+      (SharedBytes + (Arch.Number >= 80 ? 1024 : 0) + Unit - 1) / Unit * Unit;
+  return std::min<std::uint64_t>({Arch.Blocks, Arch.Warps / warpsIn(Block),
+                                  Arch.SharedKiB * 1024 / std::max<std::uint64_t>(Taken, 1)});
 }
 
 std::string architectureNames() {

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include <filesystem>
+#include <fstream>
 #include <set>
 
 namespace cudalint {
@@ -37,7 +38,10 @@ public:
   }
 
   std::string nameOf(const fs::path &Path) const {
-    return fs::weakly_canonical(fs::absolute(Path)).lexically_relative(Root);
+    return fs::weakly_canonical(fs::absolute(Path))
+        .lexically_relative(Root)
+        .generic_string()
+        .insert(0, Prefix);
   }
 
   Json includeDirs() const {
@@ -51,9 +55,16 @@ public:
   void copyTo(const fs::path &Folder) const {
     for (const fs::path &File : Files) {
       fs::create_directories((Folder / nameOf(File)).parent_path());
-      fs::copy_file(File, Folder / nameOf(File));
+      if (const auto Entry = Texts.find(File); Entry == Texts.end())
+        fs::copy_file(File, Folder / nameOf(File));
+      else if (!(std::ofstream(Folder / nameOf(File), std::ios::binary)
+                 << Entry->second << std::flush))
+        throw std::runtime_error("cannot write '" + nameOf(File) + "'");
     }
   }
+
+  std::string Prefix; ///< A folder for all names, with its slash.
+  Overlay Texts;
 
 private:
   static bool isUnder(const fs::path &Path, const fs::path &Folder) {
@@ -133,18 +144,19 @@ Json predictionJson(const SourceTree &Tree, const Report &Whole, const std::stri
 /// The manifest comes last, so that a bundle that has one is whole.
 llvm::Error writeBundle(const fs::path &Folder, const BundleRecipe &Recipe, const Report &Whole,
                         const char *Kind,
-                        llvm::function_ref<Json(const SourceTree &)> ListPrograms) {
+                        llvm::function_ref<Json(std::vector<SourceTree> &)> ListPrograms) {
   try {
     if (fs::exists(Folder) && !(fs::is_directory(Folder) && fs::is_empty(Folder)))
       return llvm::createStringError(
           "'" + Folder.string() + "' exists and is not an empty folder; remove it or name another");
-    const SourceTree Tree(Recipe, Whole);
+    std::vector<SourceTree> Trees = {SourceTree(Recipe, Whole)};
     const Json Manifest = {{"version", FormatVersion},
                            {"kind", Kind},
                            {"arch", Recipe.Arch},
-                           {"programs", ListPrograms(Tree)}};
+                           {"programs", ListPrograms(Trees)}};
     const std::string Text = Manifest.dump(2) + "\n";
-    Tree.copyTo(Folder / "sources");
+    for (const SourceTree &Tree : Trees)
+      Tree.copyTo(Folder / "sources");
     return llvm::writeToOutput((Folder / "bundle.json").string(), [&](llvm::raw_ostream &Out) {
       Out << Text;
       return llvm::Error::success();
@@ -158,7 +170,8 @@ llvm::Error writeBundle(const fs::path &Folder, const BundleRecipe &Recipe, cons
 
 llvm::Error writeProgramBundle(const std::string &Folder, const BundleRecipe &Recipe,
                                const Report &Whole) {
-  return writeBundle(Folder, Recipe, Whole, "program", [&](const SourceTree &Tree) {
+  return writeBundle(Folder, Recipe, Whole, "program", [&](std::vector<SourceTree> &Trees) {
+    const SourceTree &Tree = Trees.front();
     Json Program = programJson(Tree, Recipe, Recipe.Units);
     Program["probes"] = probesJson(Tree, Whole);
     return Json::array({Program});
@@ -167,12 +180,42 @@ llvm::Error writeProgramBundle(const std::string &Folder, const BundleRecipe &Re
 
 llvm::Error writeSampleBundle(const std::string &Folder, const BundleRecipe &Recipe,
                               const Report &Whole) {
-  return writeBundle(Folder, Recipe, Whole, "samples", [&](const SourceTree &Tree) {
+  return writeBundle(Folder, Recipe, Whole, "samples", [&](std::vector<SourceTree> &Trees) {
+    const SourceTree &Tree = Trees.front();
     Json Programs = Json::array();
     for (const std::string &Unit : Recipe.Units) {
       Programs.push_back(programJson(Tree, Recipe, Unit));
       Programs.back()["prediction"] = predictionJson(Tree, Whole, Unit);
     }
+    return Programs;
+  });
+}
+
+llvm::Error writeFixBundle(const std::string &Folder, const BundleRecipe &Recipe,
+                           const Report &Before, const Report &After, const Overlay &Fixed,
+                           bool AreSamples) {
+  return writeBundle(Folder, Recipe, Before, "fixes", [&](std::vector<SourceTree> &Trees) {
+    Trees.push_back(Trees.front());
+    Trees[0].Prefix = "before/";
+    Trees[1].Prefix = "after/";
+    Trees[1].Texts = Fixed;
+    Json Programs = Json::array();
+    const auto AddPair = [&](llvm::ArrayRef<std::string> Units) {
+      for (const SourceTree &Tree : Trees) {
+        Report Launches;
+        for (const LaunchSiteReport &Site : (&Tree == Trees.data() ? Before : After).LaunchSites)
+          if (!AreSamples || Tree.nameOf(Site.Where.File) == Tree.nameOf(Units.front()))
+            Launches.LaunchSites.push_back(Site);
+        Programs.push_back(programJson(Tree, Recipe, Units));
+        Programs.back().update(
+            Json{{"probes", probesJson(Tree, Launches)}, {"checks_itself", AreSamples}});
+      }
+    };
+    for (const std::string &Unit : Recipe.Units)
+      if (AreSamples && Fixed.contains(Unit))
+        AddPair(Unit);
+    if (!AreSamples)
+      AddPair(Recipe.Units);
     return Programs;
   });
 }

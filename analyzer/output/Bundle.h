@@ -23,4 +23,10 @@ llvm::Error writeProgramBundle(const std::string &Folder, const BundleRecipe &Re
 llvm::Error writeSampleBundle(const std::string &Folder, const BundleRecipe &Recipe,
                               const Report &Whole);
 
+/// Holds each program twice, as it is and with \p Fixed, with probes around the launches alone.
+/// If \p AreSamples, each unit that changed is a program.
+llvm::Error writeFixBundle(const std::string &Folder, const BundleRecipe &Recipe,
+                           const Report &Before, const Report &After, const Overlay &Fixed,
+                           bool AreSamples);
+
 } // namespace cudalint

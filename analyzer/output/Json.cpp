@@ -44,6 +44,18 @@ Json costJson(const Cost &Price) {
       {"metric", Price.Metric}, {"actual", number(Price.Actual)}, {"ideal", number(Price.Ideal)}};
 }
 
+Json fixJson(const Fix &Change) {
+  Json Object = {{"title", Change.Title}, {"safety", Change.isSafe() ? "safe" : "unsafe"}};
+  if (!Change.isSafe())
+    Object["reason"] = Change.Doubt;
+  Object["edits"] = listOf(Change.Edits, [](const Edit &Part) {
+    return located(
+        {{"text", Part.Text}, {"offset", Part.Where.Offset}, {"end_offset", Part.Where.EndOffset}},
+        Part.Where);
+  });
+  return Object;
+}
+
 Json findingJson(const Finding &F) {
   Json Object = located({{"rule", F.Rule},
                          {"severity", nameOf(F.Level)},
@@ -61,7 +73,7 @@ Json findingJson(const Finding &F) {
                                           return located({{"message", R.Message}}, R.Where);
                                         })},
                      {"fingerprint", F.Fingerprint},
-                     {"fixes", Json::array()}});
+                     {"fixes", listOf(F.Fixes, fixJson)}});
   return Object;
 }
 

@@ -98,12 +98,16 @@ Probe probeBranch(const TranslationUnit &Unit, const warp::BranchFact &Fact) {
 
 Probe probeLaunch(const TranslationUnit &Unit, const warp::Launch &Start) {
   const auto *Chevrons = dyn_cast<CUDAKernelCallExpr>(Start.Site);
-  const CallExpr *Call = Chevrons ? Chevrons->getConfig() : dyn_cast<CallExpr>(Start.Site);
+  const auto *Call = dyn_cast<CallExpr>(Start.Site);
   // Where the block is among the arguments. The stream is the last, after the shared bytes.
   const unsigned Block = Chevrons ? 1 : 2;
   if (Start.IsFromDevice)
     return obstacle("it is a launch from device code");
-  if (!Call || Call->getNumArgs() != (Chevrons ? 4 : 6) ||
+  llvm::ArrayRef<const Expr *> Given;
+  if (Call)
+    Given = Chevrons ? warp::configurationOf(Chevrons)
+                     : llvm::ArrayRef(Call->getArgs(), Call->getNumArgs());
+  if (Given.size() != (Chevrons ? 4 : 6) ||
       (!Chevrons && warp::plainName(Call->getDirectCallee()).starts_with("cudaLaunchKernelEx")))
     return obstacle("its block and its stream are not arguments of the launch");
 
@@ -115,17 +119,20 @@ Probe probeLaunch(const TranslationUnit &Unit, const warp::Launch &Start) {
         !Text.empty() && Text.find("//") == std::string::npos)
       Arguments += ", (const void *)(" + Text + ")";
   wrap(Unit, Start.Site, "(::cuda_lint::Launch(" + Arguments + "), ", ")", Made);
-  unsigned Written = Call->getNumArgs();
-  while (Call->getArg(Written - 1)->isDefaultArgument())
+  unsigned Written = Given.size();
+  // Clang stands in for what was left out with a default argument, or with a 0 at the `<<<`.
+  while (Given[Written - 1]->isDefaultArgument() ||
+         (Chevrons && Written > Block + 1 &&
+          Unit.sources().isBeforeInTranslationUnit(Given[Written - 1]->getBeginLoc(),
+                                                   Given[Block]->getBeginLoc())))
     --Written;
-  if (Written == Call->getNumArgs())
-    wrap(Unit, Call->getArg(Written - 1), "::cuda_lint::Launch::stream(", ")", Made);
+  if (Written == Given.size())
+    wrap(Unit, Given[Written - 1], "::cuda_lint::Launch::stream(", ")", Made);
   else
-    wrap(Unit, Call->getArg(Written - 1), "",
-         llvm::Twine(Written + 1 < Call->getNumArgs() ? ", 0" : "") +
-             ", ::cuda_lint::Launch::stream(0)",
+    wrap(Unit, Given[Written - 1], "",
+         llvm::Twine(Written + 1 < Given.size() ? ", 0" : "") + ", ::cuda_lint::Launch::stream(0)",
          Made);
-  wrap(Unit, Call->getArg(Block), "::cuda_lint::Launch::block(", ")", Made);
+  wrap(Unit, Given[Block], "::cuda_lint::Launch::block(", ")", Made);
   return Made;
 }
 

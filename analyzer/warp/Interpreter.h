@@ -117,6 +117,7 @@ private:
   Value operate(Op Operation, const Value &A, const Value &B, Scalar Type, const Expr *Site);
   Value offsetPointer(const Value &Pointer, const Value &Index, std::int64_t Size);
   void learnFromSum(const Value &A, const Value &B, Value &Sum);
+  void learnFromBound(const Value &A, const Value &B);
   void settleComparison(Op Operation, const Value &A, const Value &B, Value &Result);
   Value testPointer(const Value &Pointer);
 

@@ -56,21 +56,13 @@ void Interpreter::recordLaunch(Launch Started) {
 }
 
 void Interpreter::launch(const CUDAKernelCallExpr *E) {
-  const CallExpr *Configuration = E->getConfig();
-  if (!Configuration || Configuration->getNumArgs() < 2)
+  const llvm::ArrayRef<const Expr *> Configuration = configurationOf(E);
+  if (Configuration.empty())
     return;
-  // A launch from device code is configured by a call that takes the kernel first.
-  llvm::SmallVector<Extent, 2> Extents;
-  for (const Expr *Argument : Configuration->arguments())
-    if (plainName(Argument->getType()->getAsRecordDecl()) == "dim3")
-      Extents.push_back(readExtent(operand(Argument), Argument));
-  if (Extents.size() != 2)
-    return;
-
   Launch Started;
   Started.Site = E;
-  Started.Grid = Extents[0];
-  Started.Block = Extents[1];
+  Started.Grid = readExtent(operand(Configuration[0]), E);
+  Started.Block = readExtent(operand(Configuration[1]), E);
   Started.Kernel =
       E->getDirectCallee() ? E->getDirectCallee() : functionAt(operand(E->getCallee()));
   for (const Expr *Argument : E->arguments())

@@ -201,9 +201,13 @@ void Interpreter::markCounters(const Loop &L, const LoopPlan &Plan) {
       const Form &Moved = After[0].Held.Shape;
       unsigned Zeros =
           std::min<unsigned>(std::countr_zero(Moved.Offset - Shape.Offset), Moved.Zeros);
-      Zeros += Moved.Root == Shape.Root ? std::countr_zero(Plan.Copies) : 0;
+      const bool StepsByConstant = Moved.Root == Shape.Root;
+      Zeros += StepsByConstant ? std::countr_zero(Plan.Copies) : 0;
       Shape.Root += mix(keyOf(L.Site), Clock++) | 1;
       Shape.Zeros = Plan.Estimate.IsLinear ? std::min<unsigned>({Shape.Zeros, Zeros, 63}) : 0;
+      // Stepping on from `i * n` one by one makes n the length of a row.
+      if (Counter.Held.From.has(Origin::Scaled) && StepsByConstant && Counter.Type.isInteger())
+        Code.Unknown.mark(Counter.Held.From, Role::Extent);
       Counter.Held.From.add(Origin::Counter);
     }
   }

@@ -147,7 +147,8 @@ Value Interpreter::thisPointer() { return placeOfCapture(nullptr, nullptr).value
 
 Value Interpreter::placeOfGlobal(const VarDecl *Variable) {
   const Space Where = spaceOf(Variable, isHost());
-  const std::uint64_t Key = keyOf(Variable->getCanonicalDecl());
+  // The kernels that each declare an `extern __shared__` of one name do not share it.
+  const std::uint64_t Key = keyOf(Where == Space::Shared ? Variable : Variable->getCanonicalDecl());
   const auto [At, IsNew] = Code.objectFor(Where, Key);
   if (IsNew) {
     Object &Created = *Code.objectAt(At);

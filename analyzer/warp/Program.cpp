@@ -203,6 +203,15 @@ bool isInNamespace(const Decl *D, llvm::StringRef Name) {
   return false;
 }
 
+llvm::ArrayRef<const Expr *> configurationOf(const CUDAKernelCallExpr *Call) {
+  constexpr unsigned Count = 4;
+  const CallExpr *Setup = Call->getConfig();
+  // Where device code may be launching, as in a lambda, Clang puts other arguments first.
+  return Setup && Setup->getNumArgs() >= Count
+             ? llvm::ArrayRef(Setup->getArgs(), Setup->getNumArgs()).take_back(Count)
+             : llvm::ArrayRef<const Expr *>();
+}
+
 bool isLaunchFunction(const FunctionDecl *Function) {
   return llvm::is_contained(LaunchFunctions, plainName(Function));
 }

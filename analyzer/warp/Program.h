@@ -8,7 +8,7 @@
 #include "analyzer/warp/State.h"
 #include "analyzer/warp/Unknowns.h"
 
-#include <clang/AST/Decl.h>
+#include <clang/AST/ExprCXX.h>
 
 #include <deque>
 #include <map>
@@ -92,6 +92,9 @@ inline llvm::StringRef plainName(const clang::NamedDecl *D) {
 
 /// Whether \p D lies in the namespace \p Name, at any depth.
 bool isInNamespace(const clang::Decl *D, llvm::StringRef Name);
+
+/// The grid, the block, the shared bytes and the stream of \p Call, or nothing if it is broken.
+llvm::ArrayRef<const clang::Expr *> configurationOf(const clang::CUDAKernelCallExpr *Call);
 
 /// The runtime's functions that start a kernel.
 inline constexpr std::array<llvm::StringRef, 4> LaunchFunctions = {

@@ -8,9 +8,6 @@ using namespace clang;
 
 namespace {
 
-/// A product of several unknown sizes is held near this, so that it does not overflow.
-constexpr std::int64_t LargestSize = 1 << 24;
-
 /// In instructions, by a divisor that is not a constant.
 constexpr double DivisionCost = 16;
 
@@ -118,11 +115,21 @@ void Interpreter::learnFromSum(const Value &A, const Value &B, Value &Sum) {
   }
 }
 
+/// In `i < n`, n is a size, and in `i * chunk < n` it is a size of many chunks.
+void Interpreter::learnFromBound(const Value &A, const Value &B) {
+  for (const auto &[Index, Bound] : {std::tie(A, B), std::tie(B, A)}) {
+    if (!Index.From.has(Origin::Position) || !isParameter(Bound))
+      continue;
+    const bool IsTotal = !isHost() && Index.From.has(Origin::Scaled) &&
+                         Index.From.has(Origin::Thread) && Bound.From.unknowns().size() == 1 &&
+                         !Index.From.sharesUnknownWith(Bound.From) && !Bound.From.has(Origin::Data);
+    Code.Unknown.mark(Bound.From, IsTotal ? Role::Total : Role::Extent);
+  }
+}
+
 void Interpreter::settleComparison(Op Operation, const Value &A, const Value &B, Value &Result) {
   if (!isEquality(Operation))
-    for (const auto &[Index, Bound] : {std::tie(A, B), std::tie(B, A)})
-      if (Index.From.has(Origin::Position) && isParameter(Bound))
-        Code.Unknown.mark(Bound.From, Role::Extent);
+    learnFromBound(A, B);
   if (A.Bits.isUniformIn(Now.Active) && B.Bits.isUniformIn(Now.Active))
     return;
   if (Result.From.has(Origin::Scattered)) {
@@ -189,6 +196,10 @@ Value Interpreter::operate(Op Operation, const Value &A, const Value &B, Scalar 
     if (Operation == Op::Div && isParameter(B) && A.From.isKnown() &&
         !A.From.has(Origin::Position) && Result.Bits.nonZero() == 0)
       Result.Bits = apply(Op::Div, A, Value::constant(Case == Scenario::Odd ? 3 : 4), Type).Bits;
+    break;
+  case Op::Min:
+    if (Result.From.has(Origin::Scaled))
+      learnFromBound(A, B);
     break;
   case Op::Shl:
   case Op::Shr:

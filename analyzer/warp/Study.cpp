@@ -76,7 +76,7 @@ bool needsMoreTrials(const Trial &First) {
 
 class Student {
 public:
-  explicit Student(Program &Code) : Code(Code), Found(takeInventory(Code)), Host(Code, Found) {}
+  Student(Program &Code, const Inventory &Found) : Code(Code), Found(Found), Host(Code, Found) {}
 
   Study run();
 
@@ -95,7 +95,7 @@ private:
   void reportLosses();
 
   Program &Code;
-  Inventory Found;
+  const Inventory &Found;
   HostRuns Host;
   Study Result;
   std::vector<Subject> Subjects;
@@ -223,6 +223,11 @@ Study Student::run() {
 
 } // namespace
 
-Study studyFile(Program &Code) { return Student(Code).run(); }
+Study studyFile(Program &Code) {
+  const Inventory Found = takeInventory(Code);
+  Study First = Student(Code, Found).run();
+  // The first run tells which unknowns are totals, and had too small a stand-in for them.
+  return Code.Unknown.totalsFound() == 0 ? std::move(First) : Student(Code, Found).run();
+}
 
 } // namespace cudalint::warp

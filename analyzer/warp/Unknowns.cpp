@@ -20,6 +20,10 @@ std::uint64_t integerFor(Role Use, Scalar Type, Scenario Case) {
     if (Case == Scenario::Benign)
       return 1;
     break;
+  case Role::Total:
+    if (Type.Bytes >= 4)
+      return LargestSize + (IsOdd ? 1543 : 0);
+    break;
   case Role::Extent:
     break;
   }
@@ -61,6 +65,7 @@ bool Unknowns::mark(const Origin &From, Role Use) {
   for (const UnknownId Id : From.unknowns())
     if (Entries[Id].Use < Use) {
       Entries[Id].Use = Use;
+      Totals += Use == Role::Total ? 1 : 0;
       Changed = true;
     }
   return Changed;

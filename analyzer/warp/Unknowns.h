@@ -22,10 +22,14 @@ enum class Scenario : std::uint8_t {
 enum class Role : std::uint8_t {
   Any,
   Extent, ///< It bounds an index, sizes the grid or is the length of a row, so it is large.
+  Total,  ///< It bounds an index times another unknown, so it is larger still.
   BlockThreads,
   BlockSide, ///< One side of a block of two dimensions.
   BlockEdge, ///< One edge of a block of three.
 };
+
+/// A product of several unknown sizes is held near this, so that it does not overflow.
+inline constexpr std::int64_t LargestSize = 1 << 24;
 
 class Unknowns {
 public:
@@ -38,6 +42,8 @@ public:
   /// If \p V is an unknown itself, or comes from a single nameless one, calls that \p Name.
   void name(const Value &V, llvm::StringRef Name);
   llvm::StringRef nameOf(UnknownId Id) const { return Entries[Id].Name; }
+  /// How often an unknown has turned out to be a total, which changes its stand-ins.
+  unsigned totalsFound() const { return Totals; }
   Role roleOf(UnknownId Id) const { return Entries[Id].Use; }
 
 private:
@@ -47,6 +53,7 @@ private:
   };
   llvm::DenseMap<std::uint64_t, UnknownId> ByKey;
   std::vector<Entry> Entries;
+  unsigned Totals = 0;
 };
 
 /// Stand-ins for data that differs from lane to lane. Lanes with equal \p Seeds agree.

@@ -9,6 +9,9 @@ __global__ void row_length(float *a, int n, int turns) {
 __global__ void bound(float *a, int n) {
   if (INDEX < n) a[INDEX * n] = 0; // expect: uncoalesced-access
 }
+__global__ void chunk_of_a_total(float *a, int chunk, int n) {
+  for (int i = INDEX * chunk; i < min(INDEX * chunk + chunk, n); ++i) a[i] = 0; // expect: uncoalesced-access
+}
 __global__ void general_strides(float *a, int inner, int outer) {
   a[INDEX * inner + blockIdx.y * outer] = 0; // expect-note: uncoalesced-access
 }

@@ -50,7 +50,7 @@ int main(int argc, char **argv) {
   void *arguments[] = {&out};
   cudaLaunchKernel((void *)parity, n / 256, 256, arguments);
   flip<float><<<1, dim3(32, 32)>>>(out);
-  local<<<1, 48>>>((double *)in, argc);
+  [&] { local<<<1, 48>>>((double *)in, argc); }();
   cudaMemcpy(sum, out, sizeof sum, cudaMemcpyDeviceToHost);
   printf("%s: %f %f\n", argv[0], sum[0], sum[n - 1]);
   return cudaDeviceReset();

@@ -1,0 +1,50 @@
+// RUN: %check-fixes %s
+// RUN: %fixed | FileCheck %s
+
+#define TX threadIdx.x
+#define SECOND(i) e[(i) + 1]
+
+__global__ void flat(float *out) {
+  __shared__ float a[1024];
+  // CHECK: a[TX ^ ((TX >> 5) & 31)] = out[TX];
+  a[TX] = out[TX];
+  __syncthreads();
+  // CHECK: a[(4 * TX) ^ (((4 * TX) >> 5) & 31)] + a[0];
+  out[TX] = a[4 * TX] + a[0]; // fix: safe
+}
+__global__ void dynamic(double *out) {
+  extern __shared__ double b[];
+  // CHECK: b[(2 * TX) ^ (((2 * TX) >> 4) & 15)];
+  out[TX] = b[2 * TX]; // fix: unsafe multiple of 128 bytes
+}
+__global__ void ragged(float *out) {
+  __shared__ float c[1000];
+  out[TX] = c[2 * TX]; // fix: none
+}
+__global__ void side_effect(float *out) {
+  __shared__ float d[1024];
+  int i = 2 * TX;
+  out[TX] = d[i++]; // fix: none
+}
+__global__ void in_macro(float *out) {
+  __shared__ float e[1024];
+  SECOND(TX) = 1;
+  out[TX] = e[2 * TX]; // fix: none
+}
+__global__ void stepped_from(float *out) {
+  __shared__ float f[1024];
+  const float *p = &f[TX];
+  out[TX] = p[1] + f[2 * TX]; // fix: none
+}
+__global__ void would_spoil_another(float *out) {
+  __shared__ float g[1024];
+  g[33 * (TX % 31)] = 1;
+  __syncthreads();
+  out[TX] = g[2 * TX]; // fix: none
+}
+template <bool Extra> __global__ void discarded_use(float *out) {
+  __shared__ float h[1024];
+  if constexpr (Extra) h[TX + 64] = 1;
+  out[TX] = h[2 * TX]; // fix: none
+}
+template __global__ void discarded_use<false>(float *);
