@@ -1,5 +1,6 @@
 #include "analyzer/driver/FixCheck.h"
 
+#include "analyzer/driver/Evidence.h"
 #include "analyzer/frontend/Paths.h"
 
 #include <clang/AST/Expr.h>
@@ -13,11 +14,13 @@ constexpr unsigned MaxChecksPerFile = 24;
 constexpr double Tolerance = 1.1;
 
 using Site = std::pair<std::string, unsigned>;
+/// Ends with the kernel's instance, so that a gain in one cannot hide a loss in another.
+using Access = std::tuple<Site, gpu::Operation, warp::Space, std::string>;
 
 /// What a fix is judged by.
 struct Standing {
   std::size_t Errors = 0, Gaps = 0, Kernels = 0;
-  std::map<std::tuple<Site, gpu::Operation, warp::Space>, Cost> Accesses; ///< The worst of each.
+  std::map<Access, Cost> Accesses; ///< The worst of each.
   std::vector<Finding> Findings;
 
   explicit Standing(const Examination &Seen)
@@ -26,7 +29,10 @@ struct Standing {
     Seen.Context->forEachLaunch([&](const warp::LaunchStudy &Launched) {
       for (const warp::AccessFact &Fact : Launched.main().Accesses) {
         const Location Where = Seen.Unit->locate(Fact.Site->getSourceRange());
-        Cost &Worst = Accesses[{{Where.File, Where.Offset}, Fact.Op, Fact.Where}];
+        Cost &Worst = Accesses[{{Where.File, Where.Offset},
+                                Fact.Op,
+                                Fact.Where,
+                                instanceName(Launched.main().Start.Kernel)}];
         // The stand-ins for data are no measure of a layout.
         if (!Fact.From.has(warp::Origin::Scattered) || Fact.Where == warp::Space::Global)
           Worst = std::ranges::max(Worst, Cost{"", Fact.Actual, Fact.Ideal}, {}, &Cost::ratio);
@@ -53,9 +59,12 @@ Site moved(const Fix &Change, const Site &Where) {
 bool doesNoHarm(const Fix &Change, const Standing &Before, const Standing &After) {
   if (After.Errors > Before.Errors || After.Gaps > Before.Gaps || After.Kernels != Before.Kernels)
     return false;
-  std::map<std::tuple<Site, gpu::Operation, warp::Space>, double> Allowed;
-  for (const auto &[Key, Price] : Before.Accesses)
-    Allowed[{moved(Change, std::get<0>(Key)), std::get<1>(Key), std::get<2>(Key)}] = Price.ratio();
+  std::map<Access, double> Allowed;
+  for (const auto &[Key, Price] : Before.Accesses) {
+    Access Moved = Key;
+    std::get<Site>(Moved) = moved(Change, std::get<Site>(Key));
+    Allowed[Moved] = Price.ratio();
+  }
   for (const auto &[Key, Price] : After.Accesses)
     if (Price.ratio() > Tolerance * std::max(Allowed[Key], 1.0))
       return false;

@@ -48,3 +48,9 @@ template <bool Extra> __global__ void discarded_use(float *out) {
   out[TX] = h[2 * TX]; // fix: none
 }
 template __global__ void discarded_use<false>(float *);
+template <int Pitch> __device__ float corner() {
+  __shared__ float k[32 * Pitch];
+  return k[TX % 31 * Pitch]; // fix: none
+}
+__global__ void would_gain(float *out) { out[TX] = corner<32>(); }
+__global__ void would_lose(float *out) { out[TX] = corner<33>(); }
