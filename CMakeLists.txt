@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.24)
 project(cuda-lint VERSION 0.1.0 LANGUAGES C CXX)
 
 option(CUDA_LINT_WERROR "Treat compiler warnings as errors" OFF)
+option(CUDA_LINT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(CUDA_LINT_TESTS "Build the tests" OFF)
 set(CUDA_LINT_TOOLKIT "" CACHE PATH "A CUDA Toolkit to fall back on when none is found at run time")
 
@@ -20,8 +21,7 @@ find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(Threads REQUIRED)
-# Clang's own package file fails unless every one of its tools is installed.
-find_library(CLANG_LIBRARY NAMES clang-cpp HINTS "${LLVM_LIBRARY_DIR}" NO_DEFAULT_PATH REQUIRED)
+include(cmake/Clang.cmake)
 
 find_program(CCACHE ccache)
 if(CCACHE)
@@ -40,12 +40,19 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_G
   target_compile_options(cuda-lint-settings INTERFACE "SHELL:-Xclang -fno-pch-timestamp"
     "--warning-suppression-mappings=${PROJECT_SOURCE_DIR}/cmake/warning-suppressions.txt")
 endif()
+# The cache is keyed by the build ID.
+target_link_options(cuda-lint-settings INTERFACE -Wl,--build-id -Wl,--gc-sections)
+if(CUDA_LINT_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all)
+  target_compile_options(cuda-lint-settings INTERFACE ${sanitizers} -O1 -gline-tables-only)
+  target_link_options(cuda-lint-settings INTERFACE ${sanitizers})
+endif()
 target_link_libraries(cuda-lint-settings INTERFACE Threads::Threads nlohmann_json::nlohmann_json)
 
 include(cmake/Embed.cmake)
-file(GLOB builtin_headers CONFIGURE_DEPENDS analyzer/frontend/headers/*)
+file(GLOB_RECURSE builtin_headers CONFIGURE_DEPENDS analyzer/frontend/headers/*)
 file(GLOB rule_pages CONFIGURE_DEPENDS rules/*.md)
-embed_files(BuiltinHeaders ${builtin_headers})
+embed_files(BuiltinHeaders BASE "${PROJECT_SOURCE_DIR}/analyzer/frontend/headers" ${builtin_headers})
 embed_files(RulePages ${rule_pages})
 file(GLOB sample_sources CONFIGURE_DEPENDS samples/*.cu runtime-checks/device/sample.cuh runtime-checks/device/*.h)
 embed_files(SampleSources ${sample_sources})
@@ -59,14 +66,13 @@ add_subdirectory(runtime-checks)
 # The folders that know nothing of Clang.
 file(GLOB plain_sources CONFIGURE_DEPENDS analyzer/finding/*.cpp analyzer/output/*.cpp)
 add_library(cuda-lint-plain STATIC ${plain_sources})
-target_include_directories(cuda-lint-plain SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
-target_link_libraries(cuda-lint-plain PUBLIC cuda-lint-gpu LLVM)
+target_link_libraries(cuda-lint-plain PUBLIC cuda-lint-gpu cuda-lint-clang)
 
 file(GLOB analyzer_sources CONFIGURE_DEPENDS
   analyzer/frontend/*.cpp analyzer/warp/*.cpp analyzer/rewrite/*.cpp analyzer/driver/*.cpp rules/*.cpp)
 add_library(cuda-lint-analyzer STATIC ${analyzer_sources})
 target_precompile_headers(cuda-lint-analyzer PRIVATE cmake/Precompiled.h)
-target_link_libraries(cuda-lint-analyzer PUBLIC cuda-lint-plain "${CLANG_LIBRARY}")
+target_link_libraries(cuda-lint-analyzer PUBLIC cuda-lint-plain)
 target_compile_definitions(cuda-lint-analyzer PRIVATE
   CUDA_LINT_BUILD_TOOLKIT="${CUDA_LINT_TOOLKIT}"
   CUDA_LINT_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang"

@@ -1,5 +1,6 @@
 #include "cli/CommandLine.h"
 
+#include "analyzer/frontend/Paths.h"
 #include "analyzer/output/Terminal.h"
 
 #include <CLI/CLI.hpp>
@@ -16,7 +17,8 @@ constexpr unsigned MaxSeconds = 86'400;
 
 /// The options that need more checking than the parser does.
 struct Unchecked {
-  std::string Arch = gpu::Architecture().Name;
+  std::string Arch;
+  std::vector<std::string> IncludeDirs, Defines, NvccFlags;
   std::string CudaPath;
   std::vector<std::string> Selected, Ignored;
   std::string Explained;
@@ -63,11 +65,13 @@ void addOptions(CLI::App &App, Command &Request, Unchecked &Raw) {
             "Leave out less costly findings");
   AddList("--select", Raw.Selected, "RULES", "Run only these rules")->delimiter(',');
   AddList("--ignore", Raw.Ignored, "RULES", "Do not run these rules")->delimiter(',');
-  AddOne("--arch", Raw.Arch, "NAME", "The GPU architecture, sm_50 to sm_121")
-      ->capture_default_str();
-  AddList("-I", Run.Parsing.IncludeDirs, "DIR", "Search this folder for headers");
-  AddList("-D", Run.Parsing.Defines, "NAME[=VALUE]", "Define a macro");
-  AddOne("--cuda-path", Raw.CudaPath, "DIR", "The CUDA Toolkit to take headers and nvcc from");
+  AddOne("--arch", Raw.Arch, "NAME",
+         "The GPU architecture, sm_50 to sm_121; the build's, or else sm_90");
+  AddOne("-p", Run.BuildFolder, "BUILD_DIR",
+         "The folder with compile_commands.json, if it is not found");
+  AddList("-I", Raw.IncludeDirs, "DIR", "Search this folder for headers");
+  AddList("-D", Raw.Defines, "NAME[=VALUE]", "Define a macro");
+  AddOne("--cuda-path", Raw.CudaPath, "DIR|none", "The CUDA Toolkit to take headers and nvcc from");
   App.add_flag("--fix", Request.Fixes, "Apply the safe fixes");
   App.add_flag("--diff", Request.PrintsDiff, "Print the fixes as a patch, and write nothing");
   App.add_flag("--unsafe-fixes", Request.AllowsUnsafe,
@@ -113,6 +117,30 @@ llvm::Error checkRuleNames(llvm::ArrayRef<std::string> Names, const std::vector<
   return llvm::Error::success();
 }
 
+llvm::Expected<BuildFlags> readBuildFlags(const Unchecked &Raw) {
+  BuildFlags Own;
+  Own.Arch = gpu::findArchitecture(Raw.Arch);
+  if (!Own.Arch && !Raw.Arch.empty())
+    return llvm::createStringError("unknown architecture '" + Raw.Arch + "'; choose from " +
+                                   gpu::architectureNames());
+  for (const std::string &Define : Raw.Defines)
+    Own.Macros.push_back("-D" + Define);
+  for (const std::string &Folder : Raw.IncludeDirs) {
+    if (!llvm::sys::fs::is_directory(Folder))
+      warn("-I " + Folder + ": no such folder");
+    Own.IncludeDirs.push_back(canonicalPath(Folder));
+  }
+  for (const llvm::StringRef Word : Raw.NvccFlags)
+    if (Word.ends_with(".cu") && isFile(Word))
+      return llvm::createStringError("what follows -- is taken as nvcc's flags; put '" + Word +
+                                     "' before it");
+  auto Flags = translateFlags(Raw.NvccFlags, Dialect::Nvcc, ".",
+                              [](const std::string &Name) { return readTextFile(Name); });
+  if (Flags)
+    Flags->overrideWith(Own);
+  return Flags;
+}
+
 llvm::Error check(Unchecked Raw, const std::vector<Rule> &Rules, Command &Request) {
   RunOptions &Run = Request.Run;
   if (Request.What == Command::Action::Explain)
@@ -149,14 +177,10 @@ llvm::Error check(Unchecked Raw, const std::vector<Rule> &Rules, Command &Reques
   } else if (Request.Paths.empty())
     return llvm::createStringError(
         "no file or folder given; try 'cuda-lint .' or 'cuda-lint --help'");
-  const auto Arch = gpu::findArchitecture(Raw.Arch);
-  if (!Arch)
-    return llvm::createStringError("unknown architecture '" + Raw.Arch + "'; choose from " +
-                                   gpu::architectureNames());
-  for (const std::string &Folder : Run.Parsing.IncludeDirs)
-    if (!llvm::sys::fs::is_directory(Folder))
-      llvm::errs() << "cuda-lint: warning: -I " << printable(Folder) << ": no such folder\n";
-  Run.Parsing.Arch = *Arch;
+  if (llvm::Error Error = readBuildFlags(Raw).moveInto(Run.Parsing.Flags))
+    return Error;
+  Run.Parsing.Arch = Run.Parsing.Flags.Arch.value_or(gpu::Architecture());
+  Run.IsToolkitChosen = !Raw.CudaPath.empty();
   Run.Parsing.UseCache = !Raw.SkipsCache;
   Run.FileTimeLimit = std::chrono::seconds(Raw.Seconds);
   Run.ListsAccesses = Request.What == Command::Action::Inspect;
@@ -166,6 +190,10 @@ llvm::Error check(Unchecked Raw, const std::vector<Rule> &Rules, Command &Reques
 }
 
 } // namespace
+
+void warn(const std::string &Message) {
+  llvm::errs() << "cuda-lint: warning: " << printable(Message) << '\n';
+}
 
 ExitCode fail(llvm::Error Error) {
   llvm::errs() << "cuda-lint: error: " << printable(llvm::toString(std::move(Error))) << '\n';
@@ -177,7 +205,8 @@ std::variant<Command, ExitCode> parseCommandLine(int Count, const char *const *A
   Command Request;
   Unchecked Raw;
   CLI::App App("Finds what makes CUDA kernels slow, from the source and with no GPU.", "cuda-lint");
-  App.footer("Exit status: 0 no warning, 1 some, 2 bad usage or a file that failed, 3 no GPU or "
+  App.footer("Arguments after -- are read as nvcc's flags.\nExit status: 0 no warning, 1 some, 2 "
+             "bad usage or a file that failed, 3 no GPU or "
              "nvcc for verify.");
   App.set_version_flag("--version", "cuda-lint " CUDA_LINT_VERSION);
   App.require_subcommand(0, 1);
@@ -203,11 +232,11 @@ std::variant<Command, ExitCode> parseCommandLine(int Count, const char *const *A
                 "Build and run a program, or the samples, and measure the findings on a GPU");
   addVerifyOptions(*Verify, Request.Verify, Operands);
 
-  // What follows `verify … --` is the program's.
+  // What follows `--` is nvcc's, or with `verify` the program's.
   const llvm::ArrayRef All(Arguments, Count);
   const auto *Dashes = llvm::find(All, llvm::StringRef("--"));
-  if (Dashes != All.end() && std::find(All.begin(), Dashes, llvm::StringRef("verify")) != Dashes) {
-    Request.Verify.ProgramArguments.assign(Dashes + 1, All.end());
+  if (Dashes != All.end()) {
+    Raw.NvccFlags.assign(Dashes + 1, All.end());
     Count = static_cast<int>(Dashes - All.begin());
   }
   try {
@@ -222,6 +251,8 @@ std::variant<Command, ExitCode> parseCommandLine(int Count, const char *const *A
     return fail(llvm::createStringError("'" + App.get_subcommands().front()->get_name() +
                                         "' is a command and takes no '" + Request.Paths.front() +
                                         "'; for a folder of that name, put './' before it"));
+  if (Request.What == Command::Action::Verify)
+    Request.Verify.ProgramArguments = std::exchange(Raw.NvccFlags, {});
   llvm::append_range(Request.Paths, Operands);
   Raw.SetsSeverity = App.count("--min-severity") > 0;
   if (llvm::Error Error = check(std::move(Raw), Rules, Request))

@@ -36,6 +36,8 @@ struct Command {
 std::variant<Command, ExitCode> parseCommandLine(int Count, const char *const *Arguments,
                                                  const std::vector<Rule> &Rules);
 
+void warn(const std::string &Message);
+
 /// Prints "cuda-lint: error: …" to standard error.
 ExitCode fail(llvm::Error Error);
 

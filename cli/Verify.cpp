@@ -3,6 +3,7 @@
 #include "SampleSources.inc"
 #include "analyzer/driver/Fixing.h"
 #include "analyzer/driver/Run.h"
+#include "analyzer/driver/Settings.h"
 #include "analyzer/frontend/Discovery.h"
 #include "analyzer/frontend/Paths.h"
 #include "analyzer/output/Bundle.h"
@@ -58,20 +59,28 @@ llvm::Error emit(const Command &Request, const std::string &Folder) {
   auto Whole = lintPaths(Found->Units, Request.Run);
   if (!Whole)
     return Whole.takeError();
-  const ParseOptions &Parsing = Request.Run.Parsing;
-  BundleRecipe Recipe{Parsing.Arch.Name,
-                      Found->Units,
-                      {},
-                      Parsing.Defines,
-                      Request.Verify.NvccFlags,
-                      Request.Verify.ProgramArguments};
-  llvm::append_range(Recipe.IncludeDirs, llvm::map_range(Parsing.IncludeDirs, canonicalPath));
+  auto Chooser = Settings::create(Request.Run);
+  if (!Chooser)
+    return Chooser.takeError();
+  // A bundle has one set of flags, which are those of the first file.
+  const ParseOptions Parsing = Found->Units.empty()
+                                   ? Request.Run.Parsing
+                                   : Chooser->optionsFor(Found->Units.front()).Parsing;
+  BundleRecipe Recipe{Parsing.Arch.Name,         Found->Units,
+                      Parsing.Flags.IncludeDirs, {},
+                      Request.Verify.NvccFlags,  Request.Verify.ProgramArguments};
+  for (const llvm::StringRef Flag : Parsing.Flags.Macros)
+    if (Flag.starts_with("-D"))
+      Recipe.Defines.push_back(Flag.drop_front(2).str());
+    else
+      llvm::erase_if(Recipe.Defines, [&](llvm::StringRef Old) {
+        return Old.split('=').first == Flag.drop_front(2);
+      });
   for (const FileReport &File : Whole->Files) {
     if (File.State == Status::Failed)
       return llvm::createStringError(File.Path + ": " + File.Reason);
     if (File.State == Status::Partial)
-      llvm::errs() << "cuda-lint: warning: "
-                   << printable(File.Path + " was only partly analyzed: " + File.Reason) << '\n';
+      warn(File.Path + " was only partly analyzed: " + File.Reason);
     // It would be compiled twice.
     llvm::erase_if(Recipe.Units, [&](const std::string &Unit) {
       return llvm::is_contained(File.Included, Unit);
@@ -103,7 +112,7 @@ ExitCode runHarness(const Command &Request, const std::string &Bundle) {
                                                                                     : "text",
                                             Bundle};
   const std::string &Toolkit = Request.Run.Parsing.Cuda.Root;
-  if (fs::exists(Toolkit + "/bin/nvcc"))
+  if (!Toolkit.empty() && fs::exists(Toolkit + "/bin/nvcc"))
     Arguments.insert(Arguments.end(), {"--cuda-path", Toolkit});
   std::string Failure;
   const int Status =

@@ -46,11 +46,20 @@ llvm::Expected<Report> fix(const Command &Request, llvm::raw_ostream &Out) {
   return lintPaths(Request.Paths, Request.Run);
 }
 
-ExitCode lint(const Command &Request, llvm::raw_ostream &Out) {
+void showProgress(std::size_t Done, std::size_t Total) {
+  llvm::errs() << "\r\033[K";
+  if (Done < Total)
+    llvm::errs() << "cuda-lint: " << Done << " of " << Total << " files";
+}
+
+ExitCode lint(Command Request, llvm::raw_ostream &Out) {
+  if (llvm::errs().is_displayed() && llvm::sys::Process::GetEnv("TERM") != "dumb")
+    Request.Run.OnProgress = showProgress;
   auto Whole = Request.Fixes || Request.PrintsDiff ? fix(Request, Out)
                                                    : lintPaths(Request.Paths, Request.Run);
   if (!Whole)
     return fail(Whole.takeError());
+  llvm::for_each(Whole->Warnings, warn);
   const bool Inspects = Request.What == Command::Action::Inspect;
   if (Request.Output == Command::Format::Json)
     writeJson(*Whole, Out);

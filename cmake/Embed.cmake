@@ -1,12 +1,16 @@
-# embed_files(NAME FILE...) writes generated/NAME.inc, which defines NAME as an array of the files'
-# names and texts. A change to one of the files configures the build again.
+# embed_files(NAME [BASE DIR] FILE...) writes generated/NAME.inc, which defines NAME as an array of
+# the files' names, or paths below DIR, and texts. A change to one of them configures the build again.
 function(embed_files name)
+  cmake_parse_arguments(PARSE_ARGV 1 embed "" BASE "")
   set(text "#pragma once\n#include <array>\n#include <string_view>\n")
   string(APPEND text "struct ${name}Entry { std::string_view Name, Text; };\n")
   string(APPEND text "inline constexpr std::array ${name} = {\n")
-  foreach(path IN LISTS ARGN)
+  foreach(path IN LISTS embed_UNPARSED_ARGUMENTS)
     file(READ "${path}" content)
     cmake_path(GET path FILENAME file_name)
+    if(embed_BASE)
+      cmake_path(RELATIVE_PATH path BASE_DIRECTORY "${embed_BASE}" OUTPUT_VARIABLE file_name)
+    endif()
     string(APPEND text "${name}Entry{\"${file_name}\", R\"embedded(${content})embedded\"},\n")
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${path}")
   endforeach()

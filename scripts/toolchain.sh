@@ -8,13 +8,13 @@ conda_prefix="$root/.toolchain"
 apt_llvm=/usr/lib/llvm-22
 
 # What each purpose needs. A purpose includes those before it.
-apt_build=(cmake ninja-build ccache clang-22 lld-22 libclang-22-dev libclang-cpp22-dev llvm-22-dev
-  nlohmann-json3-dev libcli11-dev)
-apt_test=(llvm-22-tools libgtest-dev python3)
+apt_build=(cmake ninja-build ccache clang-22 lld-22 libclang-22-dev llvm-22-dev
+  zlib1g-dev libzstd-dev nlohmann-json3-dev libcli11-dev)
+apt_test=(llvm-22-tools libgtest-dev python3 make)
 apt_lint=(clang-format-22 clang-tidy-22 shellcheck flake8 mypy)
 conda_build=(cmake ninja ccache 'clangxx=22.1' 'clangdev=22.1' 'llvmdev=22.1' 'lld=22.1'
-  nlohmann_json cli11)
-conda_test=('lit=22.1' 'llvm-tools=22.1' gtest python)
+  zlib zstd nlohmann_json cli11)
+conda_test=('lit=22.1' 'llvm-tools=22.1' gtest python make)
 conda_lint=('clang-tools=22.1' shellcheck flake8 mypy)
 conda_cuda=('cuda-nvcc=13.0' 'cuda-cudart-dev=13.0' 'cuda-cccl=13.0')
 
@@ -42,7 +42,7 @@ has_toolkit() {
 }
 
 apt_offers_llvm() {
-  apt-cache show libclang-cpp22-dev 2>/dev/null | grep '^Package:' >/dev/null
+  apt-cache show libclang-22-dev 2>/dev/null | grep '^Package:' >/dev/null
 }
 
 # Fails if apt cannot supply the packages.

@@ -14,5 +14,5 @@ find_program(FILECHECK FileCheck HINTS ${llvm_tools} REQUIRED)
 cmake_path(GET FILECHECK PARENT_PATH filecheck_dir)
 add_test(NAME lit COMMAND "${LIT}" --succinct --verbose --no-progress-bar --show-unsupported
   "--param=build=${PROJECT_BINARY_DIR}" "--param=llvm=${LLVM_TOOLS_BINARY_DIR}"
-  "--param=filecheck=${filecheck_dir}" "--param=toolkit=${CUDA_LINT_TOOLKIT}"
+  "--param=cmake=${CMAKE_COMMAND}" "--param=filecheck=${filecheck_dir}" "--param=toolkit=${CUDA_LINT_TOOLKIT}"
   "${CMAKE_CURRENT_SOURCE_DIR}/lit")

@@ -3,10 +3,10 @@
 namespace cudalint {
 
 llvm::Expected<std::unique_ptr<Examination>>
-Examination::run(const std::string &File, const RunOptions &Options, ProjectHeaders &Project) {
+Examination::run(const std::string &File, const RunOptions &Options, Workspace &Shared) {
   auto Seen = std::make_unique<Examination>();
   if (llvm::Error Error =
-          TranslationUnit::parse(File, Options.Parsing, Project).moveInto(Seen->Unit))
+          TranslationUnit::parse(File, Options.Parsing, Shared).moveInto(Seen->Unit))
     return Error;
   Seen->Studied = warp::studyFile(Seen->Code.emplace(*Seen->Unit));
   if (!Options.Nvcc.empty() && !Seen->Studied.Kernels.empty())
@@ -25,6 +25,8 @@ Examination::run(const std::string &File, const RunOptions &Options, ProjectHead
 
 std::vector<std::string> Examination::gaps() const {
   std::vector<std::string> Gaps = Studied.Gaps;
+  if (const auto &Cause = Unit->log().BrokenOff)
+    Gaps.insert(Gaps.begin(), Unit->describe(*Cause));
   if (!CompilerFailure.empty())
     Gaps.push_back(CompilerFailure);
   for (const warp::KernelStudy &Kernel : Studied.Kernels)

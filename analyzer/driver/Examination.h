@@ -9,7 +9,7 @@ namespace cudalint {
 struct Examination {
   /// Fails only if there is no AST at all.
   static llvm::Expected<std::unique_ptr<Examination>>
-  run(const std::string &File, const RunOptions &Options, ProjectHeaders &Project);
+  run(const std::string &File, const RunOptions &Options, Workspace &Shared);
 
   /// Why the file was only partly analyzed.
   std::vector<std::string> gaps() const;

@@ -62,12 +62,12 @@ Report failedFile(const std::string &File, std::string Reason) {
   return Result;
 }
 
-Report analyzeFile(const std::string &File, const RunOptions &Options, ProjectHeaders &Project) {
-  auto Examined = Examination::run(File, Options, Project);
+Report analyzeFile(const std::string &File, const RunOptions &Options, Workspace &Shared) {
+  auto Examined = Examination::run(File, Options, Shared);
   if (!Examined)
     return failedFile(File, llvm::toString(Examined.takeError()));
   Examination &Seen = **Examined;
-  checkFixes(Seen, File, Options, Project);
+  checkFixes(Seen, File, Options, Shared);
   const TranslationUnit &Unit = *Seen.Unit;
   const warp::Study &Studied = Seen.Studied;
   const std::vector<std::string> Gaps = Seen.gaps();
@@ -83,6 +83,7 @@ Report analyzeFile(const std::string &File, const RunOptions &Options, ProjectHe
                           {Log.MissingHeaders.begin(), Log.MissingHeaders.end()}});
   Result.Files.back().Included.assign(Log.Included.begin(), Log.Included.end());
   Result.Files.back().IncludeDirs = Unit.foundIncludeDirs();
+  Result.Files.back().HasToolkit = !Options.Parsing.Cuda.isBuiltIn();
   if (Options.ListsLaunches)
     for (const warp::LaunchFact &Fact : Studied.Launches)
       Result.LaunchSites.push_back(reportLaunch(Unit, Fact.Start));

@@ -104,7 +104,7 @@ std::optional<std::string> gainOf(const Fix &Change, const Finding &F, const Sta
 }
 
 std::optional<Standing> tryFix(const Fix &Change, const std::string &File, RunOptions Options,
-                               ProjectHeaders &Project) {
+                               Workspace &Shared) {
   const Overlay Original = Options.Parsing.Texts;
   for (const Edit &Part : Change.Edits) {
     const std::string Path = canonicalPath(Part.Where.File);
@@ -115,14 +115,14 @@ std::optional<Standing> tryFix(const Fix &Change, const std::string &File, RunOp
   }
   Options.OffersFixes = false;
   Options.Nvcc.clear();
-  const auto After = llvm::expectedToOptional(Examination::run(File, Options, Project));
+  const auto After = llvm::expectedToOptional(Examination::run(File, Options, Shared));
   return After ? std::optional(Standing(**After)) : std::nullopt;
 }
 
 } // namespace
 
 void checkFixes(Examination &Before, const std::string &File, const RunOptions &Options,
-                ProjectHeaders &Project) {
+                Workspace &Shared) {
   if (llvm::all_of(Before.Context->Findings, [](const Finding &F) { return F.Fixes.empty(); }))
     return;
   const Standing Old(Before);
@@ -141,7 +141,7 @@ void checkFixes(Examination &Before, const std::string &File, const RunOptions &
         continue;
       const auto [Entry, IsNew] = Tried.try_emplace(Change.Edits);
       if (IsNew)
-        if (auto New = tryFix(Change, File, Options, Project); New && doesNoHarm(Change, Old, *New))
+        if (auto New = tryFix(Change, File, Options, Shared); New && doesNoHarm(Change, Old, *New))
           Entry->second = std::move(New);
       const auto Gain = Entry->second ? gainOf(Change, F, Old, *Entry->second) : std::nullopt;
       if (!Gain)

@@ -7,6 +7,6 @@ namespace cudalint {
 
 /// Leaves in the findings of \p Before the fixes that pass, with their costs in their titles.
 void checkFixes(Examination &Before, const std::string &File, const RunOptions &Options,
-                ProjectHeaders &Project);
+                Workspace &Shared);
 
 } // namespace cudalint

@@ -34,10 +34,11 @@ llvm::Expected<KernelResources> KernelResources::compile(const std::string &Nvcc
                                         "-v",
                                         "-o",
                                         Cubin.str().str()};
-  for (const std::string &Define : Options.Defines)
-    Arguments.push_back("-D" + Define);
-  for (const std::string &Folder :
-       llvm::concat<const std::string>(Options.IncludeDirs, Unit.foundIncludeDirs()))
+  if (Options.Flags.Standard >= 20)
+    Arguments.emplace_back("-std=c++20");
+  for (const llvm::StringRef Word : Options.Flags.preprocessorFlags())
+    Arguments.push_back(llvm::join(llvm::split(Word, ','), "\\,"));
+  for (const std::string &Folder : Unit.foundIncludeDirs())
     Arguments.push_back("-I" + Folder);
   Arguments.push_back(File);
   for (const std::string &Argument : llvm::drop_begin(Arguments))

@@ -1,11 +1,13 @@
 #include "analyzer/driver/Run.h"
 
 #include "analyzer/driver/FileAnalysis.h"
+#include "analyzer/driver/ResultCache.h"
+#include "analyzer/driver/Settings.h"
 #include "analyzer/driver/Transport.h"
 #include "analyzer/driver/Workers.h"
+#include "analyzer/frontend/CacheFolder.h"
 #include "analyzer/frontend/Discovery.h"
 #include "analyzer/frontend/Paths.h"
-#include "analyzer/frontend/PreludeCache.h"
 
 #include <set>
 
@@ -40,18 +42,21 @@ void dropUnsharedFixes(std::vector<Report> &Results) {
 
 class Linter {
 public:
-  explicit Linter(const RunOptions &Options)
-      : Options(Options), Limits{Options.Jobs, Options.FileTimeLimit} {}
+  Linter(const RunOptions &Given, Settings &Chooser) : Given(Given), Chooser(Chooser) {}
 
   /// The results are in the order of \p Files, whichever worker ends first.
   std::vector<Report> lint(llvm::ArrayRef<std::string> Files) {
-    for (const std::string &File : Files)
-      Project.prepare(File);
     std::vector<Report> Results(Files.size());
+    RunOptions Options;
+    Total += Files.size();
     runWorkers(
-        Files.size(), Limits,
+        Files.size(), {Given.Jobs, Given.FileTimeLimit},
         [&](std::size_t Index) {
-          return encodeResult(analyzeFile(Files[Index], Options, Project));
+          const Report Result = analyzeFile(Files[Index], Options, Shared);
+          std::string Bytes = encodeResult(Result);
+          if (Result.Files.front().State != Status::Failed)
+            Cache.store(Files[Index], Options, Bytes);
+          return Bytes;
         },
         [&](std::size_t Index, llvm::Expected<std::string> Output) {
           if (!Output)
@@ -60,28 +65,37 @@ public:
             Results[Index] = std::move(*Decoded);
           else
             Results[Index] = failedFile(Files[Index], "the analysis gave no result");
+          if (Given.OnProgress)
+            Given.OnProgress(++Finished, Total);
+        },
+        [&](std::size_t Index) {
+          Options = Chooser.optionsFor(Files[Index]);
+          auto Kept = Cache.find(Files[Index], Options);
+          if (!Kept)
+            prepareWorker(Files[Index], Options.Parsing);
+          return Kept;
         });
     dropUnsharedFixes(Results);
     return Results;
   }
 
-  /// Precompiles the prelude once, rather than in each of the first workers.
-  void warmUp() {
-    runWorkers(
-        1, Limits,
-        [&](std::size_t) {
-          warmPreludeCache(Options.Parsing);
-          return std::string();
-        },
-        [](std::size_t, llvm::Expected<std::string> Output) {
-          llvm::consumeError(Output.takeError());
-        });
+private:
+  /// Does here, once, what each worker would otherwise do for itself.
+  void prepareWorker(const std::string &File, const ParseOptions &Parsing) {
+    if (++Started == 1) {
+      if (Parsing.UseCache)
+        pruneCacheFolder(std::chrono::hours(1));
+      return;
+    }
+    Shared.Headers.prepare(File);
+    Shared.Preludes.find(Parsing, Prelude::Standard, /*MayBuild=*/false);
   }
 
-private:
-  const RunOptions &Options;
-  WorkerLimits Limits;
-  ProjectHeaders Project;
+  const RunOptions &Given;
+  Settings &Chooser;
+  Workspace Shared;
+  ResultCache Cache{Shared};
+  std::size_t Started = 0, Finished = 0, Total = 0;
 };
 
 /// For each file, another of \p Files that includes it, if there is one. Of two that include each
@@ -120,12 +134,14 @@ void appendOutermost(llvm::ArrayRef<std::string> Files, llvm::ArrayRef<Report> R
 } // namespace
 
 llvm::Expected<Report> lintPaths(llvm::ArrayRef<std::string> Paths, const RunOptions &Options) {
-  auto Found = discoverSources(Paths);
+  auto Chooser = Settings::create(Options);
+  if (!Chooser)
+    return Chooser.takeError();
+  auto Found =
+      discoverSources(Paths, [&](llvm::StringRef File) { return Chooser->isBuiltAsCuda(File); });
   if (!Found)
     return Found.takeError();
-  Linter Tool(Options);
-  if (Options.Jobs > 1 && Found->Units.size() + Found->Headers.size() > 1)
-    Tool.warmUp();
+  Linter Tool(Options, *Chooser);
 
   Report Whole;
   const std::vector<Report> Units = Tool.lint(Found->Units);
@@ -139,6 +155,7 @@ llvm::Expected<Report> lintPaths(llvm::ArrayRef<std::string> Paths, const RunOpt
   for (const UnreadableFolder &Folder : Found->Unreadable)
     Whole.append(failedFile(Folder.Path, "cannot read the folder: " + Folder.Reason));
 
+  Whole.Warnings = std::move(Chooser->Warnings);
   Whole.normalize();
   llvm::erase_if(Whole.Findings, [&](const Finding &F) {
     return F.Level < Options.MinSeverity || F.Weight < Options.MinImpact;

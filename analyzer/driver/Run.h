@@ -8,7 +8,8 @@
 
 namespace cudalint {
 
-/// Fails only for a path that does not exist. What goes wrong in a file is in the report.
+/// Fails for a path that does not exist, or for settings that cannot be used. What goes wrong in a
+/// file is in the report.
 llvm::Expected<Report> lintPaths(llvm::ArrayRef<std::string> Paths, const RunOptions &Options);
 
 } // namespace cudalint

@@ -6,11 +6,14 @@
 #include "analyzer/frontend/ParseOptions.h"
 
 #include <chrono>
+#include <functional>
 
 namespace cudalint {
 
 struct RunOptions {
   ParseOptions Parsing;
+  bool IsToolkitChosen = false; ///< By the user, so that the build's does not count.
+  std::string BuildFolder;      ///< Where the compilation database is, if it is not to be found.
   std::vector<Rule> Rules;
   Severity MinSeverity = Severity::Warning;
   Impact MinImpact = Impact::Low;
@@ -21,6 +24,8 @@ struct RunOptions {
   bool ListsLaunches = false;
   unsigned Jobs = 1;
   std::chrono::seconds FileTimeLimit{300};
+  /// Called with how many files are done, and of how many.
+  std::function<void(std::size_t, std::size_t)> OnProgress;
 };
 
 } // namespace cudalint

@@ -51,7 +51,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchReport, Instance, Description, Accesses
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelReport, Name, Where, State, Reason, Slowdown, Compiled,
                                    Launches)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileReport, Path, State, Reason, MissingHeaders, Included,
-                                   IncludeDirs)
+                                   IncludeDirs, HasToolkit)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, Findings, Kernels, Files, LaunchSites)
 // NOLINTEND(misc-use-internal-linkage)
 

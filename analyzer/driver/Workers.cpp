@@ -1,6 +1,7 @@
 #include "analyzer/driver/Workers.h"
 
 #include <llvm/Support/Errno.h>
+#include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/raw_ostream.h>
 #include <llvm/Support/thread.h>
 
@@ -8,8 +9,10 @@
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
+#include <fstream>
 #include <list>
 #include <poll.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <vector>
@@ -30,7 +33,7 @@ struct Worker {
   int Pipe;
   Clock::time_point Deadline;
   std::string Output;
-  bool IsLate = false;
+  std::string Excess; ///< The limit that it has passed.
 };
 
 [[noreturn]] void serve(int Pipe, llvm::function_ref<std::string()> Work) {
@@ -47,6 +50,7 @@ llvm::Expected<Worker> start(std::size_t Index, WorkerLimits Limits,
     return llvm::createStringError("cannot start a worker: " + llvm::sys::StrError());
   const pid_t Process = fork();
   if (Process == 0) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
     close(Ends[0]);
     serve(Ends[1], Work);
   }
@@ -66,13 +70,24 @@ bool readFrom(Worker &W) {
   return Count > 0;
 }
 
-llvm::Expected<std::string> finish(Worker &W, WorkerLimits Limits) {
+std::string excessOf(const Worker &W, WorkerLimits Limits) {
+  if (Clock::now() > W.Deadline)
+    return llvm::toString(llvm::createStringError(
+        "time limit of %g s", std::chrono::duration<double>(Limits.TimeLimit).count()));
+  std::uint64_t Size = 0;
+  std::uint64_t Resident = 0;
+  std::ifstream("/proc/" + std::to_string(W.Process) + "/statm") >> Size >> Resident;
+  if (Resident * getpagesize() > Limits.MemoryMiB << 20)
+    return llvm::formatv("memory limit of {0} MiB", Limits.MemoryMiB);
+  return "";
+}
+
+llvm::Expected<std::string> finish(Worker &W) {
   close(W.Pipe);
   int Status = 0;
   RetryAfterSignal(-1, waitpid, W.Process, &Status, 0);
-  if (W.IsLate)
-    return llvm::createStringError("the analysis passed its time limit of %g s",
-                                   std::chrono::duration<double>(Limits.TimeLimit).count());
+  if (!W.Excess.empty())
+    return llvm::createStringError("the analysis passed its " + W.Excess);
   if (WIFSIGNALED(Status))
     return llvm::createStringError("the analysis crashed (%s)", strsignal(WTERMSIG(Status)));
   if (WEXITSTATUS(Status) != 0)
@@ -84,12 +99,14 @@ llvm::Expected<std::string> finish(Worker &W, WorkerLimits Limits) {
 
 void runWorkers(std::size_t Count, WorkerLimits Limits,
                 llvm::function_ref<std::string(std::size_t)> Work,
-                llvm::function_ref<void(std::size_t, llvm::Expected<std::string>)> Done) {
+                llvm::function_ref<void(std::size_t, llvm::Expected<std::string>)> Done,
+                llvm::function_ref<std::optional<std::string>(std::size_t)> Prepare) {
   std::list<Worker> Running;
   for (std::size_t Next = 0; Next < Count || !Running.empty();) {
     if (Next < Count && Running.size() < Limits.Jobs) {
-      auto Started = start(Next, Limits, [&] { return Work(Next); });
-      if (Started)
+      if (auto Ready = Prepare ? Prepare(Next) : std::nullopt)
+        Done(Next, std::move(*Ready));
+      else if (auto Started = start(Next, Limits, [&] { return Work(Next); }))
         Running.push_back(std::move(*Started));
       else
         Done(Next, Started.takeError());
@@ -102,14 +119,14 @@ void runWorkers(std::size_t Count, WorkerLimits Limits,
     poll(Pipes.data(), Pipes.size(), PollMilliseconds);
     auto Pipe = Pipes.begin();
     for (auto W = Running.begin(); W != Running.end(); ++Pipe) {
-      W->IsLate = Pipe->revents == 0 && Clock::now() > W->Deadline;
-      if (W->IsLate)
+      W->Excess = Pipe->revents == 0 ? excessOf(*W, Limits) : "";
+      if (!W->Excess.empty())
         kill(W->Process, SIGKILL);
-      if (!W->IsLate && (Pipe->revents == 0 || readFrom(*W))) {
+      else if (Pipe->revents == 0 || readFrom(*W)) {
         ++W;
         continue;
       }
-      Done(W->Index, finish(*W, Limits));
+      Done(W->Index, finish(*W));
       W = Running.erase(W);
     }
   }

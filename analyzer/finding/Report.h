@@ -48,6 +48,7 @@ struct FileReport {
   std::vector<std::string> MissingHeaders;
   /// The project's headers that it read, and the folders in which some were found by name.
   std::vector<std::string> Included, IncludeDirs;
+  bool HasToolkit = true; ///< If not, the built-in declarations stood in for one.
 };
 
 struct LaunchSiteReport {
@@ -61,6 +62,7 @@ struct Report {
   std::vector<KernelReport> Kernels;
   std::vector<FileReport> Files;
   std::vector<LaunchSiteReport> LaunchSites; ///< Filled only for `verify`.
+  std::vector<std::string> Warnings;         ///< About the run rather than the code.
 
   void append(Report Other);
 

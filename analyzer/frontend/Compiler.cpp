@@ -4,15 +4,66 @@
 
 #include <clang/Driver/CreateInvocationFromArgs.h>
 #include <clang/Frontend/TextDiagnosticBuffer.h>
+#include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/VirtualFileSystem.h>
+#include <llvm/Support/Path.h>
 
 namespace cudalint {
 namespace {
 
 constexpr const char *BuiltinFolder = "/<cuda-lint>";
 
+/// The toolkit's headers that Clang's wrapper or a program may ask for, and whose declarations our
+/// stand-in has elsewhere.
+constexpr std::array HeadersWithinRuntime = {"builtin_types.h",
+                                             "channel_descriptor.h",
+                                             "crt/device_double_functions.hpp",
+                                             "crt/device_functions.hpp",
+                                             "crt/host_runtime.h",
+                                             "crt/math_functions.hpp",
+                                             "crt/sm_70_rt.hpp",
+                                             "cooperative_groups/memcpy_async.h",
+                                             "cooperative_groups/reduce.h",
+                                             "cooperative_groups/scan.h",
+                                             "cuda_device_runtime_api.h",
+                                             "cuda_pipeline.h",
+                                             "cuda_pipeline_primitives.h",
+                                             "cuda_profiler_api.h",
+                                             "cuda_runtime_api.h",
+                                             "device_atomic_functions.hpp",
+                                             "device_functions.h",
+                                             "device_launch_parameters.h",
+                                             "device_types.h",
+                                             "driver_functions.h",
+                                             "driver_types.h",
+                                             "host_config.h",
+                                             "math_functions.h",
+                                             "sm_20_atomic_functions.hpp",
+                                             "sm_20_intrinsics.hpp",
+                                             "sm_32_atomic_functions.hpp",
+                                             "sm_60_atomic_functions.hpp",
+                                             "sm_61_intrinsics.hpp",
+                                             "surface_indirect_functions.h",
+                                             "texture_fetch_functions.h",
+                                             "texture_types.h",
+                                             "vector_functions.h"};
+
+/// Clang's own headers: those that were installed with this program, or else those of its build.
+std::string resourceFolder() {
+  const std::string Self = llvm::sys::fs::getMainExecutable(nullptr, nullptr);
+  const std::string Installed =
+      llvm::sys::path::parent_path(llvm::sys::path::parent_path(Self)).str() + "/lib/cuda-lint";
+  return llvm::sys::fs::exists(Installed + "/include/stddef.h") ? Installed
+                                                                : CUDA_LINT_RESOURCE_DIR;
+}
+
 } // namespace
+
+Prelude preludeFor(llvm::StringRef Text, const ParseOptions &Options) {
+  return !Options.Cuda.isBuiltIn() && (Text.contains("cub/") || Text.contains("<thrust/"))
+             ? Prelude::Libraries
+             : Prelude::Standard;
+}
 
 std::vector<std::string> languageFlags(const ParseOptions &Options, Prelude Kind) {
   // Clang has no family-specific targets, and a family's features are a subset of 'a'.
@@ -20,14 +71,15 @@ std::vector<std::string> languageFlags(const ParseOptions &Options, Prelude Kind
   if (Arch.back() == 'f')
     Arch.back() = 'a';
   std::vector<std::string> Flags = {
-      "-x", "cuda", "-std=gnu++17", "-fsyntax-only",
+      "-x", "cuda", "-std=gnu++" + std::to_string(std::max(Options.Flags.Standard, 17U)),
+      "-fsyntax-only",
       // The device side of the compilation sees the host's launches too.
       "--cuda-device-only", "--cuda-gpu-arch=" + Arch, "-fgpu-rdc",
       // Clang's own search for a toolkit knows too few layouts.
-      "-nocudalib", "-nocudainc", "--no-cuda-version-check",
+      "-nocudalib", "-nocudainc", "--no-cuda-version-check", "--cuda-path=/<cuda-lint>",
       // Without a version, launches are checked against the API of CUDA 9.1.
-      "-Xclang", "-target-sdk-version=12.9", "-resource-dir", CUDA_LINT_RESOURCE_DIR,
-      "-ferror-limit=0", "-w", "-fno-spell-checking",
+      "-Xclang", "-target-sdk-version=12.9", "-resource-dir", resourceFolder(),
+      "-fbracket-depth=2048", "-ferror-limit=0", "-w", "-fno-spell-checking",
       // nvcc accepts these, where Clang's default is an error.
       "-Wno-register", "-Wno-c++11-narrowing", "-Wno-reserved-user-defined-literal",
       "-Wno-non-pod-varargs", "-Wno-address-of-temporary", "-Wno-dynamic-exception-spec",
@@ -35,32 +87,27 @@ std::vector<std::string> languageFlags(const ParseOptions &Options, Prelude Kind
       Options.Cuda.IncludeDir + "/cccl", "-idirafter", Options.Cuda.IncludeDir, "-idirafter",
       BuiltinFolder, "-include", "__clang_cuda_runtime_wrapper.h", "-include",
       std::string(BuiltinFolder) + "/nvcc_compatibility.cuh"};
-  if (Kind == Prelude::CudaAndStandard)
+  if (Kind >= Prelude::Standard)
     Flags.insert(Flags.end(), {"-include", std::string(BuiltinFolder) + "/standard_prelude.cuh"});
-  for (const std::string &Define : Options.Defines)
-    Flags.push_back("-D" + Define);
+  if (Kind == Prelude::Libraries)
+    Flags.insert(Flags.end(), {"-include", std::string(BuiltinFolder) + "/library_prelude.cuh"});
   return Flags;
 }
 
-std::string builtinHeaderText() {
-  std::string Text;
-  for (const auto &Header : BuiltinHeaders)
-    Text += Header.Text;
-  return Text;
-}
-
-llvm::IntrusiveRefCntPtr<llvm::vfs::OverlayFileSystem> createFileSystem() {
+llvm::IntrusiveRefCntPtr<llvm::vfs::OverlayFileSystem> createFileSystem(DiskLog &Read) {
   const auto Builtin = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
   const auto Add = [&](const llvm::Twine &Path, llvm::StringRef Text) {
     Builtin->addFile(Path, /*ModificationTime=*/0, llvm::MemoryBuffer::getMemBuffer(Text));
   };
   for (const auto &Header : BuiltinHeaders)
     Add(llvm::Twine(BuiltinFolder) + "/" + Header.Name, Header.Text);
+  for (const char *Name : HeadersWithinRuntime)
+    Add(llvm::Twine(BuiltinFolder) + "/toolkit/" + Name, "");
   Add(EmptySource, "");
   // Clang's wrapper includes this header of cuRAND, which a small installation lacks.
   Add(llvm::Twine(BuiltinFolder) + "/curand_mtgp32_kernel.h", "");
   auto Files =
-      llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
+      llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(createLoggingFileSystem(Read));
   Files->pushOverlay(Builtin);
   return Files;
 }
@@ -89,7 +136,9 @@ createCompiler(llvm::ArrayRef<std::string> Flags, const std::string &File,
   Invocation->getFrontendOpts().DisableFree = false;
   Invocation->getLangOpts().GPUAllowDeviceInit = true;
   Invocation->getDiagnosticOpts().ShowCarets = false; // Or Clang prints a count of errors.
-  Invocation->getHeaderSearchOpts().ModulesValidateSystemHeaders = true;
+  // PreludeCache has checked it, and by contents rather than by times.
+  Invocation->getPreprocessorOpts().DisablePCHOrModuleValidation =
+      clang::DisableValidationForModuleKind::PCH;
   auto Compiler = std::make_unique<clang::CompilerInstance>(std::move(Invocation));
   Compiler->setVirtualFileSystem(Files);
   Compiler->createDiagnostics(&Diagnostics, /*ShouldOwnClient=*/false);

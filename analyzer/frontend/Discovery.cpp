@@ -1,5 +1,6 @@
 #include "analyzer/frontend/Discovery.h"
 
+#include "analyzer/frontend/PathPatterns.h"
 #include "analyzer/frontend/Paths.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -10,10 +11,52 @@
 #include <set>
 
 namespace cudalint {
+namespace {
 
 namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
+
+/// Reads each .gitignore once, from the top of the checkout down.
+class IgnoreFiles {
+public:
+  explicit IgnoreFiles(llvm::StringRef Root) : Top(checkoutOf(Root).value_or(Root.str())) {}
+
+  bool ignores(llvm::StringRef Path, bool IsFolder) {
+    for (llvm::StringRef Folder = path::parent_path(Path); isUnder(Folder, Top);
+         Folder = path::parent_path(Folder)) {
+      const auto [Entry, IsNew] = ByFolder.try_emplace(Folder.str());
+      if (IsNew)
+        for (const char *Name : {"/.git/info/exclude", "/.gitignore"})
+          Entry->second.add(
+              llvm::expectedToOptional(readTextFile(Folder.str() + Name)).value_or(""));
+      if (const auto Verdict = Entry->second.verdictOn(Path.drop_front(Folder.size()), IsFolder))
+        return *Verdict;
+      if (Folder == Top || fs::exists(Folder + "/.git"))
+        break;
+    }
+    return false;
+  }
+
+private:
+  std::string Top;
+  std::map<std::string, PathPatterns> ByFolder;
+};
+
+/// Whether a build or a package manager made \p Folder. One that is only called `build` may hold
+/// sources, unless it is at the top.
+bool isGenerated(llvm::StringRef Folder, llvm::StringRef Root) {
+  const llvm::StringRef Name = path::filename(Folder);
+  const auto Has = [&](const char *Marker) { return fs::exists(Folder + "/" + Marker); };
+  return Name == "CMakeFiles" || Name == "node_modules" ||
+         (Name == "build" && path::parent_path(Folder) == Root) ||
+         (Has("CMakeCache.txt") && !Has("CMakeLists.txt")) ||
+         llvm::any_of(std::array{"CACHEDIR.TAG", "pyvenv.cfg", "conda-meta", "meson-private"}, Has);
+}
+
+} // namespace
 
 std::vector<UnreadableFolder> walkTree(llvm::StringRef Root,
+                                       llvm::function_ref<bool(llvm::StringRef)> Enters,
                                        llvm::function_ref<bool(llvm::StringRef)> Visit) {
   std::vector<UnreadableFolder> Unreadable;
   for (std::deque<std::string> Folders{Root.str()}; !Folders.empty(); Folders.pop_front()) {
@@ -23,7 +66,7 @@ std::vector<UnreadableFolder> walkTree(llvm::StringRef Root,
       if (Entry->type() != fs::file_type::directory_file) {
         if (!Visit(Entry->path()))
           return Unreadable;
-      } else if (!llvm::sys::path::filename(Entry->path()).starts_with(".")) {
+      } else if (!path::filename(Entry->path()).starts_with(".") && Enters(Entry->path())) {
         Folders.push_back(Entry->path());
       }
     }
@@ -33,25 +76,33 @@ std::vector<UnreadableFolder> walkTree(llvm::StringRef Root,
   return Unreadable;
 }
 
-llvm::Expected<Sources> discoverSources(llvm::ArrayRef<std::string> Paths) {
+llvm::Expected<Sources> discoverSources(llvm::ArrayRef<std::string> Paths,
+                                        llvm::function_ref<bool(llvm::StringRef)> IsBuiltAsCuda) {
   Sources Found;
   std::set<std::string> Units;
   std::set<std::string> Headers;
-  const auto Collect = [&](llvm::StringRef File) {
-    if (File.ends_with(".cu"))
-      Units.insert(canonicalPath(File));
-    else if (File.ends_with(".cuh"))
-      Headers.insert(canonicalPath(File));
-    return true;
-  };
   for (const std::string &Path : Paths) {
     fs::file_status Status;
     if (const std::error_code Error = fs::status(Path, Status))
       return llvm::createStringError("cannot read '" + Path + "': " + Error.message());
-    if (fs::is_directory(Status))
-      llvm::append_range(Found.Unreadable, walkTree(canonicalPath(Path), Collect));
-    else
-      Units.insert(canonicalPath(Path));
+    const std::string Root = canonicalPath(Path);
+    if (!fs::is_directory(Status)) {
+      Units.insert(Root);
+      continue;
+    }
+    IgnoreFiles Git(Root);
+    const auto Enters = [&](llvm::StringRef Folder) {
+      return !isGenerated(Folder, Root) && !Git.ignores(Folder, /*IsFolder=*/true);
+    };
+    const auto Collect = [&](llvm::StringRef File) {
+      const llvm::StringRef Suffix = path::extension(File);
+      const bool IsUnit = Suffix == ".cu" || (Suffix.starts_with(".c") && Suffix != ".cuh" &&
+                                              IsBuiltAsCuda && IsBuiltAsCuda(File));
+      if ((IsUnit || Suffix == ".cuh") && !Git.ignores(File, /*IsFolder=*/false))
+        (IsUnit ? Units : Headers).insert(canonicalPath(File));
+      return true;
+    };
+    llvm::append_range(Found.Unreadable, walkTree(Root, Enters, Collect));
   }
   Found.Units.assign(Units.begin(), Units.end());
   std::ranges::set_difference(Headers, Units, std::back_inserter(Found.Headers));

@@ -23,12 +23,16 @@ struct Sources {
   std::vector<UnreadableFolder> Unreadable;
 };
 
-/// A file stands for itself, whatever its name; a folder for the `.cu` and `.cuh` files below it.
-llvm::Expected<Sources> discoverSources(llvm::ArrayRef<std::string> Paths);
+/// A file stands for itself, whatever its name; a folder for the `.cu` and `.cuh` files below it,
+/// and those that \p IsBuiltAsCuda, other than what git ignores or a build has made.
+llvm::Expected<Sources>
+discoverSources(llvm::ArrayRef<std::string> Paths,
+                llvm::function_ref<bool(llvm::StringRef)> IsBuiltAsCuda = nullptr);
 
 /// Calls \p Visit with each file below \p Root, until it returns false. Passes over hidden folders
 /// and does not follow links to folders, so it cannot loop.
 std::vector<UnreadableFolder> walkTree(llvm::StringRef Root,
+                                       llvm::function_ref<bool(llvm::StringRef)> Enters,
                                        llvm::function_ref<bool(llvm::StringRef)> Visit);
 
 } // namespace cudalint

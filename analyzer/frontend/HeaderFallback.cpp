@@ -3,6 +3,7 @@
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/HeaderSearch.h>
 #include <clang/Lex/PreprocessorLexer.h>
+#include <llvm/ADT/StringSwitch.h>
 
 namespace cudalint {
 namespace {
@@ -10,12 +11,20 @@ namespace {
 // Deep enough that a name which starts with "../" stays inside the virtual tree.
 constexpr llvm::StringLiteral Folder = "/<project>/1/2/3/4/5/6";
 
+llvm::StringRef standInFor(llvm::StringRef Header) {
+  return llvm::StringSwitch<llvm::StringRef>(Header.split('/').first)
+      .Cases({"ATen", "THC", "c10", "torch"}, "pytorch.cuh")
+      .Case("hip", "hip.cuh")
+      .Case("hipcub", "hipcub.cuh")
+      .Default("");
+}
+
 } // namespace
 
 HeaderFallback::HeaderFallback(const llvm::IntrusiveRefCntPtr<llvm::vfs::OverlayFileSystem> &Files,
-                               ProjectHeaders &Project, std::string Source)
+                               Workspace &Shared, std::string Source)
     : ProxyFileSystem(Files),
-      Forwarders(llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>()), Project(Project),
+      Forwarders(llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>()), Shared(Shared),
       Source(std::move(Source)) {
   Forwarders->addFile(Folder + "/.keep", 0, llvm::MemoryBuffer::getMemBuffer(""));
   Files->pushOverlay(Forwarders);
@@ -51,7 +60,12 @@ void HeaderFallback::provide(const std::string &Path) {
   const clang::PreprocessorLexer *Includer = Reader->getCurrentFileLexer();
   if (Includer && Sources.isInSystemHeader(Sources.getLocForStartOfFile(Includer->getFileID())))
     return;
-  const auto Header = Project.find(Name, Source);
+  auto Header = Shared.Headers.find(Name, Source);
+  Shared.Read.Lookups[Name.str()] = Header.value_or("");
+  if (!Header && !standInFor(Name).empty()) {
+    Header = "/<cuda-lint>/" + standInFor(Name).str();
+    Replaced.push_back(Name.str());
+  }
   if (!Header)
     return;
   Forwarders->addFile(Path, 0,

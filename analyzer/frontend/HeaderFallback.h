@@ -1,7 +1,7 @@
 // Lets the preprocessor fall back on the project's headers when an include path is missing.
 #pragma once
 
-#include "analyzer/frontend/ProjectHeaders.h"
+#include "analyzer/frontend/Workspace.h"
 
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/Support/VirtualFileSystem.h>
@@ -13,11 +13,14 @@ namespace cudalint {
 class HeaderFallback : public llvm::vfs::ProxyFileSystem {
 public:
   HeaderFallback(const llvm::IntrusiveRefCntPtr<llvm::vfs::OverlayFileSystem> &Files,
-                 ProjectHeaders &Project, std::string Source);
+                 Workspace &Shared, std::string Source);
 
   void attach(clang::Preprocessor &Preprocessor);
   /// The include paths that would have found the same headers.
   const std::vector<std::string> &foundDirs() const { return FoundDirs; }
+
+  /// The missing headers that built-in declarations took the place of.
+  const std::vector<std::string> &replaced() const { return Replaced; }
 
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &Path) override;
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine &Path) override;
@@ -26,9 +29,9 @@ private:
   void provide(const std::string &Path);
 
   llvm::IntrusiveRefCntPtr<llvm::vfs::InMemoryFileSystem> Forwarders;
-  ProjectHeaders &Project;
+  Workspace &Shared;
   std::string Source;
-  std::vector<std::string> FoundDirs;
+  std::vector<std::string> FoundDirs, Replaced;
   const clang::Preprocessor *Reader = nullptr;
 };
 

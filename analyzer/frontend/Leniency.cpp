@@ -1,8 +1,10 @@
 #include "analyzer/frontend/Leniency.h"
 
-#include <clang/AST/ASTConsumer.h>
+#include "analyzer/frontend/InstantiationFilter.h"
+
 #include <clang/AST/DeclCXX.h>
 #include <clang/Frontend/FrontendActions.h>
+#include <clang/Frontend/MultiplexConsumer.h>
 
 namespace cudalint {
 
@@ -64,13 +66,20 @@ private:
 
 class LenientParser : public SyntaxOnlyAction {
 protected:
-  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance & /*Compiler*/,
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  llvm::StringRef /*File*/) override {
-    return std::make_unique<ConstructorWaiver>();
+    return createLenientConsumer(Compiler);
   }
 };
 
 } // namespace
+
+std::unique_ptr<ASTConsumer> createLenientConsumer(CompilerInstance &Compiler) {
+  std::vector<std::unique_ptr<ASTConsumer>> Consumers;
+  Consumers.push_back(std::make_unique<ConstructorWaiver>());
+  Consumers.push_back(createInstantiationFilter(Compiler));
+  return std::make_unique<MultiplexConsumer>(std::move(Consumers));
+}
 
 std::unique_ptr<FrontendAction> createLenientParser() { return std::make_unique<LenientParser>(); }
 

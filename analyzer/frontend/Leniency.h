@@ -6,7 +6,9 @@
 
 namespace cudalint {
 
-/// Parses only, and lets barriers and pipelines of libcu++ be `__shared__`.
+/// Lets barriers and pipelines of libcu++ be `__shared__`, and leaves out the libraries' host code.
+std::unique_ptr<clang::ASTConsumer> createLenientConsumer(clang::CompilerInstance &Compiler);
+/// Parses only, with that consumer.
 std::unique_ptr<clang::FrontendAction> createLenientParser();
 
 /// Defines `__NVCC__` while the project's files are read. The toolkit's headers must not see it, or

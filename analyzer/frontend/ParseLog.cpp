@@ -2,6 +2,8 @@
 
 #include "analyzer/frontend/Paths.h"
 
+#include <clang/Basic/DiagnosticLex.h>
+#include <clang/Basic/DiagnosticParse.h>
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Basic/SourceManager.h>
 
@@ -34,9 +36,9 @@ public:
     if (Reason != LexedFileChangeReason::EnterFile || clang::SrcMgr::isSystem(Kind) ||
         File == Sources.getMainFileID())
       return;
-    // The paths of our virtual files start with "/<".
+
     if (const auto Entry = Sources.getFileEntryRefForID(File);
-        Entry && !Entry->getName().starts_with("/<"))
+        Entry && !isVirtual(Entry->getName()))
       Log.Included.insert(canonicalPath(Entry->getName()));
   }
 
@@ -67,11 +69,34 @@ void ParseLog::see(const clang::Token &Token, const clang::SourceManager &Source
 void ParseLog::HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                                 const clang::Diagnostic &Info) {
   // Clang is stricter than nvcc about which side may use what, and keeps the AST whole.
-  if (Level < clang::DiagnosticsEngine::Error || Info.getID() == clang::diag::err_ref_bad_target)
-    return;
+  const bool IsError = Level >= clang::DiagnosticsEngine::Error &&
+                       Info.getID() != clang::diag::err_ref_bad_target &&
+                       // InstantiationFilter leaves functions undefined.
+                       Info.getID() != clang::diag::err_undefined_internal_type;
   llvm::SmallString<128> Message;
-  Info.FormatDiagnostic(Message);
+  if (IsError)
+    Info.FormatDiagnostic(Message);
+  // More declarations never leave a name unknown or a call without a match.
+  if (Level != clang::DiagnosticsEngine::Note)
+    IsAfterClash = IsError && !Message.starts_with("no ") &&
+                   !Message.str().contains("undeclared") && !Message.starts_with("unknown type");
+  if (IsAfterClash && Info.hasSourceManager() && Info.getLocation().isValid())
+    BlamesSystemHeader |= Info.getSourceManager().isInSystemHeader(
+        Info.getSourceManager().getSpellingLoc(Info.getLocation()));
+  if (!IsError)
+    return;
   Errors.push_back({Info.getLocation(), Message.str().str()});
+  if (BrokenOff || !Info.hasSourceManager() || Info.getLocation().isInvalid())
+    return;
+  const clang::SourceManager &Sources = Info.getSourceManager();
+  const auto [File, Offset] = Sources.getDecomposedExpansionLoc(Info.getLocation());
+  if (Info.getID() == clang::diag::err_bracket_depth_exceeded ||
+      Info.getID() == clang::diag::err_pp_include_too_deep)
+    BrokenOff = Errors.back();
+  else if (Message.starts_with("unterminated") ||
+           (Message.starts_with("expected") &&
+            Sources.getBufferData(File).substr(Offset).trim().empty()))
+    BrokenOff = {Info.getLocation(), "the file ends too early (" + Errors.back().Message + ")"};
 }
 
 const ParseError *ParseLog::errorIn(clang::SourceRange Range,

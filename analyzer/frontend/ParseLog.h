@@ -27,6 +27,10 @@ public:
   const ParseError *errorIn(clang::SourceRange Range, const clang::SourceManager &Sources) const;
 
   std::vector<ParseError> Errors;
+  /// Whether an error may come from a system header that the file did not ask for.
+  bool BlamesSystemHeader = false;
+  /// Why some of the text was never parsed, if it was not.
+  std::optional<ParseError> BrokenOff;
   std::set<std::string> MissingHeaders;
   /// The canonical paths of the project's headers that were read.
   std::set<std::string> Included;
@@ -37,6 +41,9 @@ public:
   /// skipped.
   llvm::DenseMap<const clang::IdentifierInfo *, unsigned> Mentions;
   llvm::StringSet<> SkippedNames;
+
+private:
+  bool IsAfterClash = false;
 };
 
 } // namespace cudalint

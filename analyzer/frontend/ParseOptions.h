@@ -2,19 +2,15 @@
 #pragma once
 
 #include "analyzer/finding/Fix.h"
+#include "analyzer/frontend/BuildFlags.h"
 #include "analyzer/frontend/Toolkit.h"
-#include "analyzer/gpu/Architecture.h"
-
-#include <string>
-#include <vector>
 
 namespace cudalint {
 
 struct ParseOptions {
   Toolkit Cuda;
   gpu::Architecture Arch;
-  std::vector<std::string> IncludeDirs;
-  std::vector<std::string> Defines;
+  BuildFlags Flags; ///< Its architecture and its toolkit have been settled in the two above.
   bool UseCache = true;
   Overlay Texts;
 };

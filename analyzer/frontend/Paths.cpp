@@ -35,18 +35,43 @@ bool isUnder(llvm::StringRef Path, llvm::StringRef Folder) {
   return Path.consume_front(Folder.rtrim('/')) && (Path.empty() || Path.front() == '/');
 }
 
-llvm::Expected<std::string> readSource(const std::string &Path, const Overlay &Texts) {
-  if (const auto Entry = Texts.find(Path); Entry != Texts.end())
-    return Entry->second;
+std::optional<std::string> checkoutOf(llvm::StringRef Path) {
+  for (; Path.size() > 1; Path = path::parent_path(Path))
+    if (fs::exists(Path + "/.git"))
+      return Path.str();
+  return std::nullopt;
+}
+
+bool isFile(llvm::StringRef Path) { return fs::is_regular_file(Path); }
+
+llvm::Expected<std::string> readTextFile(const std::string &Path, std::uint64_t MaxBytes) {
+  const auto Refuse = [&](const std::string &Reason) {
+    return llvm::createStringError("cannot read '" + displayPath(Path) + "': " + Reason);
+  };
+  fs::file_status Status;
+  if (const std::error_code Error = fs::status(Path, Status))
+    return Refuse(Error.message());
+  if (!fs::is_regular_file(Status))
+    return Refuse("it is not a regular file");
+  if (Status.getSize() > MaxBytes)
+    return Refuse("it is over the limit of " + std::to_string(MaxBytes >> 20) + " MiB");
   const auto Buffer = llvm::MemoryBuffer::getFile(Path);
   if (!Buffer)
-    return llvm::createStringError("cannot read '" + displayPath(Path) +
-                                   "': " + Buffer.getError().message());
+    return Refuse(Buffer.getError().message());
   return (*Buffer)->getBuffer().str();
 }
 
+llvm::Expected<std::string> readSource(const std::string &Path, const Overlay &Texts) {
+  const auto Entry = Texts.find(Path);
+  return Entry != Texts.end() ? Entry->second : readTextFile(Path);
+}
+
+unsigned sharedLength(llvm::StringRef A, llvm::StringRef B) {
+  return std::ranges::mismatch(A, B).in1 - A.begin();
+}
+
 unsigned sharedDepth(llvm::StringRef A, llvm::StringRef B) {
-  return std::count(A.begin(), std::ranges::mismatch(A, B).in1, '/');
+  return A.take_front(sharedLength(A, B)).count('/');
 }
 
 } // namespace cudalint

@@ -19,8 +19,26 @@ std::string displayPath(llvm::StringRef Path);
 /// Whether \p Path is \p Folder or lies below it. Both must be canonical.
 bool isUnder(llvm::StringRef Path, llvm::StringRef Folder);
 
+/// The nearest folder at or above \p Path that has a `.git`.
+std::optional<std::string> checkoutOf(llvm::StringRef Path);
+
+/// Whether it is a regular file, or a link to one.
+bool isFile(llvm::StringRef Path);
+
+/// Whether this is one of the files that exist only in our memory.
+inline bool isVirtual(llvm::StringRef Path) { return Path.starts_with("/<"); }
+
+inline constexpr std::uint64_t MaxSourceBytes = 64 << 20;
+
+/// Refuses what is not a regular file, or is larger than \p MaxBytes.
+llvm::Expected<std::string> readTextFile(const std::string &Path,
+                                         std::uint64_t MaxBytes = MaxSourceBytes);
+
 /// The text of a file, from \p Texts if it is there.
 llvm::Expected<std::string> readSource(const std::string &Path, const Overlay &Texts);
+
+/// How many leading characters two paths have in common.
+unsigned sharedLength(llvm::StringRef A, llvm::StringRef B);
 
 /// How many leading folders two canonical paths have in common.
 unsigned sharedDepth(llvm::StringRef A, llvm::StringRef B);

@@ -1,64 +1,206 @@
 #include "analyzer/frontend/PreludeCache.h"
 
-#include "analyzer/frontend/Compiler.h"
+#include "analyzer/frontend/CacheFolder.h"
+#include "analyzer/frontend/Leniency.h"
 
-#include <clang/Basic/Version.h>
 #include <clang/Frontend/FrontendActions.h>
+#include <clang/Frontend/MultiplexConsumer.h>
+#include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/CachePruning.h>
-#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/xxhash.h>
+
+#include <fcntl.h>
+#include <set>
+#include <sys/file.h>
+#include <unistd.h>
 
 namespace cudalint {
 namespace {
 
 namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
 
-constexpr std::uint64_t MaxCacheBytes = std::uint64_t{512} << 20;
+std::uint32_t hashOfName(llvm::StringRef Name) { return llvm::xxh3_64bits(Name); }
 
-bool precompile(llvm::ArrayRef<std::string> Flags, const std::string &Path) {
+std::uint64_t checksumOf(const std::string &Path) {
+  const auto Buffer =
+      llvm::MemoryBuffer::getFile(Path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  return Buffer ? llvm::xxh3_64bits((*Buffer)->getBuffer()) : 0;
+}
+
+class IncludeLister : public clang::PPCallbacks {
+public:
+  explicit IncludeLister(std::set<std::string> &Includes) : Includes(Includes) {}
+
+  void InclusionDirective(clang::SourceLocation /*Hash*/, const clang::Token & /*Directive*/,
+                          llvm::StringRef Name, bool /*IsAngled*/, clang::CharSourceRange /*Range*/,
+                          clang::OptionalFileEntryRef /*File*/, llvm::StringRef /*SearchPath*/,
+                          llvm::StringRef /*RelativePath*/, const clang::Module * /*Suggested*/,
+                          bool /*IsImported*/,
+                          clang::SrcMgr::CharacteristicKind /*Kind*/) override {
+    Includes.insert(Name.str());
+  }
+  void HasInclude(clang::SourceLocation /*Where*/, llvm::StringRef Name, bool /*IsAngled*/,
+                  clang::OptionalFileEntryRef /*File*/,
+                  clang::SrcMgr::CharacteristicKind /*Kind*/) override {
+    Includes.insert(Name.str());
+  }
+
+private:
+  std::set<std::string> &Includes;
+};
+
+class Precompiler : public clang::GeneratePCHAction {
+public:
+  std::set<std::string> Includes;
+  std::vector<std::uint32_t> Names;
+
+protected:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &Compiler,
+                                                        llvm::StringRef File) override {
+    Compiler.getPreprocessor().addPPCallbacks(std::make_unique<IncludeLister>(Includes));
+    std::vector<std::unique_ptr<clang::ASTConsumer>> Consumers;
+    Consumers.push_back(createLenientConsumer(Compiler));
+    Consumers.push_back(GeneratePCHAction::CreateASTConsumer(Compiler, File));
+    return Consumers.back() ? std::make_unique<clang::MultiplexConsumer>(std::move(Consumers))
+                            : nullptr;
+  }
+  void EndSourceFileAction() override {
+    for (const auto &Entry : getCompilerInstance().getPreprocessor().getIdentifierTable())
+      Names.push_back(hashOfName(Entry.getKey()));
+    llvm::sort(Names);
+  }
+};
+
+void precompile(llvm::ArrayRef<std::string> Flags, const PrecompiledPrelude &Target) {
+  DiskLog Read;
   clang::DiagnosticConsumer Counter;
   auto Compiler =
-      llvm::expectedToOptional(createCompiler(Flags, EmptySource, createFileSystem(), Counter));
+      llvm::expectedToOptional(createCompiler(Flags, EmptySource, createFileSystem(Read), Counter));
   if (!Compiler)
-    return false;
+    return;
   // Clang writes through a temporary file, so concurrent runs never see half a header.
-  (*Compiler)->getFrontendOpts().OutputFile = Path;
+  (*Compiler)->getFrontendOpts().OutputFile = Target.path();
   (*Compiler)->getLangOpts().PCHInstantiateTemplates = true;
-  clang::GeneratePCHAction Action;
-  return (*Compiler)->ExecuteAction(Action);
+  Precompiler Action;
+  const bool IsBuilt = (*Compiler)->ExecuteAction(Action);
+  const auto *Names = reinterpret_cast<const std::uint8_t *>(Action.Names.data());
+  writeCacheEntry(Target.Manifest,
+                  {{"read", Read},
+                   {"checksum", IsBuilt ? checksumOf(Target.path()) : 0},
+                   {"includes", Action.Includes},
+                   {"names", nlohmann::json::binary(
+                                 {Names, Names + Action.Names.size() * sizeof(std::uint32_t)})}});
+}
+
+bool holdsAny(const llvm::StringSet<> &Includes, const std::string &Root, llvm::StringRef Below) {
+  std::error_code Error;
+  for (fs::directory_iterator Entry(Root + "/" + Below, Error), End; !Error && Entry != End;
+       Entry.increment(Error)) {
+    const std::string Name = (Below + path::filename(Entry->path())).str();
+    if ((Includes.contains(Name) && !fs::is_directory(Entry->path())) ||
+        (Includes.contains(Name + "/") && holdsAny(Includes, Root, Name + "/")))
+      return true;
+  }
+  return false;
 }
 
 } // namespace
 
-std::optional<std::string> precompiledPrelude(llvm::ArrayRef<std::string> Flags) {
-  llvm::SmallString<256> Folder;
-  if (!llvm::sys::path::cache_directory(Folder))
-    return std::nullopt;
-  llvm::sys::path::append(Folder, "cuda-lint");
-
-  const std::string Key =
-      llvm::join(Flags, "\n") + builtinHeaderText() + clang::getClangFullVersion();
-  // pruneCache() looks only at files with this prefix.
-  std::string Path = (Folder + "/llvmcache-" + llvm::utohexstr(llvm::xxh3_64bits(Key))).str();
-  if (fs::exists(Path))
-    return Path;
-  if (fs::create_directories(Folder) || !fs::can_write(Folder))
-    return std::nullopt;
-
-  llvm::CachePruningPolicy Policy;
-  Policy.Interval = std::chrono::seconds(0);
-  Policy.MaxSizeBytes = MaxCacheBytes;
-  llvm::pruneCache(Folder, Policy);
-  if (!precompile(Flags, Path))
-    return std::nullopt;
-  return Path;
+bool PreludeCache::Manifest::mentions(llvm::StringRef Macro) const {
+  return std::ranges::binary_search(Names, hashOfName(Macro));
 }
 
-void warmPreludeCache(const ParseOptions &Options) {
-  if (Options.UseCache)
-    precompiledPrelude(languageFlags(Options, Prelude::CudaAndStandard));
+bool PreludeCache::Manifest::isShadowedBy(const BuildFlags &Flags) {
+  return llvm::any_of(llvm::concat<const std::string>(Flags.IncludeDirs, Flags.SystemDirs),
+                      [&](const std::string &Folder) {
+                        const auto [Entry, IsNew] = Shadowing.try_emplace(Folder);
+                        return IsNew ? Entry->second = holdsAny(Includes, Folder, "")
+                                     : Entry->second;
+                      });
+}
+
+PreludeCache::Manifest *PreludeCache::load(const std::string &Path) {
+  if (const auto Known = Loaded.find(Path); Known != Loaded.end())
+    return &Known->second;
+  const auto Entry = readCacheEntry(Path);
+  if (!Entry)
+    return nullptr;
+  Manifest Read;
+  for (const auto &[File, Seen] : Entry->at("read").get<DiskLog>()) {
+    if (!Seen.stillHolds(File))
+      return nullptr;
+    Read.Digest = 31 * Read.Digest + (llvm::xxh3_64bits(File) ^ Seen.Answer);
+  }
+  Read.Checksum = Entry->at("checksum");
+  const auto &Names = Entry->at("names").get_binary();
+  Read.Names.resize(Names.size() / sizeof(std::uint32_t));
+  llvm::copy(Names, reinterpret_cast<std::uint8_t *>(Read.Names.data()));
+  for (const std::string &Name : Entry->at("includes").get<std::vector<std::string>>()) {
+    Read.Includes.insert(Name);
+    for (std::size_t End = Name.find('/'); End != std::string::npos; End = Name.find('/', End + 1))
+      Read.Includes.insert(Name.substr(0, End + 1));
+  }
+  return &(Loaded[Path] = std::move(Read));
+}
+
+PreludeCache::Manifest *PreludeCache::obtain(const std::string &Path,
+                                             llvm::ArrayRef<std::string> Flags, bool MayBuild) {
+  const PrecompiledPrelude Target{Path, 0};
+  const auto LoadWhole = [&]() -> Manifest * {
+    Manifest *Found = load(Path);
+    if (Found && !Found->IsChecked && Found->Checksum != 0 &&
+        Found->Checksum != checksumOf(Target.path())) {
+      Loaded.erase(Path);
+      return nullptr;
+    }
+    if (Found)
+      Found->IsChecked = true;
+    return Found;
+  };
+  if (Manifest *Found = LoadWhole(); Found || !MayBuild)
+    return Found;
+  // Others who need it wait for the one who builds it.
+  std::ignore = fs::create_directories(path::parent_path(Path));
+  const int Lock = open((Path + ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  if (Lock < 0)
+    return nullptr;
+  const llvm::scope_exit Unlock([&] { close(Lock); });
+  flock(Lock, LOCK_EX);
+  if (Manifest *Found = LoadWhole())
+    return Found;
+  pruneCacheFolder();
+  precompile(Flags, Target);
+  return LoadWhole();
+}
+
+std::optional<PrecompiledPrelude> PreludeCache::find(const ParseOptions &Options, Prelude Kind,
+                                                     bool MayBuild) {
+  const auto NameOf = [](llvm::StringRef Flag) {
+    return Flag.drop_front(2).take_until([](char C) { return C == '=' || C == '('; });
+  };
+  // Starts with the macros that are sure to matter, and adds those that turn out to.
+  llvm::StringSet<> Relevant = {"NDEBUG"};
+  for (bool HasGrown = Options.UseCache; std::exchange(HasGrown, false);) {
+    std::vector<std::string> Flags = languageFlags(Options, Kind);
+    llvm::copy_if(Options.Flags.Macros, std::back_inserter(Flags),
+                  [&](llvm::StringRef Flag) { return Relevant.contains(NameOf(Flag)); });
+    const auto Path = cachePath(llvm::join(Flags, llvm::StringRef("\0", 1)));
+    Manifest *Found = Path ? obtain(*Path, Flags, MayBuild) : nullptr;
+    if (!Found || Found->Checksum == 0 || Found->isShadowedBy(Options.Flags))
+      break;
+    for (const std::string &Flag : Options.Flags.Macros)
+      HasGrown |= Found->mentions(NameOf(Flag)) && Relevant.insert(NameOf(Flag)).second;
+    if (!HasGrown)
+      return PrecompiledPrelude{*Path, Found->Digest};
+  }
+  return std::nullopt;
+}
+
+bool PreludeCache::stillStands(const PrecompiledPrelude &Used, const BuildFlags &Flags) {
+  Manifest *Found = load(Used.Manifest);
+  return Found && Found->Digest == Used.Digest && !Found->isShadowedBy(Flags);
 }
 
 } // namespace cudalint

@@ -3,7 +3,6 @@
 #include "analyzer/frontend/Discovery.h"
 #include "analyzer/frontend/Paths.h"
 
-#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
 #include <tuple>
@@ -19,10 +18,8 @@ constexpr unsigned MaxProjectFiles = 500'000;
 /// The enclosing git checkout; else the working directory, if it holds the source; else the
 /// source's own folder.
 std::string projectRoot(llvm::StringRef Source) {
-  for (llvm::StringRef Folder = path::parent_path(Source); Folder.size() > 1;
-       Folder = path::parent_path(Folder))
-    if (llvm::sys::fs::exists(Folder + "/.git"))
-      return Folder.str();
+  if (const auto Checkout = checkoutOf(Source))
+    return *Checkout;
   const std::string Here = canonicalPath(".");
   return Here != "/" && isUnder(Source, Here) ? Here : path::parent_path(Source).str();
 }
@@ -34,10 +31,12 @@ const ProjectHeaders::PathsByFileName &ProjectHeaders::indexFor(llvm::StringRef 
   PathsByFileName &Index = Inserted.first->second;
   if (Inserted.second) {
     unsigned Count = 0;
-    walkTree(Inserted.first->first, [&](llvm::StringRef File) {
-      Index[path::filename(File)].push_back(File.str());
-      return ++Count < MaxProjectFiles;
-    });
+    walkTree(
+        Inserted.first->first, [](llvm::StringRef) { return true; },
+        [&](llvm::StringRef File) {
+          Index[path::filename(File)].push_back(File.str());
+          return ++Count < MaxProjectFiles;
+        });
   }
   return Index;
 }
@@ -52,7 +51,9 @@ std::optional<std::string> ProjectHeaders::find(llvm::StringRef Name, llvm::Stri
 
   const std::string Suffix = "/" + Name.str();
   const auto Distance = [&](llvm::StringRef File) {
-    return std::tuple(Source.count('/') - sharedDepth(File, Source), File.count('/'), File);
+    // Among equals, `solver-gpu/` goes with `solver-cpu/` rather than with `another/`.
+    return std::tuple(Source.count('/') - sharedDepth(File, Source), File.count('/'),
+                      Source.size() - sharedLength(File, Source), File);
   };
   std::optional<std::string> Nearest;
   for (const std::string &File : Candidates->second)

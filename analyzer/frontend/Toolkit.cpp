@@ -13,14 +13,6 @@
 namespace cudalint {
 namespace {
 
-std::optional<Toolkit> toolkitAt(const std::string &Root) {
-  for (const char *Folder : {"/include", "/targets/x86_64-linux/include",
-                             "/targets/sbsa-linux/include", "/targets/aarch64-linux/include"})
-    if (!Root.empty() && llvm::sys::fs::exists(Root + Folder + "/cuda_runtime.h"))
-      return Toolkit{canonicalPath(Root), canonicalPath(Root + Folder)};
-  return std::nullopt;
-}
-
 std::vector<std::string> likelyRoots() {
   using llvm::sys::path::parent_path;
   std::vector<std::string> Roots;
@@ -35,7 +27,18 @@ std::vector<std::string> likelyRoots() {
 
 } // namespace
 
+std::optional<Toolkit> toolkitAt(const std::string &Root) {
+  for (const char *Folder : {"/include", "/targets/x86_64-linux/include",
+                             "/targets/sbsa-linux/include", "/targets/aarch64-linux/include"})
+    if (!Root.empty() && llvm::sys::fs::exists(Root + Folder + "/cuda_runtime.h"))
+      return Toolkit{canonicalPath(Root), canonicalPath(Root + Folder)};
+  return std::nullopt;
+}
+
 llvm::Expected<Toolkit> findToolkit(llvm::StringRef Chosen) {
+  const Toolkit BuiltIn{"", "/<cuda-lint>/toolkit"};
+  if (Chosen == "none")
+    return BuiltIn;
   if (!Chosen.empty()) {
     if (auto Found = toolkitAt(Chosen.str()))
       return *Found;
@@ -45,16 +48,18 @@ llvm::Expected<Toolkit> findToolkit(llvm::StringRef Chosen) {
   for (const std::string &Root : likelyRoots())
     if (auto Found = toolkitAt(Root))
       return *Found;
-  return llvm::createStringError(
-      "no CUDA Toolkit found: install one, or name its folder with --cuda-path or CUDA_HOME");
+  return BuiltIn;
 }
 
 llvm::Expected<std::string> findNvcc(const Toolkit &Cuda) {
-  if (std::string Own = Cuda.Root + "/bin/nvcc"; llvm::sys::fs::can_execute(Own))
+  if (std::string Own = Cuda.Root + "/bin/nvcc";
+      !Cuda.isBuiltIn() && llvm::sys::fs::can_execute(Own))
     return Own;
   if (auto OnPath = llvm::sys::findProgramByName("nvcc"))
     return *OnPath;
-  return llvm::createStringError("no nvcc found in '" + Cuda.Root + "/bin' or on the PATH");
+  return llvm::createStringError("no nvcc found " +
+                                 (Cuda.isBuiltIn() ? "" : "in '" + Cuda.Root + "/bin' or ") +
+                                 "on the PATH");
 }
 
 } // namespace cudalint

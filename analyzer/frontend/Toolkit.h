@@ -11,10 +11,17 @@ namespace cudalint {
 struct Toolkit {
   std::string Root;
   std::string IncludeDir;
+
+  /// Whether our own declarations stand in for one.
+  bool isBuiltIn() const { return Root.empty(); }
 };
 
+/// The toolkit whose headers are in \p Root/include or the like, if they are.
+std::optional<Toolkit> toolkitAt(const std::string &Root);
+
 /// The toolkit at \p Chosen; or, if that is empty, the first one named by the environment, by
-/// `nvcc` on the PATH, by a usual place of installation or by this program's build.
+/// `nvcc` on the PATH, by a usual place of installation or by this program's build. The built-in
+/// one is the last resort, and is called "none".
 llvm::Expected<Toolkit> findToolkit(llvm::StringRef Chosen);
 
 /// The nvcc of \p Cuda, or else the one on the PATH.

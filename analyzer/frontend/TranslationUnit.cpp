@@ -4,11 +4,9 @@
 #include "analyzer/frontend/HeaderFallback.h"
 #include "analyzer/frontend/Leniency.h"
 #include "analyzer/frontend/Paths.h"
-#include "analyzer/frontend/PreludeCache.h"
 
 #include <clang/Lex/Lexer.h>
 #include <clang/Lex/PreprocessorOptions.h>
-#include <llvm/Support/FileSystem.h>
 
 namespace cudalint {
 namespace {
@@ -17,17 +15,11 @@ constexpr unsigned MaxQuotedBytes = 60;
 constexpr llvm::StringLiteral ByteOrderMark = "\xEF\xBB\xBF";
 
 /// Clang reads a file that is not text as one with errors and no kernels, which would look clean.
-llvm::Error checkIsText(const std::string &File) {
-  if (llvm::sys::fs::exists(File) && !llvm::sys::fs::is_regular_file(File))
-    return llvm::createStringError("it is not a regular file");
-  const auto Buffer = llvm::MemoryBuffer::getFile(File);
-  if (!Buffer)
-    return llvm::createStringError("cannot read it: " + Buffer.getError().message());
-  const llvm::StringRef Text = (*Buffer)->getBuffer();
+llvm::Error checkIsText(llvm::StringRef Text) {
   if (Text.starts_with("\xFF\xFE") || Text.starts_with("\xFE\xFF"))
     return llvm::createStringError("it is UTF-16 text; save it as UTF-8");
   if (Text.contains('\0'))
-    return llvm::createStringError("it is binary, not source text");
+    return llvm::createStringError("it is binary, or UTF-16 with no mark, and not source text");
   return llvm::Error::success();
 }
 
@@ -52,47 +44,50 @@ TranslationUnit::~TranslationUnit() {
     Action->EndSourceFile();
 }
 
-llvm::Expected<std::unique_ptr<TranslationUnit>> TranslationUnit::parse(const std::string &File,
-                                                                        const ParseOptions &Options,
-                                                                        ProjectHeaders &Project) {
-  if (llvm::Error Error = checkIsText(File))
+llvm::Expected<std::unique_ptr<TranslationUnit>>
+TranslationUnit::parse(const std::string &File, const ParseOptions &Options, Workspace &Shared) {
+  auto Text = readSource(File, Options.Texts);
+  if (!Text)
+    return Text.takeError();
+  if (llvm::Error Error = checkIsText(*Text))
     return Error;
-  auto Wide = parseWith(languageFlags(Options, Prelude::CudaAndStandard), File, Options, Project);
-  if (!Wide || (*Wide)->Log.Errors.empty())
+  auto Wide = parseWith(preludeFor(*Text, Options), File, Options, Shared);
+  if (!Wide || !(*Wide)->Log.BlamesSystemHeader)
     return Wide;
   // Headers that the file did not ask for can break it: a global `count` beside
   // `using namespace std`, say.
-  auto Narrow = parseWith(languageFlags(Options, Prelude::Cuda), File, Options, Project);
+  auto Narrow = parseWith(Prelude::Cuda, File, Options, Shared);
   if (!Narrow || (*Narrow)->Log.Errors.size() < (*Wide)->Log.Errors.size())
     return Narrow;
   return Wide;
 }
 
 llvm::Expected<std::unique_ptr<TranslationUnit>>
-TranslationUnit::parseWith(std::vector<std::string> Flags, const std::string &File,
-                           const ParseOptions &Options, ProjectHeaders &Project) {
-  const auto Precompiled = Options.UseCache ? precompiledPrelude(Flags) : std::nullopt;
-  for (const std::string &Folder : Options.IncludeDirs)
-    Flags.push_back("-I" + canonicalPath(Folder));
-
-  if (Precompiled) {
+TranslationUnit::parseWith(Prelude Kind, const std::string &File, const ParseOptions &Options,
+                           Workspace &Shared) {
+  std::vector<std::string> Flags = languageFlags(Options, Kind);
+  llvm::append_range(Flags, Options.Flags.preprocessorFlags());
+  if (const auto Precompiled = Shared.Preludes.find(Options, Kind, /*MayBuild=*/true)) {
     std::vector<std::string> WithCache = Flags;
-    WithCache.insert(WithCache.end(), {"-Xclang", "-include-pch", "-Xclang", *Precompiled});
+    WithCache.insert(WithCache.end(), {"-Xclang", "-include-pch", "-Xclang", Precompiled->path()});
+    Shared.Read.Preludes[Precompiled->Manifest] = Precompiled->Digest;
+    // It fails if another run has just pruned it.
     auto Unit = std::make_unique<TranslationUnit>();
-    if (!llvm::errorToBool(Unit->run(WithCache, File, Options.Texts, Project)))
+    if (!llvm::errorToBool(Unit->run(WithCache, File, Options.Texts, Shared)))
       return Unit;
-    // It is stale or damaged. The next run builds it again.
-    std::ignore = llvm::sys::fs::remove(*Precompiled);
   }
   auto Unit = std::make_unique<TranslationUnit>();
-  if (llvm::Error Error = Unit->run(Flags, File, Options.Texts, Project))
+  if (llvm::Error Error = Unit->run(Flags, File, Options.Texts, Shared))
     return Error;
+  if (Unit->Log.MissingHeaders.contains("climits"))
+    return llvm::createStringError("the C++ library's headers are not installed; install g++");
   return Unit;
 }
 
 llvm::Error TranslationUnit::run(llvm::ArrayRef<std::string> Flags, const std::string &File,
-                                 const Overlay &Texts, ProjectHeaders &Project) {
-  const auto Files = llvm::makeIntrusiveRefCnt<HeaderFallback>(createFileSystem(), Project, File);
+                                 const Overlay &Texts, Workspace &Shared) {
+  const auto Files =
+      llvm::makeIntrusiveRefCnt<HeaderFallback>(createFileSystem(Shared.Read.Files), Shared, File);
   if (llvm::Error Error = createCompiler(Flags, File, Files, Log).moveInto(Compiler))
     return Error;
   for (const auto &[Path, Text] : Texts)
@@ -116,6 +111,7 @@ llvm::Error TranslationUnit::run(llvm::ArrayRef<std::string> Flags, const std::s
       });
   llvm::Error Result = Action->Execute();
   FoundIncludeDirs = Files->foundDirs();
+  Log.MissingHeaders.insert(Files->replaced().begin(), Files->replaced().end());
   return Result;
 }
 
@@ -131,7 +127,7 @@ bool TranslationUnit::isInProject(clang::SourceLocation Where) const {
   if (!Sources.isLocalSourceLocation(Where) || Sources.isInSystemHeader(Where))
     return false;
   const auto File = Sources.getFileEntryRefForID(Sources.getFileID(Where));
-  return File && !File->getName().starts_with("/<");
+  return File && !isVirtual(File->getName());
 }
 
 clang::CharSourceRange TranslationUnit::writtenRange(clang::SourceRange Range) const {

@@ -4,7 +4,7 @@
 #include "analyzer/finding/Finding.h"
 #include "analyzer/frontend/ParseLog.h"
 #include "analyzer/frontend/ParseOptions.h"
-#include "analyzer/frontend/ProjectHeaders.h"
+#include "analyzer/frontend/Workspace.h"
 
 #include <clang/AST/ASTContext.h>
 
@@ -22,7 +22,7 @@ class TranslationUnit {
 public:
   /// Fails only if there is no AST at all. Errors in the source go into log().
   static llvm::Expected<std::unique_ptr<TranslationUnit>>
-  parse(const std::string &File, const ParseOptions &Options, ProjectHeaders &Project);
+  parse(const std::string &File, const ParseOptions &Options, Workspace &Shared);
 
   TranslationUnit();
   TranslationUnit(const TranslationUnit &) = delete;
@@ -53,12 +53,10 @@ public:
   std::string describe(const ParseError &Error) const;
 
 private:
-  static llvm::Expected<std::unique_ptr<TranslationUnit>> parseWith(std::vector<std::string> Flags,
-                                                                    const std::string &File,
-                                                                    const ParseOptions &Options,
-                                                                    ProjectHeaders &Project);
+  static llvm::Expected<std::unique_ptr<TranslationUnit>>
+  parseWith(Prelude Kind, const std::string &File, const ParseOptions &Options, Workspace &Shared);
   llvm::Error run(llvm::ArrayRef<std::string> Flags, const std::string &File, const Overlay &Texts,
-                  ProjectHeaders &Project);
+                  Workspace &Shared);
   clang::CharSourceRange writtenRange(clang::SourceRange Range) const;
 
   ParseLog Log;

@@ -24,6 +24,14 @@ constexpr auto Table = std::to_array<Row>({
 
 } // namespace
 
+std::vector<Architecture> architectures() {
+  std::vector<Architecture> All;
+  All.reserve(Table.size());
+  for (const Row &Entry : Table)
+    All.push_back(*findArchitecture(std::to_string(Entry.Number)));
+  return All;
+}
+
 std::optional<Architecture> findArchitecture(std::string_view Name) {
   for (const std::string_view Prefix : {"sm_", "compute_"})
     if (Name.starts_with(Prefix))

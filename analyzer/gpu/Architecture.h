@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace cudalint::gpu {
 
@@ -17,6 +18,9 @@ struct Architecture {
   unsigned Warps = 64;
   unsigned Blocks = 32;
 };
+
+/// All of them, from the oldest on, with no suffix.
+std::vector<Architecture> architectures();
 
 /// Accepts "sm_86", "sm_90a", "compute_86" and "86".
 std::optional<Architecture> findArchitecture(std::string_view Name);

@@ -110,6 +110,7 @@ Json kernelJson(const KernelReport &Kernel, const Finding *Worst) {
 Json fileJson(const FileReport &File) {
   Json Object = withStatus({{"path", File.Path}}, File.State, File.Reason);
   Object["missing_headers"] = File.MissingHeaders;
+  Object["toolkit"] = File.HasToolkit;
   return Object;
 }
 

@@ -104,18 +104,21 @@ void writeFindings(const Report &Whole, raw_ostream &Out) {
 void writeGaps(const Report &Whole, raw_ostream &Out) {
   std::set<std::string> Missing;
   for (const FileReport &File : Whole.Files) {
+    Missing.insert(File.MissingHeaders.begin(), File.MissingHeaders.end());
     if (File.State == Status::Analyzed)
       continue;
     paint(Out, Color::SAVEDCOLOR, File.Path + ": ");
     paint(Out, File.State == Status::Failed ? Color::RED : Color::YELLOW,
           llvm::Twine(nameOf(File.State)) + ": ");
     Out << printable(File.Reason) << '\n';
-    Missing.insert(File.MissingHeaders.begin(), File.MissingHeaders.end());
   }
   if (!Missing.empty())
     Out << "Headers not found: " << printable(listSome(Missing))
-        << ". Name their folders with -I.\n";
-  if (Whole.countFiles(Status::Analyzed) != Whole.Files.size())
+        << ". Name their folders with -I, or the build's folder with -p.\n";
+  const bool HadToolkit = std::ranges::all_of(Whole.Files, &FileReport::HasToolkit);
+  if (!HadToolkit)
+    Out << "Built-in declarations stood in for the CUDA Toolkit. Name one with --cuda-path.\n";
+  if (Whole.countFiles(Status::Analyzed) != Whole.Files.size() || !Missing.empty() || !HadToolkit)
     Out << '\n';
 }
 

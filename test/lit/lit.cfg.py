@@ -22,13 +22,15 @@ config.environment["PATH"] = os.pathsep.join(folders + [os.environ["PATH"]])
 config.environment["XDG_CACHE_HOME"] = os.path.join(build, "test", "cache")
 if toolkit:
     config.environment["CUDA_HOME"] = toolkit
-for name in ("CUDA_HOME", "CUDA_PATH"):
+for name in ("CUDA_HOME", "CUDA_PATH", "ASAN_OPTIONS"):
     if name in os.environ:
         config.environment[name] = os.environ[name]
 
 marks = shlex.join([sys.executable, os.path.join(config.test_source_root, "check_marks.py")])
 config.substitutions += [
     ("%check-marks", marks),
+    ("%cmake", shlex.quote(lit_config.params["cmake"])),
+    ("%build", shlex.quote(build)),
     ("%cc", shlex.quote(os.path.join(lit_config.params["llvm"], "clang"))),
     ("%python", shlex.quote(sys.executable)),
     ("%root", shlex.quote(os.path.dirname(os.path.dirname(config.test_source_root)))),
@@ -36,8 +38,10 @@ config.substitutions += [
     ("%exits", """sh -c 'want=$0; "$@"; test $? = "$want"'"""),
 ]
 
-if shutil.which("nvcc", path=os.pathsep.join(
-        [os.environ["PATH"], "/usr/local/cuda/bin", os.path.join(toolkit, "bin")])):
+nvcc = shutil.which("nvcc", path=os.pathsep.join(
+    [os.environ["PATH"], "/usr/local/cuda/bin", os.path.join(toolkit, "bin")]))
+if nvcc:
     config.available_features.add("nvcc")
+    config.substitutions.append(("%nvcc", shlex.quote(nvcc)))
     if os.path.exists("/dev/nvidiactl"):
         config.available_features.add("gpu")

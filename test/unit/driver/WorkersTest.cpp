@@ -36,5 +36,19 @@ TEST(Workers, AHangEndsAtTheLimit) {
   EXPECT_EQ(Results[0], "the analysis passed its time limit of 0.05 s");
 }
 
+TEST(Workers, AGreedyJobEndsAtTheLimit) {
+  std::string Failure;
+  runWorkers(
+      1, {1, std::chrono::hours(1), 1},
+      [](std::size_t) {
+        pause();
+        return std::string();
+      },
+      [&](std::size_t, llvm::Expected<std::string> Output) {
+        Failure = llvm::toString(Output.takeError());
+      });
+  EXPECT_EQ(Failure, "the analysis passed its memory limit of 1 MiB");
+}
+
 } // namespace
 } // namespace cudalint

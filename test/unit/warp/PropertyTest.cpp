@@ -57,9 +57,9 @@ Tally check(unsigned FirstSeed, bool ReadsData) {
                       generateKernel("k" + std::to_string(Index), FirstSeed + Index, ReadsData))
                   .Source;
   }
-  ProjectHeaders Project;
+  Workspace Shared;
   const auto Unit = llvm::cantFail(
-      TranslationUnit::parse(Path.str().str(), {llvm::cantFail(findToolkit(""))}, Project));
+      TranslationUnit::parse(Path.str().str(), {llvm::cantFail(findToolkit(""))}, Shared));
   EXPECT_TRUE(Unit->log().Errors.empty()) << Unit->describe(Unit->log().Errors.front());
   warp::Program Code(*Unit);
   const warp::Study Studied = warp::studyFile(Code);

@@ -1,0 +1,304 @@
+// Stands in for PyTorch's headers, as far as an extension needs them to get to its kernels.
+#pragma once
+#pragma clang system_header
+
+#include <array>
+#include <cstdint>
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+#include <limits>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#define C10_HOST_DEVICE __host__ __device__
+#define C10_DEVICE __device__
+#define C10_WARP_SIZE 32
+#define C10_LAUNCH_BOUNDS_1 __launch_bounds__
+#define C10_LAUNCH_BOUNDS_2 __launch_bounds__
+
+namespace c10 {
+
+/// Takes whatever argument a function is given.
+struct __any {
+  __any();
+  template <class... T> __any(const T &...);
+};
+#define CUDA_LINT_ANY                                                                              \
+  c10::__any = {}, c10::__any = {}, c10::__any = {}, c10::__any = {}, c10::__any = {},             \
+  c10::__any = {}
+
+/// The arithmetic is that of float, as in PyTorch.
+template <class Native> struct __narrow {
+  unsigned short x;
+
+  __narrow() = default;
+  C10_HOST_DEVICE __narrow(float);
+  C10_HOST_DEVICE __narrow(const Native &);
+  C10_HOST_DEVICE operator float() const;
+  C10_HOST_DEVICE explicit operator Native() const;
+  C10_HOST_DEVICE __narrow &operator+=(float), &operator-=(float), &operator*=(float),
+      &operator/=(float);
+};
+using Half = __narrow<__half>;
+using BFloat16 = __narrow<__nv_bfloat16>;
+
+enum class ScalarType { Byte, Char, Short, Int, Long, Half, Float, Double, Bool, BFloat16 };
+constexpr ScalarType kByte{0}, kUInt8{0}, kChar{1}, kInt8{1}, kShort{2}, kInt16{2}, kInt{3},
+    kInt32{3}, kLong{4}, kInt64{4}, kHalf{5}, kFloat16{5}, kFloat{6}, kFloat32{6}, kDouble{7},
+    kFloat64{7}, kBool{8}, kBFloat16{9};
+enum class DeviceType { CPU, CUDA };
+constexpr DeviceType kCPU{0}, kCUDA{1};
+enum class MemoryFormat { Contiguous, Preserve, ChannelsLast, ChannelsLast3d };
+using std::nullopt;
+using std::optional;
+
+struct Device {
+  Device(DeviceType, int = 0);
+  int index() const;
+  bool is_cuda() const;
+  DeviceType type() const;
+};
+struct TensorOptions {
+  TensorOptions(CUDA_LINT_ANY);
+  TensorOptions dtype(__any) const, device(CUDA_LINT_ANY) const, requires_grad(bool) const,
+      memory_format(__any) const;
+};
+struct Scalar {
+  template <class T = int> Scalar(T = {});
+  template <class T> T to() const;
+  float toFloat() const;
+  double toDouble() const;
+  int toInt() const;
+};
+template <class T> using ArrayRef = std::vector<T>;
+using IntArrayRef = ArrayRef<int64_t>;
+
+namespace cuda {
+struct CUDAStream {
+  operator cudaStream_t() const;
+  cudaStream_t stream() const;
+};
+struct CUDAGuard {
+  CUDAGuard(CUDA_LINT_ANY);
+};
+using OptionalCUDAGuard = CUDAGuard;
+CUDAStream getCurrentCUDAStream(int = 0), getDefaultCUDAStream(int = 0);
+cudaDeviceProp *getCurrentDeviceProperties();
+constexpr int warp_size() { return 32; }
+template <class T> C10_HOST_DEVICE T ATenCeilDiv(T a, T b) { return (a + b - 1) / b; }
+} // namespace cuda
+
+} // namespace c10
+
+namespace at {
+
+using namespace c10;
+
+template <class T> struct DefaultPtrTraits {
+  using PtrType = T *;
+};
+template <class T> struct RestrictPtrTraits {
+  using PtrType = T *__restrict__;
+};
+template <class T, bool = true>
+using acc_type = std::conditional_t<std::is_integral_v<T>, int64_t,
+                                    std::conditional_t<sizeof(T) == 2, float, T>>;
+template <class T> using opmath_type = std::conditional_t<sizeof(T) == 2, float, T>;
+
+/// Takes the tensor to be contiguous in its last dimension.
+template <class T, size_t N, template <class> class Traits = DefaultPtrTraits,
+          class Index = int64_t>
+struct TensorAccessor {
+  T *values;
+  Index sizes[N], strides[N];
+
+  C10_HOST_DEVICE T *data() const { return values; }
+  C10_HOST_DEVICE Index size(Index axis) const { return sizes[axis]; }
+  C10_HOST_DEVICE Index stride(Index axis) const { return axis == N - 1 ? 1 : strides[axis]; }
+  C10_HOST_DEVICE decltype(auto) operator[](Index at) const {
+    return __step(at, std::make_index_sequence<N - 1>());
+  }
+
+  C10_HOST_DEVICE T &__step(Index at, std::index_sequence<>) const { return values[at]; }
+  template <size_t... Axes>
+  C10_HOST_DEVICE auto __step(Index at, std::index_sequence<Axes...>) const {
+    return TensorAccessor<T, N - 1, Traits, Index>{
+        values + at * strides[0], {sizes[Axes + 1]...}, {strides[Axes + 1]...}};
+  }
+};
+template <class T, size_t N, template <class> class Traits = DefaultPtrTraits,
+          class Index = int64_t>
+using GenericPackedTensorAccessor = TensorAccessor<T, N, Traits, Index>;
+template <class T, size_t N, template <class> class Traits = DefaultPtrTraits,
+          class Index = int64_t>
+using PackedTensorAccessor = TensorAccessor<T, N, Traits, Index>;
+template <class T, size_t N, template <class> class Traits = DefaultPtrTraits>
+using PackedTensorAccessor32 = TensorAccessor<T, N, Traits, int32_t>;
+template <class T, size_t N, template <class> class Traits = DefaultPtrTraits>
+using PackedTensorAccessor64 = TensorAccessor<T, N, Traits, int64_t>;
+
+struct __type {
+  operator ScalarType() const;
+  ScalarType scalarType() const;
+  bool is_cuda() const;
+};
+
+struct Tensor {
+  template <class T = void> T *data_ptr() const;
+  template <class T = void> T *mutable_data_ptr() const;
+  template <class T = void> const T *const_data_ptr() const;
+  template <class T> T *data() const;
+  template <class T = Scalar> T item() const;
+  template <class T, size_t N> TensorAccessor<T, N> accessor() const;
+  template <class T, size_t N, template <class> class Traits = DefaultPtrTraits,
+            class Index = int64_t>
+  TensorAccessor<T, N, Traits, Index> packed_accessor() const;
+  template <class T, size_t N, template <class> class Traits = DefaultPtrTraits>
+  PackedTensorAccessor32<T, N, Traits> packed_accessor32() const;
+  template <class T, size_t N, template <class> class Traits = DefaultPtrTraits>
+  PackedTensorAccessor64<T, N, Traits> packed_accessor64() const;
+
+  int64_t size(int64_t) const, stride(int64_t) const, numel() const, dim() const,
+      ndimension() const, element_size() const, get_device() const;
+  IntArrayRef sizes() const, strides() const;
+  bool defined() const, is_cuda() const, is_contiguous(CUDA_LINT_ANY) const;
+  ScalarType scalar_type() const, dtype() const;
+  __type type() const;
+  Device device() const;
+  TensorOptions options() const;
+  MemoryFormat suggest_memory_format() const;
+  std::tuple<Tensor, Tensor> sort(CUDA_LINT_ANY) const;
+  Tensor operator[](__any) const, operator-() const;
+  Tensor &operator=(const Scalar &);
+
+#define CUDA_LINT_METHOD(NAME) Tensor NAME(CUDA_LINT_ANY) const;
+  CUDA_LINT_METHOD(add_)
+  CUDA_LINT_METHOD(addmm_)
+  CUDA_LINT_METHOD(clone)
+  CUDA_LINT_METHOD(contiguous)
+  CUDA_LINT_METHOD(copy_)
+  CUDA_LINT_METHOD(cpu)
+  CUDA_LINT_METHOD(cuda)
+  CUDA_LINT_METHOD(cumsum)
+  CUDA_LINT_METHOD(detach)
+  CUDA_LINT_METHOD(div_)
+  CUDA_LINT_METHOD(expand)
+  CUDA_LINT_METHOD(fill_)
+  CUDA_LINT_METHOD(flatten)
+  CUDA_LINT_METHOD(index)
+  CUDA_LINT_METHOD(index_select)
+  CUDA_LINT_METHOD(masked_fill)
+  CUDA_LINT_METHOD(masked_select)
+  CUDA_LINT_METHOD(mean)
+  CUDA_LINT_METHOD(mul_)
+  CUDA_LINT_METHOD(narrow)
+  CUDA_LINT_METHOD(new_empty)
+  CUDA_LINT_METHOD(new_full)
+  CUDA_LINT_METHOD(new_zeros)
+  CUDA_LINT_METHOD(permute)
+  CUDA_LINT_METHOD(reshape)
+  CUDA_LINT_METHOD(resize_)
+  CUDA_LINT_METHOD(select)
+  CUDA_LINT_METHOD(slice)
+  CUDA_LINT_METHOD(squeeze)
+  CUDA_LINT_METHOD(sum)
+  CUDA_LINT_METHOD(t)
+  CUDA_LINT_METHOD(to)
+  CUDA_LINT_METHOD(toType)
+  CUDA_LINT_METHOD(transpose)
+  CUDA_LINT_METHOD(unsqueeze)
+  CUDA_LINT_METHOD(view)
+  CUDA_LINT_METHOD(zero_)
+#undef CUDA_LINT_METHOD
+};
+
+#define CUDA_LINT_OPERATOR(OP)                                                                     \
+  Tensor operator OP(const Tensor &, __any), &operator OP## = (const Tensor &, __any);
+CUDA_LINT_OPERATOR(+)
+CUDA_LINT_OPERATOR(-)
+CUDA_LINT_OPERATOR(*)
+CUDA_LINT_OPERATOR(/)
+#undef CUDA_LINT_OPERATOR
+
+Tensor addmm(CUDA_LINT_ANY), arange(CUDA_LINT_ANY), cat(CUDA_LINT_ANY), empty(CUDA_LINT_ANY),
+    empty_like(CUDA_LINT_ANY), from_blob(CUDA_LINT_ANY), full(CUDA_LINT_ANY),
+    full_like(CUDA_LINT_ANY), matmul(CUDA_LINT_ANY), mm(CUDA_LINT_ANY), ones(CUDA_LINT_ANY),
+    ones_like(CUDA_LINT_ANY), zeros(CUDA_LINT_ANY), zeros_like(CUDA_LINT_ANY);
+TensorOptions device(CUDA_LINT_ANY), dtype(__any);
+Device device_of(const Tensor &);
+using DeviceGuard = cuda::CUDAGuard;
+#undef CUDA_LINT_ANY
+
+} // namespace at
+
+namespace torch {
+using namespace at;
+}
+
+template <class T, class U> __device__ T gpuAtomicAdd(T *to, U amount) {
+  return atomicAdd(to, (T)amount);
+}
+template <class T, class U> __device__ void gpuAtomicAddNoReturn(T *to, U amount) {
+  atomicAdd(to, (T)amount);
+}
+template <class Native> __device__ c10::__narrow<Native> atomicAdd(c10::__narrow<Native> *, float);
+__device__ long atomicAdd(long *, long);
+
+// Each dispatch runs its body for one typical type.
+#define CUDA_LINT_DISPATCH(NAME, T, ...)                                                           \
+  [&] {                                                                                            \
+    using NAME = T;                                                                                \
+    return __VA_ARGS__();                                                                          \
+  }()
+#define AT_DISPATCH_FLOATING_TYPES(TYPE, NAME, ...) CUDA_LINT_DISPATCH(scalar_t, float, __VA_ARGS__)
+#define AT_DISPATCH_FLOATING_TYPES_AND(A, ...) AT_DISPATCH_FLOATING_TYPES(__VA_ARGS__)
+#define AT_DISPATCH_FLOATING_TYPES_AND2(A, B, ...) AT_DISPATCH_FLOATING_TYPES(__VA_ARGS__)
+#define AT_DISPATCH_FLOATING_TYPES_AND3(A, B, C, ...) AT_DISPATCH_FLOATING_TYPES(__VA_ARGS__)
+#define AT_DISPATCH_ALL_TYPES(TYPE, NAME, ...) CUDA_LINT_DISPATCH(scalar_t, float, __VA_ARGS__)
+#define AT_DISPATCH_ALL_TYPES_AND(A, ...) AT_DISPATCH_ALL_TYPES(__VA_ARGS__)
+#define AT_DISPATCH_ALL_TYPES_AND2(A, B, ...) AT_DISPATCH_ALL_TYPES(__VA_ARGS__)
+#define AT_DISPATCH_ALL_TYPES_AND3(A, B, C, ...) AT_DISPATCH_ALL_TYPES(__VA_ARGS__)
+#define AT_DISPATCH_FLOATING_TYPES_AND_HALF AT_DISPATCH_FLOATING_TYPES
+#define AT_DISPATCH_FLOATING_AND_COMPLEX_TYPES AT_DISPATCH_FLOATING_TYPES
+#define AT_DISPATCH_ALL_TYPES_AND_COMPLEX AT_DISPATCH_ALL_TYPES
+#define AT_DISPATCH_REDUCED_FLOATING_TYPES(TYPE, NAME, ...)                                        \
+  CUDA_LINT_DISPATCH(scalar_t, at::Half, __VA_ARGS__)
+#define AT_DISPATCH_INTEGRAL_TYPES(TYPE, NAME, ...) CUDA_LINT_DISPATCH(scalar_t, int, __VA_ARGS__)
+#define AT_DISPATCH_INDEX_TYPES(TYPE, NAME, ...) CUDA_LINT_DISPATCH(index_t, int, __VA_ARGS__)
+#define AT_DISPATCH_SWITCH(TYPE, NAME, ...) [&] { __VA_ARGS__ }()
+#define AT_DISPATCH_CASE(TYPE, ...)                                                                \
+  {                                                                                                \
+    using __types = std::tuple<uint8_t, int8_t, short, int, int64_t, at::Half, float, double,      \
+                               bool, at::BFloat16>;                                                \
+    using __chosen = std::tuple_element_t<(size_t)(TYPE), __types>;                                \
+    CUDA_LINT_DISPATCH(scalar_t, __chosen, __VA_ARGS__);                                           \
+  }
+#define AT_DISPATCH_CASE_FLOATING_TYPES(...) AT_DISPATCH_CASE(at::kFloat, __VA_ARGS__)
+
+#define TORCH_CHECK(...) ((void)0)
+#define TORCH_CHECK_EQ TORCH_CHECK
+#define TORCH_INTERNAL_ASSERT TORCH_CHECK
+#define TORCH_WARN TORCH_CHECK
+#define AT_ASSERT TORCH_CHECK
+#define AT_ASSERTM TORCH_CHECK
+#define AT_ERROR(...) __builtin_trap()
+#define CUDA_KERNEL_ASSERT TORCH_CHECK
+#define C10_CUDA_CHECK(STATUS)                                                                     \
+  do {                                                                                             \
+    if ((STATUS) != cudaSuccess)                                                                   \
+      __builtin_trap();                                                                            \
+  } while (0)
+#define AT_CUDA_CHECK C10_CUDA_CHECK
+#define THCudaCheck C10_CUDA_CHECK
+#define C10_CUDA_KERNEL_LAUNCH_CHECK() C10_CUDA_CHECK(cudaGetLastError())
+#define CUDA_KERNEL_LOOP_TYPE(I, N, TYPE)                                                          \
+  for (TYPE I = blockIdx.x * blockDim.x + threadIdx.x; I < (N); I += blockDim.x * gridDim.x)
+#define CUDA_KERNEL_LOOP(I, N) CUDA_KERNEL_LOOP_TYPE(I, N, int)
+
+struct __cuda_lint_module {
+  template <class... T> __cuda_lint_module &def(const T &...);
+};
+#define PYBIND11_MODULE(NAME, MODULE)                                                              \
+  template <int = 0> void __cuda_lint_bind(__cuda_lint_module &MODULE)

@@ -1,0 +1,136 @@
+#!/usr/bin/env python3
+"""Times cuda-lint and clang-tidy on the same files and cores, and prints the ratios."""
+
+import argparse
+import concurrent.futures
+import os
+import shutil
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+EDITS = 9
+SMALL_FILE_LINES = 150
+
+
+class Cost(NamedTuple):
+    seconds: float
+    peak_mib: float
+
+
+def run(command: list[str]) -> Cost:
+    """The peak is that of the largest process among the command and its children."""
+    start = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    usage = os.wait4(process.pid, 0)[2]
+    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
+
+
+def tidy_command(options: argparse.Namespace, file: Path) -> list[str]:
+    """One cheap check on one side of the compilation, which is the least that it can do."""
+    return [options.clang_tidy, "--quiet", "--config={Checks: '-*,misc-unused-alias-decls'}",
+            str(file), "--", "-x", "cuda", "--cuda-device-only", "--cuda-gpu-arch=sm_90", "-w",
+            "-nocudalib", "-Xclang", "-target-sdk-version=12.9", f"--cuda-path={options.cuda_path}",
+            "-isystem", f"{options.cuda_path}/include/cccl"]
+
+
+def run_tidy(options: argparse.Namespace, files: list[Path]) -> Cost:
+    start = time.perf_counter()
+    with concurrent.futures.ThreadPoolExecutor(options.jobs) as pool:
+        costs = list(pool.map(lambda file: run(tidy_command(options, file)), files))
+    return Cost(time.perf_counter() - start, max(cost.peak_mib for cost in costs))
+
+
+def report(case: str, ours: Cost, theirs: Cost) -> None:
+    print(f"| {case} | {ours.seconds:.3f} | {theirs.seconds:.2f} | "
+          f"{theirs.seconds / ours.seconds:.1f} | {ours.peak_mib:.0f} |", flush=True)
+
+
+def median(costs: list[Cost]) -> Cost:
+    return Cost(statistics.median(cost.seconds for cost in costs),
+                max(cost.peak_mib for cost in costs))
+
+
+def nearest_in_lines(files: list[Path], lines: int) -> list[Path]:
+    with_kernels = [file for file in files if b"__global__" in file.read_bytes()] or files
+    return sorted(with_kernels, key=lambda f: abs(f.read_bytes().count(b"\n") - lines))[:EDITS]
+
+
+def time_edits(options: argparse.Namespace, lint: list[str], files: list[Path]) -> None:
+    ours, theirs = [], []
+    for file in nearest_in_lines(files, SMALL_FILE_LINES):
+        with file.open("a") as source:
+            source.write("\n// edited\n")
+        ours.append(run([*lint, str(file)]))
+        theirs.append(run(tidy_command(options, file)))
+    report("One small file just edited", median(ours), median(theirs))
+
+
+def time_growth(lint: list[str], folder: Path) -> None:
+    """Prints what ten times the input costs, on generated sources."""
+    def kernel(name: str, statements: int) -> str:
+        body = "".join(f"  a[{2 + n % 7} * threadIdx.x + {n}] += n;\n" for n in range(statements))
+        return (f"__global__ void {name}(float *a, int n) {{\n{body}}}\n"
+                f"void run_{name}(float *a, int n) {{ {name}<<<n, 256>>>(a, n); }}\n")
+
+    inputs: dict[str, Callable[[int], list[str]]] = {
+        "statements in a kernel": lambda scale: [kernel("k", 500 * scale)],
+        "kernels in a file": lambda scale: ["".join(kernel(f"k{n}", 3) for n in range(200 * scale))],
+        "files": lambda scale: [kernel("k", 3)] * 30 * scale,
+    }
+    print("\n| Ten times the | Time | Peak memory |\n|---|---|---|")
+    for name, make in inputs.items():
+        costs = []
+        for scale in (1, 10):
+            tree = folder / f"{name} {scale}"
+            tree.mkdir()
+            for index, text in enumerate(make(scale)):
+                (tree / f"{index}.cu").write_text(text)
+            costs.append(run([*lint, str(tree)]))
+        print(f"| {name} | {costs[1].seconds / costs[0].seconds:.1f} | "
+              f"{costs[1].peak_mib / costs[0].peak_mib:.1f} |")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tree", type=Path, help="it is copied, and not changed")
+    parser.add_argument("--glob", default="**/*.cu", help="the files to choose from")
+    parser.add_argument("--files", type=int, default=200, help="so many, evenly spread")
+    parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--cuda-lint", default=str(Path(__file__).parents[1] / "build/bin/cuda-lint"))
+    parser.add_argument("--clang-tidy", default="clang-tidy-22")
+    parser.add_argument("--cuda-path", default="/usr/local/cuda")
+    options = parser.parse_args()
+    for program in (options.cuda_lint, options.clang_tidy):
+        if not shutil.which(program):
+            parser.error(f"cannot run {program}")
+    if not Path(options.cuda_path, "include/cuda_runtime.h").exists():
+        parser.error(f"{options.cuda_path} is not a CUDA Toolkit")
+    names = sorted(file.relative_to(options.tree) for file in options.tree.glob(options.glob))
+    if not names:
+        parser.error(f"nothing in {options.tree} matches {options.glob}")
+    count = min(options.files, len(names))
+
+    with tempfile.TemporaryDirectory() as scratch:
+        tree = Path(scratch, "tree")
+        shutil.copytree(options.tree, tree, symlinks=True, ignore=shutil.ignore_patterns(".git"))
+        (tree / ".git").mkdir()
+        os.environ["XDG_CACHE_HOME"] = str(Path(scratch, "cache"))
+        files = [tree / names[index * len(names) // count] for index in range(count)]
+        lint = [options.cuda_lint, f"-j{options.jobs}", "--cuda-path", options.cuda_path]
+
+        print(f"| {count} files, {options.jobs} cores | cuda-lint, s | clang-tidy, s | "
+              "Times faster | Peak MiB |\n|---|---|---|---|---|")
+        theirs = run_tidy(options, files)
+        report("Empty cache", run([*lint, *map(str, files)]), theirs)
+        report("Nothing changed", run([*lint, *map(str, files)]), theirs)
+        time_edits(options, lint, files)
+        time_growth(lint, Path(scratch))
+
+
+if __name__ == "__main__":
+    main()
