@@ -54,6 +54,7 @@ file(GLOB_RECURSE builtin_headers CONFIGURE_DEPENDS analyzer/frontend/headers/*)
 file(GLOB rule_pages CONFIGURE_DEPENDS rules/*.md)
 embed_files(BuiltinHeaders BASE "${PROJECT_SOURCE_DIR}/analyzer/frontend/headers" ${builtin_headers})
 embed_files(RulePages ${rule_pages})
+embed_files(ReportStyle "${PROJECT_SOURCE_DIR}/analyzer/output/report.css")
 file(GLOB sample_sources CONFIGURE_DEPENDS samples/*.cu runtime-checks/device/sample.cuh runtime-checks/device/*.h)
 embed_files(SampleSources ${sample_sources})
 
@@ -69,7 +70,8 @@ add_library(cuda-lint-plain STATIC ${plain_sources})
 target_link_libraries(cuda-lint-plain PUBLIC cuda-lint-gpu cuda-lint-clang)
 
 file(GLOB analyzer_sources CONFIGURE_DEPENDS
-  analyzer/frontend/*.cpp analyzer/warp/*.cpp analyzer/rewrite/*.cpp analyzer/driver/*.cpp rules/*.cpp)
+  analyzer/frontend/*.cpp analyzer/warp/*.cpp analyzer/rewrite/*.cpp analyzer/driver/*.cpp
+  analyzer/lsp/*.cpp rules/*.cpp)
 add_library(cuda-lint-analyzer STATIC ${analyzer_sources})
 target_precompile_headers(cuda-lint-analyzer PRIVATE cmake/Precompiled.h)
 target_link_libraries(cuda-lint-analyzer PUBLIC cuda-lint-plain)
@@ -78,9 +80,11 @@ target_compile_definitions(cuda-lint-analyzer PRIVATE
   CUDA_LINT_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang"
   CUDA_LINT_RESOURCE_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
 
-add_executable(cuda-lint cli/CommandLine.cpp cli/Verify.cpp cli/main.cpp)
+add_executable(cuda-lint cli/CommandLine.cpp cli/Lint.cpp cli/Verify.cpp cli/main.cpp)
 add_dependencies(cuda-lint cuda-lint-verify)
 target_link_libraries(cuda-lint PRIVATE cuda-lint-analyzer CLI11::CLI11)
+
+include(cmake/Package.cmake)
 
 if(CUDA_LINT_TESTS)
   enable_testing()

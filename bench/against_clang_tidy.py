@@ -3,6 +3,7 @@
 
 import argparse
 import concurrent.futures
+import json
 import os
 import shutil
 import statistics
@@ -15,6 +16,7 @@ from typing import NamedTuple
 
 EDITS = 9
 SMALL_FILE_LINES = 150
+TYPICAL_FILE_LINES = 300
 
 
 class Cost(NamedTuple):
@@ -47,7 +49,7 @@ def run_tidy(options: argparse.Namespace, files: list[Path]) -> Cost:
 
 def report(case: str, ours: Cost, theirs: Cost) -> None:
     print(f"| {case} | {ours.seconds:.3f} | {theirs.seconds:.2f} | "
-          f"{theirs.seconds / ours.seconds:.1f} | {ours.peak_mib:.0f} |", flush=True)
+          f"{theirs.seconds / ours.seconds:.1f} | {round(ours.peak_mib) or ''} |", flush=True)
 
 
 def median(costs: list[Cost]) -> Cost:
@@ -68,6 +70,32 @@ def time_edits(options: argparse.Namespace, lint: list[str], files: list[Path]) 
         ours.append(run([*lint, str(file)]))
         theirs.append(run(tidy_command(options, file)))
     report("One small file just edited", median(ours), median(theirs))
+
+
+def time_typing(options: argparse.Namespace, lint: list[str], files: list[Path]) -> None:
+    """From sending a change to the language server until its diagnostics arrive."""
+    server = subprocess.Popen([*lint, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+
+    def exchange(method: str, params: object, **more: int) -> Cost:
+        assert server.stdin and server.stdout
+        body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more}).encode()
+        start = time.perf_counter()
+        server.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        server.stdin.flush()
+        server.stdout.read(int(server.stdout.readline().split(b":")[1]) + 2)
+        return Cost(time.perf_counter() - start, 0)
+
+    exchange("initialize", {}, id=1)
+    ours, theirs = [], []
+    for file in nearest_in_lines(files, TYPICAL_FILE_LINES):
+        text = file.read_text(errors="replace")
+        document = {"uri": file.as_uri(), "version": 1}
+        exchange("textDocument/didOpen", {"textDocument": {**document, "text": text}})
+        ours.append(exchange("textDocument/didChange", {
+            "textDocument": document, "contentChanges": [{"text": text + "\nint typed;\n"}]}))
+        theirs.append(run(tidy_command(options, file)))
+    server.communicate()
+    report("Diagnostics after an edit, by the language server", median(ours), median(theirs))
 
 
 def time_growth(lint: list[str], folder: Path) -> None:
@@ -129,6 +157,7 @@ def main() -> None:
         report("Empty cache", run([*lint, *map(str, files)]), theirs)
         report("Nothing changed", run([*lint, *map(str, files)]), theirs)
         time_edits(options, lint, files)
+        time_typing(options, lint, files)
         time_growth(lint, Path(scratch))
 
 

@@ -20,10 +20,13 @@ struct Unchecked {
   std::string Arch;
   std::vector<std::string> IncludeDirs, Defines, NvccFlags;
   std::string CudaPath;
-  std::vector<std::string> Selected, Ignored;
+  std::vector<std::string> Selected;
+  std::string Baseline;
+  Severity MinSeverity = Severity::Warning;
+  Impact MinImpact = Impact::Low;
   std::string Explained;
   bool UsesPtxas = false;
-  bool SetsSeverity = false;
+
   bool SkipsCache = false;
   unsigned Seconds = RunOptions().FileTimeLimit.count();
 };
@@ -56,15 +59,21 @@ void addOptions(CLI::App &App, Command &Request, Unchecked &Raw) {
   };
   RunOptions &Run = Request.Run;
   Run.Jobs = llvm::hardware_concurrency().compute_thread_count();
-  addChoice(App, "--format", Request.Output, {"text", "json"}, "The form of the output");
+  addChoice(App, "--format", Request.Output, {"text", "json", "sarif", "github", "gitlab", "html"},
+            "The form of the output");
   addChoice(App, "--color", Request.Coloring, {"auto", "always", "never"},
             "When to colour the text");
-  addChoice(App, "--min-severity", Run.MinSeverity, {"note", "warning", "error"},
+  addChoice(App, "--min-severity", Raw.MinSeverity, {"note", "warning", "error"},
             "Leave out less certain findings");
-  addChoice(App, "--min-impact", Run.MinImpact, {"low", "medium", "high"},
+  addChoice(App, "--min-impact", Raw.MinImpact, {"low", "medium", "high"},
             "Leave out less costly findings");
   AddList("--select", Raw.Selected, "RULES", "Run only these rules")->delimiter(',');
-  AddList("--ignore", Raw.Ignored, "RULES", "Do not run these rules")->delimiter(',');
+  AddList("--enable", Run.Wanted.Enabled, "RULES", "Run these rules as well")->delimiter(',');
+  AddList("--ignore", Run.Wanted.Ignored, "RULES", "Do not run these rules")->delimiter(',');
+  AddOne("--baseline", Raw.Baseline, "FILE|none", "Leave out the findings that this file lists");
+  AddOne("--write-baseline", Request.NewBaseline, "FILE", "List the present findings in this file");
+  AddOne("--stdin-filename", Request.InputName, "FILE", "The file that the path - stands for");
+  AddOne("--measured", Request.MeasuredFile, "FILE", "Show the JSON of 'verify' in an HTML report");
   AddOne("--arch", Raw.Arch, "NAME",
          "The GPU architecture, sm_50 to sm_121; the build's, or else sm_90");
   AddOne("-p", Run.BuildFolder, "BUILD_DIR",
@@ -106,17 +115,6 @@ void addVerifyOptions(CLI::App &App, VerifyOptions &Options, std::vector<std::st
       ->allow_extra_args(false);
 }
 
-llvm::Error checkRuleNames(llvm::ArrayRef<std::string> Names, const std::vector<Rule> &Rules) {
-  for (const llvm::StringRef Name : Names) {
-    const Rule &Nearest = *std::ranges::min_element(
-        Rules, {}, [&](const Rule &R) { return Name.edit_distance(R.Name); });
-    if (Name != llvm::StringRef(Nearest.Name))
-      return llvm::createStringError("unknown rule '" + Name + "'; the nearest is '" +
-                                     Nearest.Name + "', and 'cuda-lint rules' lists them all");
-  }
-  return llvm::Error::success();
-}
-
 llvm::Expected<BuildFlags> readBuildFlags(const Unchecked &Raw) {
   BuildFlags Own;
   Own.Arch = gpu::findArchitecture(Raw.Arch);
@@ -141,49 +139,80 @@ llvm::Expected<BuildFlags> readBuildFlags(const Unchecked &Raw) {
   return Flags;
 }
 
-llvm::Error check(Unchecked Raw, const std::vector<Rule> &Rules, Command &Request) {
-  RunOptions &Run = Request.Run;
-  if (Request.What == Command::Action::Explain)
-    Raw.Selected = {Raw.Explained};
-  for (const auto *Names : {&Raw.Selected, &Raw.Ignored})
-    if (llvm::Error Error = checkRuleNames(*Names, Rules))
-      return Error;
-  for (const Rule &Next : Rules)
-    if ((Raw.Selected.empty() || llvm::is_contained(Raw.Selected, Next.Name)) &&
-        !llvm::is_contained(Raw.Ignored, Next.Name))
-      Run.Rules.push_back(Next);
-  if (Run.Rules.empty())
-    return llvm::createStringError("--select and --ignore leave no rule to run");
-  if (Request.What == Command::Action::ListRules || Request.What == Command::Action::Explain)
-    return llvm::Error::success();
-
-  if ((Request.Fixes || Request.PrintsDiff) && Request.What != Command::Action::Lint)
-    return llvm::createStringError("--fix and --diff do not go with a command");
+/// Why the options do not go together, or null.
+const char *conflictIn(const Command &Request) {
+  using Action = Command::Action;
+  const bool Rewrites = Request.Fixes || Request.PrintsDiff;
+  const auto Dashes = llvm::count(Request.Paths, "-");
+  if ((Rewrites || !Request.NewBaseline.empty()) && Request.What != Action::Lint)
+    return "--fix, --diff and --write-baseline do not go with a command";
+  if (Request.Output > Command::Format::Json && Request.What != Action::Lint)
+    return "a command writes only text or json";
   if (Request.PrintsDiff && Request.Output != Command::Format::Text)
-    return llvm::createStringError("--diff prints a patch, and takes no --format");
-  if (Request.AllowsUnsafe && !Request.Fixes && !Request.PrintsDiff &&
-      !Request.Verify.ComparesFixes)
-    return llvm::createStringError("--unsafe-fixes needs --fix, --diff or 'verify --fixes'");
-  Run.OffersFixes =
-      Request.What == Command::Action::Lint && Request.Output == Command::Format::Json;
+    return "--diff prints a patch, and takes no --format";
+  if (Request.PrintsDiff && !Request.NewBaseline.empty())
+    return "--diff writes nothing, and so no baseline";
+  if (Request.AllowsUnsafe && !Rewrites && !Request.Verify.ComparesFixes)
+    return "--unsafe-fixes needs --fix, --diff or 'verify --fixes'";
+  if (!Request.MeasuredFile.empty() && Request.Output != Command::Format::Html)
+    return "--measured needs --format html";
+  if (Dashes != (Request.InputName.empty() ? 0 : 1))
+    return "the path - and --stdin-filename go together, once";
+  if (Dashes != 0 && ((Request.Fixes && !Request.PrintsDiff) || Request.What == Action::Verify))
+    return "standard input cannot be fixed in place or verified; try --diff";
   if (Request.Verify.UsesSamples &&
       !(Request.Paths.empty() && Request.Verify.ProgramArguments.empty()))
-    return llvm::createStringError("--samples takes no files and no program arguments");
-  if (Request.What == Command::Action::Verify) {
-    Run.MinSeverity = Raw.SetsSeverity ? Run.MinSeverity : Severity::Note;
+    return "--samples takes no files and no program arguments";
+  if (!Request.Paths.empty() || Request.Verify.UsesSamples || Request.What == Action::Serve)
+    return nullptr;
+  return Request.What == Action::Verify
+             ? "'verify' needs the source files of a program, or --samples"
+             : "no file or folder given; try 'cuda-lint .' or 'cuda-lint --help'";
+}
+
+llvm::Error check(Unchecked Raw, const std::vector<Rule> &Rules, Command &Request) {
+  using Action = Command::Action;
+  RunOptions &Run = Request.Run;
+  Preferences &Wanted = Run.Wanted;
+  if (Request.What == Action::Explain)
+    Raw.Selected = {Raw.Explained};
+  for (const std::string &Name :
+       llvm::concat<std::string>(Raw.Selected, Wanted.Enabled, Wanted.Ignored))
+    if (llvm::Error Error = checkRuleName(Name, Rules))
+      return Error;
+  if (!Raw.Selected.empty())
+    Wanted.Selected = Raw.Selected;
+  Run.Rules = Rules;
+  if (llvm::none_of(Rules, [&](const Rule &Next) { return Wanted.runs(Next); }))
+    return llvm::createStringError("--select and --ignore leave no rule to run");
+  if (Request.What == Action::Explain)
+    llvm::erase_if(Run.Rules, [&](const Rule &Next) { return Next.Name != Raw.Explained; });
+  if (Request.What == Action::ListRules || Request.What == Action::Explain)
+    return llvm::Error::success();
+  if (const char *Conflict = conflictIn(Request))
+    return llvm::createStringError(Conflict);
+  if (Raw.UsesPtxas && (!Request.InputName.empty() || Request.What == Action::Serve))
+    return llvm::createStringError("--ptxas compiles files on disk, and not unsaved text");
+
+  Run.OffersFixes =
+      Request.What == Action::Lint &&
+      llvm::is_contained({Command::Format::Json, Command::Format::Sarif, Command::Format::Html},
+                         Request.Output);
+  if (Request.What == Action::Verify) {
+    Wanted.MinSeverity = Wanted.MinSeverity.value_or(Severity::Note);
     Run.ListsLaunches = true;
-    if (Request.Paths.empty() && !Request.Verify.UsesSamples)
-      return llvm::createStringError("'verify' needs the source files of a program, or --samples");
-  } else if (Request.Paths.empty())
-    return llvm::createStringError(
-        "no file or folder given; try 'cuda-lint .' or 'cuda-lint --help'");
-  if (llvm::Error Error = readBuildFlags(Raw).moveInto(Run.Parsing.Flags))
+  }
+  if (Raw.Baseline == "none" || !Request.NewBaseline.empty() ||
+      (Request.What == Action::Verify && Raw.Baseline.empty()))
+    Wanted.Baseline = "";
+  else if (!Raw.Baseline.empty())
+    Wanted.Baseline = canonicalPath(Raw.Baseline);
+  if (llvm::Error Error = readBuildFlags(Raw).moveInto(Wanted.Flags))
     return Error;
-  Run.Parsing.Arch = Run.Parsing.Flags.Arch.value_or(gpu::Architecture());
   Run.IsToolkitChosen = !Raw.CudaPath.empty();
   Run.Parsing.UseCache = !Raw.SkipsCache;
   Run.FileTimeLimit = std::chrono::seconds(Raw.Seconds);
-  Run.ListsAccesses = Request.What == Command::Action::Inspect;
+  Run.ListsAccesses = Request.What == Action::Inspect || Request.What == Action::Serve;
   if (llvm::Error Error = findToolkit(Raw.CudaPath).moveInto(Run.Parsing.Cuda))
     return Error;
   return Raw.UsesPtxas ? findNvcc(Run.Parsing.Cuda).moveInto(Run.Nvcc) : llvm::Error::success();
@@ -222,6 +251,7 @@ std::variant<Command, ExitCode> parseCommandLine(int Count, const char *const *A
   AddAction("explain", Command::Action::Explain, "Print a rule's page")
       ->add_option("RULE", Raw.Explained)
       ->required();
+  AddAction("lsp", Command::Action::Serve, "Run the language server on standard input and output");
   std::vector<std::string> Operands;
   AddAction("inspect", Command::Action::Inspect, "List every access of every kernel with its cost")
       ->add_option("FILE", Operands)
@@ -254,7 +284,10 @@ std::variant<Command, ExitCode> parseCommandLine(int Count, const char *const *A
   if (Request.What == Command::Action::Verify)
     Request.Verify.ProgramArguments = std::exchange(Raw.NvccFlags, {});
   llvm::append_range(Request.Paths, Operands);
-  Raw.SetsSeverity = App.count("--min-severity") > 0;
+  if (App.count("--min-severity") > 0)
+    Request.Run.Wanted.MinSeverity = Raw.MinSeverity;
+  if (App.count("--min-impact") > 0)
+    Request.Run.Wanted.MinImpact = Raw.MinImpact;
   if (llvm::Error Error = check(std::move(Raw), Rules, Request))
     return fail(std::move(Error));
   return Request;

@@ -18,14 +18,16 @@ struct VerifyOptions {
 };
 
 struct Command {
-  enum class Action : std::uint8_t { Lint, Inspect, ListRules, Explain, Verify };
-  enum class Format : std::uint8_t { Text, Json };
+  enum class Action : std::uint8_t { Lint, Inspect, ListRules, Explain, Verify, Serve };
+  enum class Format : std::uint8_t { Text, Json, Sarif, GitHub, GitLab, Html };
   enum class Color : std::uint8_t { Auto, Always, Never };
 
   Action What = Action::Lint;
   Format Output = Format::Text;
   Color Coloring = Color::Auto;
   std::vector<std::string> Paths;
+  std::string InputName; ///< What the path `-` stands for.
+  std::string NewBaseline, MeasuredFile;
   RunOptions Run; ///< For Explain, its Rules hold the one rule.
   bool FailsOnPartial = false;
   bool Fixes = false, PrintsDiff = false, AllowsUnsafe = false;

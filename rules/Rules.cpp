@@ -9,7 +9,7 @@ namespace {
 
 /// A page opens with its title, an empty line and a summary of one line.
 Rule makeRule(std::string_view Name, void (*Check)(RuleContext &)) {
-  Rule Made{Name, {}, {}, Check};
+  Rule Made{{Name}, Check};
   for (const auto &Page : RulePages)
     if (Page.Name == std::string(Name) + ".md")
       Made.Page = Page.Text;
@@ -22,6 +22,7 @@ Rule makeRule(std::string_view Name, void (*Check)(RuleContext &)) {
 
 std::vector<Rule> allRules() {
   return {
+      makeRule("bad-suppression", nullptr),
       makeRule("bank-conflict", checkBankConflict),
       makeRule("block-size", checkBlockSize),
       makeRule("divergent-branch", checkDivergentBranch),

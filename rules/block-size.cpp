@@ -46,6 +46,7 @@ void checkBlockSize(RuleContext &Context) {
         (Warps == 1 ? "its one warp" : "the last of its " + std::to_string(Warps) + " warps") +
         " runs " + abridgeLanes(gpu::firstLanes(Threads % gpu::WarpSize)) + " only";
     F.Advice = advise(Threads, Lanes);
+    F.Drawing = pictureOf(gpu::firstLanes(Threads % gpu::WarpSize));
     // The probe around the launch sees its block.
     const Probe Timer = probeLaunch(Context.Unit, Fact.Start);
     F.Check = Timer.Wraps.empty() ? Timer : Probe{"block"};

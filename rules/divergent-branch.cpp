@@ -113,6 +113,7 @@ void checkDivergentBranch(RuleContext &Context) {
                   counted(Cost, "instruction");
       F.Evidence = describeSplit(Fact) + " (" + describeLaunch(Context.Unit, Run.Start) + ")";
       F.Advice = advise(Fact);
+      F.Drawing = pictureOf(Fact);
       F.Check = probeBranch(Context.Unit, Fact);
       F.Assumptions = assumptionsOf(Context, Run, Fact.From);
       F.Price = cudalint::Cost{"instructions-per-split", Cost,

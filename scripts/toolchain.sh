@@ -7,14 +7,18 @@ build="$root/build"
 conda_prefix="$root/.toolchain"
 apt_llvm=/usr/lib/llvm-22
 
-# What each purpose needs. A purpose includes those before it.
+# What each purpose needs besides the build. Linting and sanitizing need the tests' too.
 apt_build=(cmake ninja-build ccache clang-22 lld-22 libclang-22-dev llvm-22-dev
   zlib1g-dev libzstd-dev nlohmann-json3-dev libcli11-dev)
-apt_test=(llvm-22-tools libgtest-dev python3 make)
-apt_lint=(clang-format-22 clang-tidy-22 shellcheck flake8 mypy)
+apt_package=(dpkg-dev file)
+apt_sanitize=(libclang-rt-22-dev)
+apt_test=(llvm-22-tools libgtest-dev python3 python3-jsonschema make git pre-commit neovim chromium
+  "${apt_package[@]}")
+apt_lint=(clang-format-22 clang-tidy-22 shellcheck flake8 mypy lua-check)
 conda_build=(cmake ninja ccache 'clangxx=22.1' 'clangdev=22.1' 'llvmdev=22.1' 'lld=22.1'
   zlib zstd nlohmann_json cli11)
-conda_test=('lit=22.1' 'llvm-tools=22.1' gtest python make)
+conda_test=('lit=22.1' 'llvm-tools=22.1' gtest python jsonschema make git pre-commit nvim)
+conda_sanitize=('compiler-rt=22.1')
 conda_lint=('clang-tools=22.1' shellcheck flake8 mypy)
 conda_cuda=('cuda-nvcc=13.0' 'cuda-cudart-dev=13.0' 'cuda-cccl=13.0')
 
@@ -78,11 +82,30 @@ install_with_conda() {
     --channel conda-forge "${missing[@]}" >&2 || die "the installation from conda-forge failed"
 }
 
-# prepare build|test|lint
+# What the VS Code extension is built with.
+install_with_npm() {
+  local folder=$root/editors/vscode
+  if ! node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2>/dev/null; then
+    install_with_conda nodejs || die "the tests need Node.js 20 or later, with npm"
+    export PATH="$conda_prefix/bin:$PATH"
+  fi
+  [[ $folder/package-lock.json -nt $folder/node_modules/.package-lock.json ]] || return 0
+  say "installing with npm into $folder"
+  (cd "$folder" && npm ci --silent --no-audit --no-fund >&2) || die "the installation with npm failed"
+}
+
+# prepare build|package|test|lint|sanitize
 # Puts LLVM 22 first on the PATH. CUDA_LINT_TOOLCHAIN=apt or conda rules the other source out.
 prepare() {
   local source=${CUDA_LINT_TOOLCHAIN:-} apt=("${apt_build[@]}") conda=("${conda_build[@]}")
-  if [[ $1 != build ]]; then
+  local tests=
+  [[ $1 == build || $1 == package ]] || tests=yes
+  [[ $1 != package ]] || apt+=("${apt_package[@]}")
+  if [[ $1 == sanitize ]]; then
+    apt+=("${apt_sanitize[@]}")
+    conda+=("${conda_sanitize[@]}")
+  fi
+  if [[ -n $tests ]]; then
     apt+=("${apt_test[@]}")
     conda+=("${conda_test[@]}")
   fi
@@ -104,12 +127,13 @@ prepare() {
   export PATH="$llvm/bin:$PATH"
 
   toolkit=
-  if ! has_toolkit; then
+  if [[ -n $tests ]] && ! has_toolkit; then
     install_with_conda "${conda_cuda[@]}" ||
-      die "a CUDA Toolkit is needed. Install one from https://developer.nvidia.com/cuda-downloads;" \
+      die "the tests need a CUDA Toolkit. Install one from https://developer.nvidia.com/cuda-downloads;" \
         "or install micromamba, mamba or conda, and run this again"
   fi
   [[ ! -x $conda_prefix/bin/nvcc ]] || toolkit=$conda_prefix
+  [[ -z $tests ]] || install_with_npm
 }
 
 # compile TARGET [CMAKE_OPTION...]

@@ -16,3 +16,16 @@ add_test(NAME lit COMMAND "${LIT}" --succinct --verbose --no-progress-bar --show
   "--param=build=${PROJECT_BINARY_DIR}" "--param=llvm=${LLVM_TOOLS_BINARY_DIR}"
   "--param=cmake=${CMAKE_COMMAND}" "--param=filecheck=${filecheck_dir}" "--param=toolkit=${CUDA_LINT_TOOLKIT}"
   "${CMAKE_CURRENT_SOURCE_DIR}/lit")
+
+add_test(NAME vscode WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/editors/vscode"
+  COMMAND npm run package -- --out "${CMAKE_CURRENT_BINARY_DIR}/cuda-lint.vsix")
+
+# It is always compiled, so that it stays in step, and is linked only where it can do its work.
+add_library(fuzz-target OBJECT fuzz/Parsers.cpp)
+target_link_libraries(fuzz-target PUBLIC cuda-lint-analyzer)
+if(CUDA_LINT_SANITIZE)
+  add_executable(fuzz-parsers)
+  target_link_libraries(fuzz-parsers PRIVATE fuzz-target -fsanitize=fuzzer)
+  file(GLOB fuzzed ../analyzer/frontend/*.cpp ../analyzer/driver/*.cpp ../analyzer/lsp/*.cpp ../analyzer/warp/Hints.cpp)
+  set_source_files_properties(${fuzzed} DIRECTORY .. PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+endif()

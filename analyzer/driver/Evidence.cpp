@@ -157,12 +157,42 @@ Cost priceOf(const warp::AccessFact &Fact) {
           Rounded(Fact.Actual), Rounded(Fact.Ideal)};
 }
 
+Picture pictureOf(const warp::AccessFact &Fact) {
+  const gpu::Access &Access = Fact.Example;
+  Picture Drawing{Fact.Where == warp::Space::Shared ? Picture::Kind::Banks : Picture::Kind::Sectors,
+                  Access.Bytes};
+  const std::uint64_t Base =
+      Access.Addresses[gpu::firstLane(Access.Active)] / gpu::LineBytes * gpu::LineBytes;
+  for (const unsigned Lane : gpu::lanesOf(Access.Active))
+    Drawing.Lanes[Lane] = static_cast<std::int64_t>(Access.Addresses[Lane] - Base);
+  return Drawing;
+}
+
+Picture pictureOf(const warp::BranchFact &Fact) {
+  const bool IsLoop = Fact.Kind == warp::BranchKind::Loop;
+  Picture Drawing{IsLoop ? Picture::Kind::Turns : Picture::Kind::Arms};
+  for (const unsigned Lane : gpu::lanesOf(IsLoop ? Fact.Entered : 0))
+    Drawing.Lanes[Lane] = Fact.Trips[Lane];
+  for (const auto [Index, Lanes] : llvm::enumerate(Fact.Arms))
+    for (const unsigned Lane : gpu::lanesOf(IsLoop ? 0 : Lanes))
+      Drawing.Lanes[Lane] = static_cast<std::int64_t>(Index);
+  return Drawing;
+}
+
+Picture pictureOf(gpu::LaneMask Lanes) {
+  Picture Drawing{Picture::Kind::Arms};
+  for (const unsigned Lane : gpu::lanesOf(Lanes))
+    Drawing.Lanes[Lane] = 0;
+  return Drawing;
+}
+
 Finding accessFinding(const RuleContext &Context, const warp::LaunchStudy &Launched,
                       const warp::AccessFact &Fact) {
   Finding F;
   F.Level = certaintyOf(Launched, Fact);
   F.Subject = Fact.Array;
   F.Price = priceOf(Fact);
+  F.Drawing = pictureOf(Fact);
   F.Check = probeAccess(Context.Unit, Fact);
   F.Assumptions =
       assumptionsOf(Context, Launched.main(),

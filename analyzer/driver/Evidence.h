@@ -32,4 +32,9 @@ Finding accessFinding(const RuleContext &Context, const warp::LaunchStudy &Launc
 
 Cost priceOf(const warp::AccessFact &Fact);
 
+Picture pictureOf(const warp::AccessFact &Fact);
+Picture pictureOf(const warp::BranchFact &Fact);
+/// Of lanes that all go one way.
+Picture pictureOf(gpu::LaneMask Lanes);
+
 } // namespace cudalint

@@ -18,7 +18,8 @@ Examination::run(const std::string &File, const RunOptions &Options, Workspace &
   RuleContext &Context = Seen->Context.emplace(*Seen->Code, Seen->Studied, Seen->Compiled, Options);
   for (const Rule &Next : Options.Rules) {
     Context.RunningRule = Next.Name;
-    Next.Check(Context);
+    if (Next.Check)
+      Next.Check(Context);
   }
   return Seen;
 }

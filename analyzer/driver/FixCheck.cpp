@@ -21,6 +21,7 @@ using Access = std::tuple<Site, gpu::Operation, warp::Space, std::string>;
 struct Standing {
   std::size_t Errors = 0, Gaps = 0, Kernels = 0;
   std::map<Access, Cost> Accesses; ///< The worst of each.
+  std::map<std::pair<Site, Picture::Kind>, Picture> Drawings;
   std::vector<Finding> Findings;
 
   explicit Standing(const Examination &Seen)
@@ -33,6 +34,8 @@ struct Standing {
                                 Fact.Op,
                                 Fact.Where,
                                 instanceName(Launched.main().Start.Kernel)}];
+        Picture Drawing = pictureOf(Fact);
+        Drawings.try_emplace({{Where.File, Where.Offset}, Drawing.Shows}, Drawing);
         // The stand-ins for data are no measure of a layout.
         if (!Fact.From.has(warp::Origin::Scattered) || Fact.Where == warp::Space::Global)
           Worst = std::ranges::max(Worst, Cost{"", Fact.Actual, Fact.Ideal}, {}, &Cost::ratio);
@@ -147,6 +150,13 @@ void checkFixes(Examination &Before, const std::string &File, const RunOptions &
       if (!Gain)
         continue;
       Change.Title += ": " + *Gain;
+      // Where lanes no longer part or idle, the warp goes as one.
+      const Site Now = moved(Change, {F.Where.File, F.Where.Offset});
+      const Finding *Left = Entry->second->find(F.Rule, Now);
+      Change.Drawing = Left ? Left->Drawing
+                       : F.Drawing.Shows == Picture::Kind::Arms
+                           ? pictureOf(gpu::AllLanes)
+                           : Entry->second->Drawings[{Now, F.Drawing.Shows}];
       // What one instance of a template doubts holds for the text that they share.
       if (Doubts.contains(Change.Edits))
         Change.doubt(Doubts[Change.Edits]);

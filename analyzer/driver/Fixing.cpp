@@ -43,8 +43,7 @@ std::vector<Edit> pickRound(const Report &Whole, bool AllowsUnsafe,
     llvm::append_range(Edits, Change.Edits);
     for (const RelatedLocation &Place : F.Related)
       Busy.insert(Place.Where);
-    Applied.push_back(F.Where.File + ":" + std::to_string(F.Where.Line) + ": " + Change.Title +
-                      (Change.isSafe() ? "" : " (unsafe: " + Change.Doubt + ")"));
+    Applied.push_back(F.Where.File + ":" + std::to_string(F.Where.Line) + ": " + Change.describe());
   }
   std::ranges::stable_sort(Edits, {}, [](const Edit &E) {
     return std::tie(E.Where.File, E.Where.Offset, E.Where.EndOffset);

@@ -1,17 +1,14 @@
 // What a rule is to the driver and to the command line.
 #pragma once
 
-#include <string_view>
+#include "analyzer/finding/RuleInfo.h"
 
 namespace cudalint {
 
 class RuleContext;
 
-struct Rule {
-  std::string_view Name;
-  std::string_view Summary;
-  std::string_view Page; ///< The Markdown that `explain` prints.
-  void (*Check)(RuleContext &);
+struct Rule : RuleInfo {
+  void (*Check)(RuleContext &) = nullptr; ///< Null for the one that the driver checks itself.
 };
 
 } // namespace cudalint

@@ -23,6 +23,10 @@ void RuleContext::add(Finding F, clang::SourceRange Where, const clang::Function
   F.Rule = RunningRule;
   F.Where = Unit.locate(Where);
   F.SourceLine = Unit.lineOf(Where);
+  F.Anchor = Unit.tokensOf(Where);
+  if (const Location Body = Kernel ? Unit.locate(Kernel->getSourceRange()) : Location();
+      Body.File == F.Where.File && Body.Offset <= F.Where.Offset && F.Where.Offset < Body.EndOffset)
+    F.Anchor += "\n" + Kernel->getNameAsString();
   F.Slowdown = rounded(F.Slowdown);
   F.Weight = F.Slowdown >= HighSlowdown     ? Impact::High
              : F.Slowdown >= MediumSlowdown ? Impact::Medium

@@ -2,8 +2,8 @@
 
 #include "analyzer/driver/FileAnalysis.h"
 #include "analyzer/driver/ResultCache.h"
-#include "analyzer/driver/Settings.h"
 #include "analyzer/driver/Transport.h"
+#include "analyzer/driver/Triage.h"
 #include "analyzer/driver/Workers.h"
 #include "analyzer/frontend/CacheFolder.h"
 #include "analyzer/frontend/Discovery.h"
@@ -79,6 +79,24 @@ public:
     return Results;
   }
 
+  /// What a file that includes \p Header finds in it, if there is such a file.
+  std::optional<Report> lintThroughIncluder(const std::string &Header) {
+    const auto Includer = Shared.Headers.findIncluder(
+        Header, [&](llvm::StringRef File) { return Chooser.excludes(File); });
+    if (!Includer)
+      return std::nullopt;
+    Report Result = std::move(lint(*Includer).front());
+    FileReport &File = Result.Files.front();
+    if (!llvm::is_contained(File.Included, Header))
+      return std::nullopt;
+    File.Path = displayPath(Header);
+    File.Included.clear();
+    llvm::erase_if(Result.Findings, [&](const Finding &F) { return F.Where.File != File.Path; });
+    llvm::erase_if(Result.Kernels,
+                   [&](const KernelReport &K) { return K.Where.File != File.Path; });
+    return Result;
+  }
+
 private:
   /// Does here, once, what each worker would otherwise do for itself.
   void prepareWorker(const std::string &File, const ParseOptions &Parsing) {
@@ -137,29 +155,45 @@ llvm::Expected<Report> lintPaths(llvm::ArrayRef<std::string> Paths, const RunOpt
   auto Chooser = Settings::create(Options);
   if (!Chooser)
     return Chooser.takeError();
-  auto Found =
-      discoverSources(Paths, [&](llvm::StringRef File) { return Chooser->isBuiltAsCuda(File); });
+  auto Found = discoverSources(
+      Paths, [&](llvm::StringRef File) { return Chooser->isBuiltAsCuda(File); },
+      Options.Parsing.Texts);
   if (!Found)
     return Found.takeError();
-  Linter Tool(Options, *Chooser);
-
   Report Whole;
+  for (auto *Files : {&Found->Units, &Found->Headers, &Found->NamedHeaders})
+    Whole.Excluded +=
+        std::erase_if(*Files, [&](const std::string &File) { return Chooser->excludes(File); });
+  if (llvm::Error Error = Chooser->check())
+    return Error;
+
+  Linter Tool(Options, *Chooser);
   const std::vector<Report> Units = Tool.lint(Found->Units);
   appendOutermost(Found->Units, Units, /*ListsInner=*/true, Whole);
-  std::set<std::string> Covered;
+  std::map<std::string, const FileReport *> Readers;
   for (const Report &Result : Units)
-    Covered.insert(Result.Files.front().Included.begin(), Result.Files.front().Included.end());
-  llvm::erase_if(Found->Headers,
-                 [&](const std::string &Header) { return Covered.contains(Header); });
-  appendOutermost(Found->Headers, Tool.lint(Found->Headers), /*ListsInner=*/false, Whole);
-  for (const UnreadableFolder &Folder : Found->Unreadable)
-    Whole.append(failedFile(Folder.Path, "cannot read the folder: " + Folder.Reason));
-
-  Whole.Warnings = std::move(Chooser->Warnings);
-  Whole.normalize();
-  llvm::erase_if(Whole.Findings, [&](const Finding &F) {
-    return F.Level < Options.MinSeverity || F.Weight < Options.MinImpact;
+    for (const std::string &Header : Result.Files.front().Included)
+      Readers.try_emplace(Header, &Result.Files.front());
+  std::set<std::string> FullySeen(Found->Units.begin(), Found->Units.end());
+  llvm::erase_if(Found->Headers, [&](const std::string &Header) {
+    return Readers.contains(Header) && FullySeen.insert(Header).second;
   });
+  appendOutermost(Found->Headers, Tool.lint(Found->Headers), /*ListsInner=*/false, Whole);
+  for (const std::string &Header : Found->NamedHeaders)
+    if (Readers.contains(Header))
+      Whole.Files.emplace_back(*Readers[Header]).Path = displayPath(Header);
+    else if (auto Part = Tool.lintThroughIncluder(Header))
+      Whole.append(std::move(*Part));
+    else
+      Whole.append(std::move(Tool.lint(Header).front()));
+  for (const UnreadableFolder &Folder : Found->Unreadable)
+    if (!Chooser->excludes(Folder.Path + "/."))
+      Whole.append(failedFile(Folder.Path, "cannot read the folder: " + Folder.Reason));
+
+  Whole.normalize();
+  if (llvm::Error Error = triage(Whole, FullySeen, Options, *Chooser))
+    return Error;
+  Whole.Warnings = std::move(Chooser->Warnings);
   return Whole;
 }
 

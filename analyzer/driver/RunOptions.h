@@ -1,8 +1,7 @@
 // Everything that decides the result of a run.
 #pragma once
 
-#include "analyzer/driver/Rule.h"
-#include "analyzer/finding/Finding.h"
+#include "analyzer/driver/Preferences.h"
 #include "analyzer/frontend/ParseOptions.h"
 
 #include <chrono>
@@ -14,9 +13,8 @@ struct RunOptions {
   ParseOptions Parsing;
   bool IsToolkitChosen = false; ///< By the user, so that the build's does not count.
   std::string BuildFolder;      ///< Where the compilation database is, if it is not to be found.
-  std::vector<Rule> Rules;
-  Severity MinSeverity = Severity::Warning;
-  Impact MinImpact = Impact::Low;
+  Preferences Wanted;           ///< On the command line.
+  std::vector<Rule> Rules; ///< All that there are, until Settings has chosen those of one file.
   /// The nvcc that is asked for each kernel's real stack frame, or nothing.
   std::string Nvcc;
   bool OffersFixes = false;

@@ -2,6 +2,7 @@
 
 #include "analyzer/frontend/Paths.h"
 
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
 namespace cudalint {
@@ -38,13 +39,13 @@ llvm::Expected<Settings> Settings::create(const RunOptions &Given) {
     return Database.takeError();
   if (Database->Commands.empty())
     Made.Warnings.push_back("the database of -p " + Given.BuildFolder + " has no CUDA commands");
-  Made.Named = std::make_shared<CompileDatabase>(std::move(*Database));
+  Made.Named = std::move(*Database);
   return Made;
 }
 
 const CompileDatabase *Settings::databaseFor(llvm::StringRef Folder) {
   if (Named || Folder.empty())
-    return Named.get();
+    return Named ? &*Named : nullptr;
   const auto [Entry, IsNew] = DatabaseByFolder.try_emplace(Folder.str());
   if (IsNew)
     for (const std::string &Candidate : CompileDatabase::candidatesIn(Folder)) {
@@ -52,11 +53,11 @@ const CompileDatabase *Settings::databaseFor(llvm::StringRef Folder) {
       if (!Database) {
         Warnings.push_back(llvm::toString(Database.takeError()) + "; going on without it");
       } else if (!Database->Commands.empty()) {
-        Entry->second = std::make_shared<CompileDatabase>(std::move(*Database));
+        Entry->second = std::move(*Database);
         break;
       }
     }
-  return Entry->second ? Entry->second.get() : databaseFor(path::parent_path(Folder));
+  return Entry->second ? &*Entry->second : databaseFor(path::parent_path(Folder));
 }
 
 bool Settings::isBuiltAsCuda(llvm::StringRef File) {
@@ -64,13 +65,54 @@ bool Settings::isBuiltAsCuda(llvm::StringRef File) {
   return Database && Database->Commands.contains(File.str());
 }
 
+const Configuration *Settings::configurationFor(llvm::StringRef Folder) {
+  if (Folder.empty())
+    return nullptr;
+  const auto [Entry, IsNew] = ConfigurationByFolder.try_emplace(Folder.str());
+  const std::string Path = Folder.rtrim('/').str() + "/" + Configuration::FileName;
+  if (IsNew && llvm::sys::fs::exists(Path)) {
+    auto Text = readTextFile(Path);
+    llvm::Error Error =
+        Text ? Configuration::parse(*Text, Path, Given->Rules).moveInto(Entry->second)
+             : Text.takeError();
+    if (Error)
+      Failure = llvm::toString(std::move(Error));
+  } else if (const std::string Short = Folder.str() + "/.cuda-lint.yml"; IsNew && isFile(Short)) {
+    Warnings.push_back("'" + displayPath(Short) + "' is not read; name it " +
+                       Configuration::FileName);
+  }
+  return Entry->second ? &*Entry->second : configurationFor(path::parent_path(Folder));
+}
+
+llvm::Error Settings::check() const {
+  return Failure.empty() ? llvm::Error::success() : llvm::createStringError(Failure);
+}
+
+bool Settings::excludes(llvm::StringRef File) {
+  // A folder that is excluded from above stays so, whatever configuration it brings along.
+  for (const Configuration *Next = configurationFor(path::parent_path(File)); Next;
+       Next = configurationFor(path::parent_path(Next->Folder)))
+    if (Next->excludes(File))
+      return true;
+  return false;
+}
+
+Preferences Settings::preferencesFor(llvm::StringRef File) {
+  const Configuration *Nearest = configurationFor(path::parent_path(File));
+  Preferences Result = Nearest ? Nearest->preferencesFor(File) : Preferences();
+  Result.overrideWith(Given->Wanted);
+  return Result;
+}
+
 RunOptions Settings::optionsFor(const std::string &File) {
   RunOptions Options = *Given;
+  Options.Wanted = preferencesFor(File);
+  llvm::erase_if(Options.Rules, [&](const Rule &R) { return !Options.Wanted.runs(R); });
   BuildFlags &Flags = Options.Parsing.Flags;
   const CompileDatabase *Database = databaseFor(path::parent_path(File));
   const BuildFlags *Built = Database ? Database->flagsFor(File) : nullptr;
   Flags = Built ? *Built : BuildFlags();
-  Flags.overrideWith(Given->Parsing.Flags);
+  Flags.overrideWith(Options.Wanted.Flags);
   Options.Parsing.Arch = Flags.Arch.value_or(gpu::Architecture());
   settleToolkit(Options.Parsing, Given->IsToolkitChosen);
   return Options;

@@ -1,19 +1,27 @@
-// Works out the options of each file, from its build's flags and the command line.
+// Works out the options of each file: its build's flags, its configuration, then the command line.
 #pragma once
 
+#include "analyzer/driver/Configuration.h"
 #include "analyzer/driver/RunOptions.h"
 #include "analyzer/frontend/CompileDatabase.h"
 
 namespace cudalint {
 
+/// All paths are canonical.
 class Settings {
 public:
   /// Fails if the database that \p Given names cannot be used.
   static llvm::Expected<Settings> create(const RunOptions &Given);
 
+  /// Its Rules are those that run.
   RunOptions optionsFor(const std::string &File);
+  Preferences preferencesFor(llvm::StringRef File);
+  bool excludes(llvm::StringRef File);
   /// Whether the build compiles \p File as CUDA, whatever its name.
   bool isBuiltAsCuda(llvm::StringRef File);
+
+  /// Fails if one of the configurations that were needed so far is bad.
+  llvm::Error check() const;
 
   std::vector<std::string> Warnings;
 
@@ -21,10 +29,13 @@ private:
   explicit Settings(const RunOptions &Given) : Given(&Given) {}
 
   const CompileDatabase *databaseFor(llvm::StringRef Folder);
+  const Configuration *configurationFor(llvm::StringRef Folder);
 
   const RunOptions *Given;
-  std::shared_ptr<const CompileDatabase> Named;
-  std::map<std::string, std::shared_ptr<const CompileDatabase>> DatabaseByFolder;
+  std::optional<CompileDatabase> Named;
+  std::map<std::string, std::optional<CompileDatabase>> DatabaseByFolder;
+  std::map<std::string, std::optional<Configuration>> ConfigurationByFolder;
+  std::string Failure;
 };
 
 } // namespace cudalint

@@ -36,7 +36,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Resources, Registers, StackBytes, SpillStoreB
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Location, File, Line, Column, EndLine, EndColumn, Offset,
                                    EndOffset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Edit, Where, Text, FileHash)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fix, Title, Doubt, Edits)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Picture, Shows, Bytes, Lanes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fix, Title, Doubt, Edits, Drawing)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Wrap, File, Begin, End, Before, After)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probe, Kind, Obstacle, Wraps)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchSiteReport, Where, Kernels, Timer)
@@ -44,15 +45,15 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cost, Metric, Actual, Ideal)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RelatedLocation, Message, Where)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, Rule, Level, Weight, Message, Evidence, Advice, Subject,
                                    Where, SourceLine, Kernels, Price, Slowdown, Assumptions,
-                                   Related, Fixes, Check)
+                                   Related, Anchor, Fingerprint, Drawing, Fixes, Check)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AccessReport, Where, Space, Operation, Array, Bytes, Price,
                                    Basis)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchReport, Instance, Description, Accesses)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelReport, Name, Where, State, Reason, Slowdown, Compiled,
                                    Launches)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileReport, Path, State, Reason, MissingHeaders, Included,
-                                   IncludeDirs, HasToolkit)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, Findings, Kernels, Files, LaunchSites)
+                                   IncludeDirs, Skipped, HasToolkit)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, Findings, Kernels, Files, LaunchSites, Warnings)
 // NOLINTEND(misc-use-internal-linkage)
 
 // CBOR rather than JSON text, since source lines and paths need not be valid UTF-8.

@@ -4,6 +4,9 @@
 #include "analyzer/finding/Fix.h"
 #include "analyzer/finding/Probe.h"
 
+#include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/ADT/StringRef.h>
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -51,13 +54,23 @@ struct Finding {
   double Slowdown = 1;
   std::vector<std::string> Assumptions;
   std::vector<RelatedLocation> Related; ///< Includes the name of each kernel in Kernels.
+  /// What tells it from the others of its file and rule, whatever the layout of the text.
+  std::string Anchor;
   std::string Fingerprint;
+  Picture Drawing;
   std::vector<Fix> Fixes; ///< Alternatives, the safe ones first.
   Probe Check;
 };
 
 /// Whether \p A deserves attention before \p B: more certain, then more costly.
 bool isWorse(const Finding &A, const Finding &B);
+
+/// Gives one to each finding that has none. Twins are numbered in order.
+void assignFingerprints(std::vector<Finding> &Findings,
+                        llvm::function_ref<std::string(llvm::StringRef)> StablePath);
+
+/// The message with the evidence, the assumptions and the advice, a line for each.
+std::string describeFully(const Finding &F);
 
 /// "32" or "4.5": a mean count with at most one decimal.
 std::string formatCount(double Count);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyzer/finding/Location.h"
+#include "analyzer/finding/Picture.h"
 
 #include <cstdint>
 #include <map>
@@ -24,8 +25,10 @@ struct Fix {
   std::vector<Edit> Edits; ///< In order, and not overlapping.
   /// The names whose every use the fix has to know of.
   std::vector<std::string> Names;
+  Picture Drawing; ///< Of the finding's site, once it is applied.
 
   bool isSafe() const { return Doubt.empty(); }
+  std::string describe() const { return Title + (isSafe() ? "" : " (unsafe: " + Doubt + ")"); }
   /// The first doubt stands.
   void doubt(std::string Reason) { Doubt = isSafe() ? std::move(Reason) : Doubt; }
 };

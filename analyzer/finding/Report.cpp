@@ -1,8 +1,6 @@
 #include "analyzer/finding/Report.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/xxhash.h>
 
 #include <algorithm>
 #include <array>
@@ -53,19 +51,6 @@ void foldKernel(KernelReport &Kept, KernelReport &Other) {
   moveInto(Kept.Launches, Other.Launches);
 }
 
-/// Leaves out line numbers and spacing, so that a fingerprint survives edits elsewhere.
-void assignFingerprints(std::vector<Finding> &Findings) {
-  std::map<std::string, unsigned> Seen;
-  for (Finding &F : Findings) {
-    std::string Text = F.SourceLine;
-    llvm::erase_if(Text, llvm::isSpace);
-    std::string Key = llvm::join_items('\n', F.Rule, F.Where.File, F.Subject, Text);
-    const unsigned Occurrence = Seen[Key]++;
-    Key += '\n' + std::to_string(Occurrence);
-    F.Fingerprint = llvm::utohexstr(llvm::xxh3_64bits(Key), /*LowerCase=*/true, /*Width=*/16);
-  }
-}
-
 } // namespace
 
 const char *nameOf(Status State) {
@@ -85,7 +70,6 @@ void Report::normalize() {
     llvm::sort(F.Kernels);
     F.Kernels.erase(llvm::unique(F.Kernels), F.Kernels.end());
   }
-  assignFingerprints(Findings);
   foldEqual(Kernels, [](const KernelReport &K) { return std::tie(K.Where, K.Name); }, foldKernel);
   foldEqual(
       LaunchSites, [](const LaunchSiteReport &L) { return L.Where; },
@@ -95,6 +79,15 @@ void Report::normalize() {
             Kept.Kernels.push_back(std::move(Kernel));
       });
   std::ranges::stable_sort(Files, {}, &FileReport::Path);
+}
+
+std::vector<const Finding *> Report::worstFirst() const {
+  const auto All = llvm::make_pointer_range(Findings);
+  std::vector<const Finding *> Sorted(All.begin(), All.end());
+  std::ranges::stable_sort(Sorted, std::greater(), [](const Finding *F) {
+    return std::tie(F->Level, F->Weight, F->Slowdown);
+  });
+  return Sorted;
 }
 
 std::map<Location, const Finding *> Report::worstFindings() const {

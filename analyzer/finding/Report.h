@@ -48,7 +48,8 @@ struct FileReport {
   std::vector<std::string> MissingHeaders;
   /// The project's headers that it read, and the folders in which some were found by name.
   std::vector<std::string> Included, IncludeDirs;
-  bool HasToolkit = true; ///< If not, the built-in declarations stood in for one.
+  std::vector<Location> Skipped; ///< By `#if`.
+  bool HasToolkit = true;        ///< If not, the built-in declarations stood in for one.
 };
 
 struct LaunchSiteReport {
@@ -63,13 +64,16 @@ struct Report {
   std::vector<FileReport> Files;
   std::vector<LaunchSiteReport> LaunchSites; ///< Filled only for `verify`.
   std::vector<std::string> Warnings;         ///< About the run rather than the code.
+  /// The findings that would be shown but for a comment or the baseline, and the excluded files.
+  unsigned Suppressed = 0, Baselined = 0, Excluded = 0;
 
   void append(Report Other);
 
-  /// Sorts everything by location, leaves one entry for each site and each kernel, and gives the
-  /// findings their fingerprints. The result does not depend on how often a header was included.
+  /// Sorts everything by location, and leaves one entry for each site and each kernel. The result
+  /// does not depend on how often a header was included.
   void normalize();
 
+  std::vector<const Finding *> worstFirst() const;
   /// The finding that costs each kernel the most, by the kernel's location.
   std::map<Location, const Finding *> worstFindings() const;
 

@@ -77,17 +77,22 @@ std::vector<UnreadableFolder> walkTree(llvm::StringRef Root,
 }
 
 llvm::Expected<Sources> discoverSources(llvm::ArrayRef<std::string> Paths,
-                                        llvm::function_ref<bool(llvm::StringRef)> IsBuiltAsCuda) {
+                                        llvm::function_ref<bool(llvm::StringRef)> IsBuiltAsCuda,
+                                        const Overlay &Texts) {
   Sources Found;
+  std::set<std::string> Named;
   std::set<std::string> Units;
   std::set<std::string> Headers;
   for (const std::string &Path : Paths) {
     fs::file_status Status;
-    if (const std::error_code Error = fs::status(Path, Status))
-      return llvm::createStringError("cannot read '" + Path + "': " + Error.message());
     const std::string Root = canonicalPath(Path);
+    if (const std::error_code Error = fs::status(Path, Status); Error && !Texts.contains(Root))
+      return llvm::createStringError("cannot read '" + Path + "': " + Error.message());
     if (!fs::is_directory(Status)) {
-      Units.insert(Root);
+      (llvm::is_contained({".cuh", ".h", ".hh", ".hpp", ".hxx", ".inl"}, path::extension(Root))
+           ? Named
+           : Units)
+          .insert(Root);
       continue;
     }
     IgnoreFiles Git(Root);
@@ -105,7 +110,8 @@ llvm::Expected<Sources> discoverSources(llvm::ArrayRef<std::string> Paths,
     llvm::append_range(Found.Unreadable, walkTree(Root, Enters, Collect));
   }
   Found.Units.assign(Units.begin(), Units.end());
-  std::ranges::set_difference(Headers, Units, std::back_inserter(Found.Headers));
+  Found.NamedHeaders.assign(Named.begin(), Named.end());
+  std::ranges::set_difference(Headers, Named, std::back_inserter(Found.Headers));
   return Found;
 }
 

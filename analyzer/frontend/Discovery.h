@@ -1,6 +1,8 @@
 // Finds the CUDA sources that the paths on the command line stand for.
 #pragma once
 
+#include "analyzer/finding/Fix.h"
+
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/Support/Error.h>
@@ -20,6 +22,8 @@ struct Sources {
   std::vector<std::string> Units;
   /// The `.cuh` files found in trees. Each is linted alone only if no linted file includes it.
   std::vector<std::string> Headers;
+  /// The headers that were named. Each is linted as a part of a file that includes it, if any does.
+  std::vector<std::string> NamedHeaders;
   std::vector<UnreadableFolder> Unreadable;
 };
 
@@ -27,7 +31,8 @@ struct Sources {
 /// and those that \p IsBuiltAsCuda, other than what git ignores or a build has made.
 llvm::Expected<Sources>
 discoverSources(llvm::ArrayRef<std::string> Paths,
-                llvm::function_ref<bool(llvm::StringRef)> IsBuiltAsCuda = nullptr);
+                llvm::function_ref<bool(llvm::StringRef)> IsBuiltAsCuda = nullptr,
+                const Overlay &Texts = {});
 
 /// Calls \p Visit with each file below \p Root, until it returns false. Passes over hidden folders
 /// and does not follow links to folders, so it cannot loop.

@@ -22,6 +22,7 @@ public:
   void SourceRangeSkipped(clang::SourceRange Range, clang::SourceLocation /*EndIf*/) override {
     if (Sources.isInSystemHeader(Range.getBegin()))
       return;
+    Log.Skipped.push_back(Range);
     const auto [File, Begin] = Sources.getDecomposedLoc(Range.getBegin());
     const auto IsInName = [](char C) { return llvm::isAlnum(C) || C == '_' || !llvm::isASCII(C); };
     for (llvm::StringRef Text =

@@ -41,6 +41,7 @@ public:
   /// skipped.
   llvm::DenseMap<const clang::IdentifierInfo *, unsigned> Mentions;
   llvm::StringSet<> SkippedNames;
+  std::vector<clang::SourceRange> Skipped;
 
 private:
   bool IsAfterClash = false;

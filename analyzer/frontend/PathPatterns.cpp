@@ -62,7 +62,7 @@ std::optional<bool> PathPatterns::verdictOn(llvm::StringRef Path, bool IsFolder)
 }
 
 bool PathPatterns::covers(llvm::StringRef Path) const {
-  for (std::size_t End = Path.find('/'); End != llvm::StringRef::npos;
+  for (std::size_t End = Path.find('/', 1); End != llvm::StringRef::npos;
        End = Path.find('/', End + 1))
     if (verdictOn(Path.take_front(End), /*IsFolder=*/true).value_or(false))
       return true;

@@ -42,6 +42,12 @@ std::optional<std::string> checkoutOf(llvm::StringRef Path) {
   return std::nullopt;
 }
 
+std::string projectPath(llvm::StringRef Path) {
+  const std::string Full = canonicalPath(Path);
+  const auto Checkout = checkoutOf(path::parent_path(Full));
+  return Checkout ? Full.substr(Checkout->size() + 1) : displayPath(Full);
+}
+
 bool isFile(llvm::StringRef Path) { return fs::is_regular_file(Path); }
 
 llvm::Expected<std::string> readTextFile(const std::string &Path, std::uint64_t MaxBytes) {

@@ -22,6 +22,9 @@ bool isUnder(llvm::StringRef Path, llvm::StringRef Folder);
 /// The nearest folder at or above \p Path that has a `.git`.
 std::optional<std::string> checkoutOf(llvm::StringRef Path);
 
+/// Relative to its checkout, so the same from any working directory; else as displayPath().
+std::string projectPath(llvm::StringRef Path);
+
 /// Whether it is a regular file, or a link to one.
 bool isFile(llvm::StringRef Path);
 

@@ -152,7 +152,10 @@ Location TranslationUnit::locate(clang::CharSourceRange Written) const {
     return {};
   const unsigned End = EndFile == File ? std::max(Begin, EndOffset) : Begin;
   const llvm::StringRef Text = Sources.getBufferData(File);
-  return {displayPath(Entry->getName()),
+  const auto [Shown, IsNew] = ShownPaths.try_emplace(File);
+  if (IsNew)
+    Shown->second = displayPath(Entry->getName());
+  return {Shown->second,
           Sources.getLineNumber(File, Begin),
           columnAt(Text, Begin),
           Sources.getLineNumber(File, End),
@@ -174,6 +177,17 @@ std::string TranslationUnit::spelling(clang::SourceRange Range) const {
                     Words);
   const std::string Text = llvm::join(Words, " ");
   return Text.size() <= MaxQuotedBytes ? Text : "";
+}
+
+std::string TranslationUnit::tokensOf(clang::SourceRange Range) const {
+  const clang::LangOptions &Language = context().getLangOpts();
+  const std::string Text =
+      clang::Lexer::getSourceText(writtenRange(Range), sources(), Language).str();
+  clang::Lexer Lexer({}, Language, Text.data(), Text.data(), Text.data() + Text.size());
+  std::string Tokens;
+  for (clang::Token Token; Lexer.LexFromRawLexer(Token), Token.isNot(clang::tok::eof);)
+    Tokens.append(Lexer.getBufferLocation() - Token.getLength(), Token.getLength());
+  return Tokens;
 }
 
 std::string TranslationUnit::describe(clang::SourceLocation Where) const {

@@ -47,6 +47,8 @@ public:
   std::string lineOf(clang::SourceRange Range) const;
   /// The text of \p Range on one line, or nothing if it is long or comes from a macro's body.
   std::string spelling(clang::SourceRange Range) const;
+  /// The tokens that locate() covers, with nothing between them.
+  std::string tokensOf(clang::SourceRange Range) const;
   /// "file.cu:12".
   std::string describe(clang::SourceLocation Where) const;
   /// "file.cu:12: message".
@@ -61,6 +63,7 @@ private:
 
   ParseLog Log;
   std::vector<std::string> FoundIncludeDirs;
+  mutable llvm::DenseMap<clang::FileID, std::string> ShownPaths;
   std::unique_ptr<clang::CompilerInstance> Compiler;
   std::unique_ptr<clang::FrontendAction> Action; ///< Set while its source file is open.
 };

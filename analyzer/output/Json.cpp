@@ -1,26 +1,17 @@
 #include "analyzer/output/Json.h"
 
-#include <nlohmann/json.hpp>
+#include "analyzer/output/JsonWriting.h"
 
 #include <cmath>
 
 namespace cudalint {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 constexpr int FormatVersion = 1;
 
 /// 32 rather than 32.0.
 Json number(double Number) {
   return Number == std::floor(Number) ? Json(static_cast<std::int64_t>(Number)) : Json(Number);
-}
-
-template <typename Range, typename Fn> Json listOf(const Range &Items, Fn Convert) {
-  Json List = Json::array();
-  for (const auto &Item : Items)
-    List.push_back(Convert(Item));
-  return List;
 }
 
 Json located(Json Object, const Location &Where) {
@@ -126,8 +117,12 @@ void writeJson(const Report &Whole, llvm::raw_ostream &Out) {
                            const auto Entry = Worst.find(K.Where);
                            return kernelJson(K, Entry == Worst.end() ? nullptr : Entry->second);
                          })},
-      {"files", listOf(Whole.Files, fileJson)}};
-  Out << Document.dump(2, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace) << '\n';
+      {"files", listOf(Whole.Files, fileJson)},
+      {"hidden",
+       {{"suppressed", Whole.Suppressed},
+        {"baselined", Whole.Baselined},
+        {"excluded_files", Whole.Excluded}}}};
+  Out << textOf(Document) << '\n';
 }
 
 } // namespace cudalint

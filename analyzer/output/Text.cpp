@@ -152,23 +152,32 @@ std::string describeCoverage(const Report &Whole) {
     Text += "; " + Count(Partial, "file") + " only partly analyzed";
   if (const unsigned Failed = Whole.countFiles(Status::Failed); Failed != 0)
     Text += "; " + Count(Failed, "file") + " failed";
+  if (Whole.Excluded != 0)
+    Text += "; " + Count(Whole.Excluded, "file") + " excluded";
+  if (Whole.Suppressed != 0)
+    Text += "; " + Count(Whole.Suppressed, "finding") + " suppressed";
+  if (Whole.Baselined != 0)
+    Text += "; " + Count(Whole.Baselined, "finding") + " in the baseline";
   return Text;
 }
 
 } // namespace
 
-void writeText(const Report &Whole, raw_ostream &Out) {
-  writeFindings(Whole, Out);
-  writeGaps(Whole, Out);
-  writeRanking(Whole, Out);
+std::string summarize(const Report &Whole) {
   std::vector<std::string> Counts;
   for (const Severity Level : {Severity::Error, Severity::Warning, Severity::Note})
     if (Whole.count(Level) != 0)
       Counts.push_back(counted(Whole.count(Level), nameOf(Level)));
   const bool IsComplete = Whole.countFiles(Status::Analyzed) == Whole.Files.size();
   const std::string None = IsComplete ? "No findings" : "No findings in what was analyzed";
-  paint(Out, Color::SAVEDCOLOR,
-        (Counts.empty() ? None : llvm::join(Counts, ", ")) + " (" + describeCoverage(Whole) + ").");
+  return (Counts.empty() ? None : llvm::join(Counts, ", ")) + " (" + describeCoverage(Whole) + ").";
+}
+
+void writeText(const Report &Whole, raw_ostream &Out) {
+  writeFindings(Whole, Out);
+  writeGaps(Whole, Out);
+  writeRanking(Whole, Out);
+  paint(Out, Color::SAVEDCOLOR, summarize(Whole));
   Out << '\n';
 }
 

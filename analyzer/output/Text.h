@@ -11,4 +11,7 @@ namespace cudalint {
 void writeText(const Report &Whole, llvm::raw_ostream &Out);
 void writeInspection(const Report &Whole, llvm::raw_ostream &Out);
 
+/// "2 warnings (3 kernels in 1 file)."
+std::string summarize(const Report &Whole);
+
 } // namespace cudalint

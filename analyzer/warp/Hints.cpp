@@ -45,17 +45,11 @@ std::optional<gpu::Dim3> parseBlock(llvm::StringRef Text) {
   return Parts.size() <= 3 && gpu::isLaunchable(Block) ? std::optional(Block) : std::nullopt;
 }
 
-llvm::Error readSetting(Program &Code, const FunctionDecl *Kernel, llvm::StringRef Setting,
-                        Hints &Stated) {
-  const auto [Name, Text] = Setting.split('=');
-  if (Text.empty())
-    return llvm::createStringError("'" + Setting + "' is not of the form NAME=VALUE");
+llvm::Error readSetting(Program &Code, const FunctionDecl *Kernel, llvm::StringRef Name,
+                        llvm::StringRef Text, Hints &Stated) {
   if (Name == "blockDim") {
     Stated.Block = parseBlock(Text);
-    return Stated.Block
-               ? llvm::Error::success()
-               : llvm::createStringError(
-                     "'" + Text + "' is not a block such as 256 or 32x8, of at most 1024 threads");
+    return llvm::Error::success();
   }
   for (const ParmVarDecl *Parameter : Kernel->parameters()) {
     if (plainName(Parameter) != Name)
@@ -93,17 +87,34 @@ void Hints::applyTo(Launch &Start) const {
   }
 }
 
+llvm::Expected<std::vector<std::pair<llvm::StringRef, llvm::StringRef>>>
+splitHint(llvm::StringRef Line) {
+  llvm::SmallVector<llvm::StringRef> Words;
+  llvm::SplitString(Line, Words, ", \t");
+  if (Words.size() < 2 || Words.front() != "assume")
+    return llvm::createStringError("expected 'assume NAME=VALUE'");
+  std::vector<std::pair<llvm::StringRef, llvm::StringRef>> Settings;
+  for (const llvm::StringRef Setting : llvm::drop_begin(Words)) {
+    const auto [Name, Text] = Settings.emplace_back(Setting.split('='));
+    if (Text.empty())
+      return llvm::createStringError("'" + Setting + "' is not of the form NAME=VALUE");
+    if (Name == "blockDim" && !parseBlock(Text))
+      return llvm::createStringError(
+          "'" + Text + "' is not a block such as 256 or 32x8, of at most 1024 threads");
+  }
+  return Settings;
+}
+
 llvm::Expected<Hints> readHints(Program &Code, const FunctionDecl *Kernel) {
   Hints Stated;
   for (llvm::StringRef Line : commentAbove(Kernel, Code.Unit.sources())) {
     if (!Line.consume_front("cuda-lint:"))
       continue;
-    llvm::SmallVector<llvm::StringRef> Words;
-    llvm::SplitString(Line, Words, ", \t");
-    if (Words.size() < 2 || Words.front() != "assume")
-      return llvm::createStringError("expected 'assume NAME=VALUE'");
-    for (const llvm::StringRef Setting : llvm::drop_begin(Words))
-      if (llvm::Error Error = readSetting(Code, Kernel, Setting, Stated))
+    auto Settings = splitHint(Line);
+    if (!Settings)
+      return Settings.takeError();
+    for (const auto &[Name, Text] : *Settings)
+      if (llvm::Error Error = readSetting(Code, Kernel, Name, Text, Stated))
         return Error;
   }
   return Stated;

@@ -15,6 +15,10 @@ struct Hints {
   void applyTo(Launch &Start) const;
 };
 
+/// The names and the values in what follows `cuda-lint:`.
+llvm::Expected<std::vector<std::pair<llvm::StringRef, llvm::StringRef>>>
+splitHint(llvm::StringRef Line);
+
 llvm::Expected<Hints> readHints(Program &Code, const clang::FunctionDecl *Kernel);
 
 } // namespace cudalint::warp

@@ -2,9 +2,9 @@
 
 usage: check_marks.py [OPTION...] FILE...
 
-`// expect: RULE` asks for a warning on its line, and `// expect-note: RULE` for a note. After the
-rule, `= 32/4` also asks for that cost. Any other finding fails the check, and so does a file that
-was not fully analyzed. Options go to cuda-lint.
+`// expect: RULE` asks for a warning on its line, and `expect-note` and `expect-error` for those.
+After the rule, `= 32/4` also asks for that cost. Any other finding fails the check, and so does a
+file that was not fully analyzed. Options go to cuda-lint.
 """
 
 import json
@@ -13,7 +13,7 @@ import re
 import subprocess
 import sys
 
-MARK = re.compile(r"// expect(-note)?: ([\w-]+)(?: = ([\d.]+/[\d.]+))?")
+MARK = re.compile(r"// expect(-note|-error)?: ([\w-]+)(?: = ([\d.]+/[\d.]+))?")
 
 Key = tuple[str, int, str, str]
 
@@ -21,9 +21,9 @@ Key = tuple[str, int, str, str]
 def read_marks(path: str) -> dict[Key, str]:
     with open(path, encoding="utf-8") as file:
         return {
-            (os.path.realpath(path), number, rule, "note" if note else "warning"): cost
+            (os.path.realpath(path), number, rule, level[1:] or "warning"): cost
             for number, line in enumerate(file, 1)
-            for note, rule, cost in MARK.findall(line)
+            for level, rule, cost in MARK.findall(line)
         }
 
 
@@ -42,7 +42,7 @@ def main(arguments: list[str]) -> int:
     for finding in report["findings"]:
         key = (os.path.realpath(finding["file"]), finding["line"], finding["rule"],
                finding["severity"])
-        cost = f"{finding['cost']['actual']}/{finding['cost']['ideal']}"
+        cost = "{actual}/{ideal}".format(**finding["cost"]) if finding["cost"] else ""
         if key in marks and marks[key] in ("", cost):
             unmet.discard(key)
         else:

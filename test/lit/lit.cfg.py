@@ -45,3 +45,15 @@ if nvcc:
     config.substitutions.append(("%nvcc", shlex.quote(nvcc)))
     if os.path.exists("/dev/nvidiactl"):
         config.available_features.add("gpu")
+
+for program in ("chromium", "dpkg-shlibdeps", "nvim", "pre-commit"):
+    if shutil.which(program):
+        config.available_features.add(program)
+browser = ["chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
+           "--disable-background-networking", "--disable-component-update", "--disable-sync"]
+# Chromium does not start as root otherwise.
+config.substitutions.append(("%chromium", shlex.join(browser + ["--no-sandbox"] * (os.geteuid() == 0))))
+if os.environ.get("CUDA_LINT_SLOW_TESTS"):
+    config.available_features.add("slow")
+if "ASAN_OPTIONS" in os.environ:
+    config.available_features.add("sanitized")

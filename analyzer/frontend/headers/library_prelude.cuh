@@ -12,4 +12,14 @@
 #include <thrust/scan.h>
 #include <thrust/sequence.h>
 #include <thrust/sort.h>
+
+#if CUB_VERSION >= 300000
+// What code for earlier versions uses.
+namespace cub {
+using Sum = ::cuda::std::plus<>;
+using Max = ::cuda::maximum<>;
+using Min = ::cuda::minimum<>;
+using Equality = ::cuda::std::equal_to<>;
+} // namespace cub
+#endif
 #endif

@@ -10,7 +10,7 @@ Finding findingAt(unsigned Line, std::string Kernel, Severity Level, std::string
   F.Rule = "bank-conflict";
   F.Level = Level;
   F.Where = {"a.cu", Line, 1, Line, 5};
-  F.SourceLine = std::move(Text);
+  F.Anchor = std::move(Text);
   F.Kernels = {std::move(Kernel)};
   return F;
 }
@@ -31,9 +31,9 @@ TEST(Report, FingerprintsSurviveMovesAndTellTwinsApart) {
   Before.Findings = {findingAt(3, "k", Severity::Warning, "t[i] = 0;"),
                      findingAt(4, "k", Severity::Warning, "t[i] = 0;")};
   Report After;
-  After.Findings = {findingAt(30, "k", Severity::Warning, "  t[ i ]=0;")};
-  Before.normalize();
-  After.normalize();
+  After.Findings = {findingAt(30, "k", Severity::Warning, "t[i] = 0;")};
+  for (Report *Whole : {&Before, &After})
+    assignFingerprints(Whole->Findings, [](llvm::StringRef Path) { return Path.str(); });
   EXPECT_EQ(Before.Findings[0].Fingerprint, After.Findings[0].Fingerprint);
   EXPECT_NE(Before.Findings[0].Fingerprint, Before.Findings[1].Fingerprint);
 }

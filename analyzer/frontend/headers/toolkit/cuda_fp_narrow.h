@@ -15,9 +15,10 @@
   CUDA_LINT_NARROW_OPERATOR(T, *)                                                                  \
   CUDA_LINT_NARROW_OPERATOR(T, /)                                                                  \
   CUDA_LINT_NARROW_TEST(T, ==)                                                                     \
-  CUDA_LINT_NARROW_TEST(T, !=) CUDA_LINT_NARROW_TEST(T, <) CUDA_LINT_NARROW_TEST(T, <=)            \
-      CUDA_LINT_NARROW_TEST(T, >) CUDA_LINT_NARROW_TEST(T, >=) CUDA_LINT_BOTH T                    \
-      operator-(const T &);                                                                        \
+  CUDA_LINT_NARROW_TEST(T, !=)                                                                     \
+  CUDA_LINT_NARROW_TEST(T, <)                                                                      \
+  CUDA_LINT_NARROW_TEST(T, <=)                                                                     \
+  CUDA_LINT_NARROW_TEST(T, >) CUDA_LINT_NARROW_TEST(T, >=) CUDA_LINT_BOTH T operator-(const T &);  \
   CUDA_LINT_BOTH T __hadd##SUFFIX(T, T), __hsub##SUFFIX(T, T), __hmul##SUFFIX(T, T),               \
       __h##SUFFIX##div(T, T), __hmin##SUFFIX(T, T), __hmax##SUFFIX(T, T), __hfma##SUFFIX(T, T, T), \
       __hfma##SUFFIX##_relu(T, T, T), __hneg##SUFFIX(T), __habs##SUFFIX(T), h##SUFFIX##exp(T),     \
@@ -49,9 +50,9 @@
     CUDA_LINT_NARROW_CONVERSION(T, int)                                                            \
     CUDA_LINT_NARROW_CONVERSION(T, unsigned)                                                       \
     CUDA_LINT_NARROW_CONVERSION(T, long)                                                           \
-    CUDA_LINT_NARROW_CONVERSION(T, unsigned long) CUDA_LINT_NARROW_CONVERSION(T, long long)        \
-        CUDA_LINT_NARROW_CONVERSION(T, unsigned long long) CUDA_LINT_BOTH                          \
-        operator bool() const;                                                                     \
+    CUDA_LINT_NARROW_CONVERSION(T, unsigned long)                                                  \
+    CUDA_LINT_NARROW_CONVERSION(T, long long)                                                      \
+    CUDA_LINT_NARROW_CONVERSION(T, unsigned long long) CUDA_LINT_BOTH operator bool() const;       \
     CUDA_LINT_BOTH operator float() const volatile;                                                \
     unsigned short __x;                                                                            \
   };                                                                                               \

@@ -11,8 +11,8 @@
   CUDA_LINT_ATOMIC(Exch, T)                                                                        \
   CUDA_LINT_ATOMIC(Min, T)                                                                         \
   CUDA_LINT_ATOMIC(Max, T)                                                                         \
-  CUDA_LINT_ATOMIC(And, T) CUDA_LINT_ATOMIC(Or, T) CUDA_LINT_ATOMIC(Xor, T)                        \
-      CUDA_LINT_ATOMIC(CAS, T, T)
+  CUDA_LINT_ATOMIC(And, T)                                                                         \
+  CUDA_LINT_ATOMIC(Or, T) CUDA_LINT_ATOMIC(Xor, T) CUDA_LINT_ATOMIC(CAS, T, T)
 CUDA_LINT_INTEGER_ATOMICS(int)
 CUDA_LINT_INTEGER_ATOMICS(unsigned)
 CUDA_LINT_INTEGER_ATOMICS(unsigned long long)

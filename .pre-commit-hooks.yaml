@@ -1,0 +1,14 @@
+- id: cuda-lint
+  name: cuda-lint
+  description: Fails on CUDA findings of medium or high impact.
+  language: script
+  entry: scripts/hook --min-impact medium
+  files: \.cuh?$
+  require_serial: true
+- id: cuda-lint-fix
+  name: cuda-lint --fix
+  description: Applies the safe fixes for those findings, and fails on the rest.
+  language: script
+  entry: scripts/hook --min-impact medium --fix
+  files: \.cuh?$
+  require_serial: true

@@ -1,0 +1,30 @@
+// What a configuration file and the command line can both say.
+#pragma once
+
+#include "analyzer/driver/Rule.h"
+#include "analyzer/frontend/BuildFlags.h"
+
+#include <map>
+
+namespace cudalint {
+
+struct Preferences {
+  std::optional<std::vector<std::string>>
+      Selected; ///< In place of the rules that are on by default.
+  std::vector<std::string> Enabled, Ignored;
+  std::map<std::string, Severity> Severities;
+  std::optional<Severity> MinSeverity;
+  std::optional<Impact> MinImpact;
+  std::optional<std::string> Baseline; ///< Empty for none at all.
+  BuildFlags Flags;
+
+  void overrideWith(const Preferences &Stronger);
+  bool runs(const Rule &Candidate) const;
+};
+
+/// Fails unless \p Name is among \p Valid, with "unknown \p What 'x'; the nearest is 'y'".
+llvm::Error checkName(llvm::StringRef What, llvm::StringRef Name,
+                      llvm::ArrayRef<llvm::StringRef> Valid);
+llvm::Error checkRuleName(llvm::StringRef Name, llvm::ArrayRef<Rule> Rules);
+
+} // namespace cudalint

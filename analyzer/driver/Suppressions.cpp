@@ -1,0 +1,111 @@
+#include "analyzer/driver/Suppressions.h"
+
+#include "analyzer/driver/Preferences.h"
+#include "analyzer/finding/SourceText.h"
+
+#include <clang/Lex/Lexer.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include <fnmatch.h>
+
+namespace cudalint {
+namespace {
+
+using llvm::StringRef;
+
+// In two parts, or clang-tidy would take it for a comment of its own.
+constexpr StringRef Marker = "NO"
+                             "LINT";
+
+class Reader {
+public:
+  Reader(StringRef Text, const std::string &File, llvm::ArrayRef<Rule> Rules)
+      : Text(Text), Lines(Text), File(File), Rules(Rules) {}
+
+  void readComment(StringRef Comment) {
+    for (std::size_t At = 0; (At = Comment.find(Marker)) != StringRef::npos;) {
+      const bool StartsWord = At == 0 || !llvm::isAlnum(Comment[At - 1]);
+      Comment = Comment.drop_front(At + Marker.size());
+      const StringRef Form = Comment.take_while(llvm::isAlnum);
+      if (!StartsWord || !llvm::is_contained({"", "NEXTLINE", "BEGIN", "END"}, Form))
+        continue;
+      StringRef List = Comment.drop_front(Form.size());
+      if (!List.consume_front("(")) {
+        add(Form, "*", Form);
+        continue;
+      }
+      List = List.take_until([](char C) { return C == ')' || C == '\n'; });
+      for (const StringRef Entry : llvm::split(List, ','))
+        add(Form, Entry.trim(), Entry.trim());
+      Comment = Comment.drop_front(List.end() - Comment.begin());
+    }
+  }
+
+  std::vector<Suppression> finish() {
+    for (const auto &[Pattern, Indices] : Open)
+      for (const std::size_t Index : Indices)
+        Found[Index].Fault = "this " + Marker.str() + "BEGIN has no " + Marker.str() + "END";
+    return std::move(Found);
+  }
+
+private:
+  void add(StringRef Form, StringRef Pattern, StringRef Written) {
+    Suppression Next;
+    Next.Pattern = Pattern;
+    if (llvm::none_of(Rules, [&](const Rule &R) { return Next.names(R.Name); })) {
+      if (!Next.isOurs())
+        return;
+      Next.Fault =
+          llvm::toString(checkRuleName(Pattern.drop_front(StringRef("cuda-").size()), Rules));
+    }
+    Next.Where = Lines.locate(File, Written.begin() - Text.begin(), Written.end() - Text.begin());
+    Next.SourceLine = Lines.line(Next.Where.Line).take_front(MaxShownBytes);
+    Next.FirstLine = Next.LastLine = Next.Where.Line + (Form == "NEXTLINE" ? 1 : 0);
+    std::vector<std::size_t> &Begun = Open[Next.Pattern];
+    if (Form == "END" && !Begun.empty()) {
+      Found[Begun.back()].LastLine = Next.Where.Line;
+      Begun.pop_back();
+      return;
+    }
+    if (Form == "END")
+      Next.Fault = "this " + Marker.str() + "END has no " + Marker.str() + "BEGIN";
+    if (Form == "BEGIN")
+      Begun.push_back(Found.size());
+    Found.push_back(std::move(Next));
+  }
+
+  static constexpr unsigned MaxShownBytes = 1000;
+
+  StringRef Text;
+  SourceText Lines;
+  const std::string &File;
+  llvm::ArrayRef<Rule> Rules;
+  std::vector<Suppression> Found;
+  std::map<std::string, std::vector<std::size_t>> Open;
+};
+
+} // namespace
+
+bool Suppression::names(std::string_view Rule) const {
+  return fnmatch(Pattern.c_str(), ("cuda-" + std::string(Rule)).c_str(), 0) == 0;
+}
+
+std::vector<Suppression> readSuppressions(StringRef Text, const std::string &File,
+                                          llvm::ArrayRef<Rule> Rules) {
+  if (!Text.contains(Marker))
+    return {};
+  const std::string Terminated = Text.str();
+  Reader Comments(Terminated, File, Rules);
+  clang::LangOptions Language;
+  Language.CPlusPlus = Language.CPlusPlus11 = Language.CPlusPlus14 = Language.LineComment =
+      Language.RawStringLiterals = 1;
+  const char *Start = Terminated.c_str();
+  clang::Lexer Lexer({}, Language, Start, Start, Start + Terminated.size());
+  Lexer.SetCommentRetentionState(true);
+  for (clang::Token Token; Lexer.LexFromRawLexer(Token), Token.isNot(clang::tok::eof);)
+    if (Token.is(clang::tok::comment))
+      Comments.readComment({Lexer.getBufferLocation() - Token.getLength(), Token.getLength()});
+  return Comments.finish();
+}
+
+} // namespace cudalint

@@ -1,0 +1,31 @@
+// The comments with which a file switches findings off, in the forms that clang-tidy has.
+#pragma once
+
+#include "analyzer/driver/Rule.h"
+#include "analyzer/finding/Location.h"
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/StringRef.h>
+
+#include <vector>
+
+namespace cudalint {
+
+/// One entry of one comment.
+struct Suppression {
+  std::string Pattern; ///< As it is written, or `*` for a comment with no list.
+  Location Where;
+  std::string SourceLine;
+  unsigned FirstLine = 0, LastLine = 0;
+  std::string Fault; ///< Why it cannot work, if it cannot.
+  bool IsUsed = false;
+
+  /// Whether it is addressed to us, rather than to any tool or to another.
+  bool isOurs() const { return Pattern.starts_with("cuda-"); }
+  bool names(std::string_view Rule) const;
+};
+
+std::vector<Suppression> readSuppressions(llvm::StringRef Text, const std::string &File,
+                                          llvm::ArrayRef<Rule> Rules);
+
+} // namespace cudalint

@@ -1,0 +1,187 @@
+#include "analyzer/driver/Triage.h"
+
+#include "analyzer/driver/Baseline.h"
+#include "analyzer/driver/Suppressions.h"
+#include "analyzer/frontend/Paths.h"
+
+namespace cudalint {
+namespace {
+
+constexpr const char *CommentRule = "bad-suppression";
+
+/// What holds for the findings that stand in one file.
+struct FileRules {
+  Preferences Wanted;
+  bool IsExcluded = false;
+  std::vector<Suppression> Comments;
+
+  bool suppresses(const Finding &F) {
+    bool Matches = false;
+    for (Suppression &Comment : Comments)
+      // A formatter may leave a comment at the end of a finding's last line.
+      if (Comment.Fault.empty() && Comment.FirstLine <= F.Where.EndLine &&
+          F.Where.Line <= Comment.LastLine && Comment.names(F.Rule))
+        Matches = Comment.IsUsed = true;
+    return Matches;
+  }
+};
+
+class Triage {
+public:
+  Triage(Report &Whole, const RunOptions &Options, Settings &Chooser)
+      : Whole(Whole), Options(Options), Chooser(Chooser) {}
+
+  void applyComments() {
+    llvm::erase_if(Whole.Findings, [&](const Finding &F) {
+      FileRules &File = rulesFor(F.Where.File);
+      const bool IsSuppressed = File.suppresses(F);
+      Whole.Suppressed += IsSuppressed && isShown(F, File) ? 1 : 0;
+      return IsSuppressed;
+    });
+  }
+
+  void reportComments(const std::set<std::string> &FullySeen) {
+    std::set<std::string> Read;
+    std::set<std::string> Doubtful;
+    std::multimap<std::string, Location> Skipped;
+    for (const FileReport &File : Whole.Files) {
+      for (const std::string &Path :
+           llvm::concat<const std::string>(llvm::ArrayRef(File.Path), File.Included))
+        (File.State == Status::Analyzed ? Read : Doubtful).insert(Path);
+      for (const Location &Range : File.Skipped)
+        Skipped.emplace(Range.File, Range);
+    }
+    const auto Shown = [](const std::set<std::string> &Paths) {
+      const auto All = llvm::map_range(Paths, displayPath);
+      return std::set<std::string>(All.begin(), All.end());
+    };
+    Doubtful = Shown(Doubtful);
+    Read = Shown(Read);
+    Read.insert(Doubtful.begin(), Doubtful.end());
+    for (const std::string &Path : Read) {
+      FileRules &File = rulesFor(Path);
+      const bool CanTell = FullySeen.contains(canonicalPath(Path)) && !Doubtful.contains(Path);
+      for (const Suppression &Comment : File.Comments) {
+        const auto IsAround = [&](const auto &Entry) {
+          return Entry.second.Line <= Comment.LastLine && Comment.FirstLine <= Entry.second.EndLine;
+        };
+        if (Comment.isOurs() &&
+            (!Comment.Fault.empty() ||
+             (CanTell && !Comment.IsUsed && allRan(Comment, File) &&
+              llvm::none_of(llvm::make_range(Skipped.equal_range(Path)), IsAround))))
+          report(Comment, File);
+      }
+    }
+  }
+
+  llvm::Error applyPreferences() {
+    std::map<std::string, std::set<std::string>> Baselines;
+    // One that is named must be good even if there is nothing to look up in it.
+    if (const std::string Path = Options.Wanted.Baseline.value_or(""); !Path.empty())
+      if (llvm::Error Error = readBaseline(Path).moveInto(Baselines[Path]))
+        return Error;
+    std::vector<Finding> Kept;
+    for (Finding &F : Whole.Findings) {
+      const FileRules &File = rulesFor(F.Where.File);
+      if (!isShown(F, File))
+        continue;
+      F.Level = levelOf(F, File);
+      const std::string Path = File.Wanted.Baseline.value_or("");
+      if (const auto [Entry, IsNew] = Baselines.try_emplace(Path); IsNew && !Path.empty())
+        if (llvm::Error Error = readBaseline(Path).moveInto(Entry->second))
+          return Error;
+      if (Baselines[Path].contains(F.Fingerprint))
+        ++Whole.Baselined;
+      else
+        Kept.push_back(std::move(F));
+    }
+    Whole.Findings = std::move(Kept);
+    llvm::erase_if(Whole.Kernels, [&](const KernelReport &Kernel) {
+      return rulesFor(Kernel.Where.File).IsExcluded;
+    });
+    return Chooser.check();
+  }
+
+private:
+  FileRules &rulesFor(const std::string &Shown) {
+    const auto [Entry, IsNew] = Files.try_emplace(Shown);
+    if (IsNew) {
+      const std::string Path = canonicalPath(Shown);
+      const auto Text = llvm::expectedToOptional(readSource(Path, Options.Parsing.Texts));
+      Entry->second = {Chooser.preferencesFor(Path), Chooser.excludes(Path),
+                       readSuppressions(Text.value_or(""), Shown, Options.Rules)};
+    }
+    return Entry->second;
+  }
+
+  const Rule &ruleOf(const Finding &F) const {
+    return *std::ranges::find(Options.Rules, F.Rule, &Rule::Name);
+  }
+
+  /// A finding that is less certain than is usual for its rule stays so.
+  Severity levelOf(const Finding &F, const FileRules &File) const {
+    const auto Chosen = File.Wanted.Severities.find(F.Rule);
+    if (Chosen == File.Wanted.Severities.end())
+      return F.Level;
+    return F.Level >= ruleOf(F).Usual ? Chosen->second : std::min(F.Level, Chosen->second);
+  }
+
+  bool isShown(const Finding &F, const FileRules &File) const {
+    // Who asks for a rule by name wants to see what it usually reports.
+    const bool IsAskedFor =
+        ruleOf(F).Usual == Severity::Note &&
+        (llvm::is_contained(File.Wanted.Enabled, F.Rule) ||
+         (File.Wanted.Selected && llvm::is_contained(*File.Wanted.Selected, F.Rule)));
+    return !File.IsExcluded && File.Wanted.runs(ruleOf(F)) &&
+           levelOf(F, File) >=
+               File.Wanted.MinSeverity.value_or(IsAskedFor ? Severity::Note : Severity::Warning) &&
+           F.Weight >= File.Wanted.MinImpact.value_or(Impact::Low);
+  }
+
+  bool allRan(const Suppression &Comment, const FileRules &File) const {
+    return llvm::all_of(Options.Rules, [&](const Rule &R) {
+      return !Comment.names(R.Name) ||
+             (File.Wanted.runs(R) && R.Check && (!R.NeedsPtxas || !Options.Nvcc.empty()));
+    });
+  }
+
+  void report(const Suppression &Comment, FileRules &File) {
+    Finding F;
+    F.Rule = CommentRule;
+    F.Weight = Impact::Low;
+    F.Where = Comment.Where;
+    F.SourceLine = Comment.SourceLine;
+    F.Anchor = Comment.Pattern;
+    F.Message = "'" + Comment.Pattern + "' suppresses nothing";
+    F.Evidence = Comment.Fault.empty() ? "the rule finds nothing on the lines that it covers"
+                                       : Comment.Fault;
+    F.Advice = Comment.Fault.empty() ? "remove it, or move it to the finding's line"
+                                     : "correct the comment";
+    if (llvm::none_of(File.Comments, [&](const Suppression &Other) {
+          return Other.Pattern == std::string("cuda-") + CommentRule &&
+                 Other.FirstLine <= F.Where.Line && F.Where.Line <= Other.LastLine;
+        }))
+      Whole.Findings.push_back(std::move(F));
+  }
+
+  Report &Whole;
+  const RunOptions &Options;
+  Settings &Chooser;
+  std::map<std::string, FileRules> Files;
+};
+
+} // namespace
+
+llvm::Error triage(Report &Whole, const std::set<std::string> &FullySeen, const RunOptions &Options,
+                   Settings &Chooser) {
+  // Twins are told apart by their order, so all get their fingerprints before any is dropped.
+  assignFingerprints(Whole.Findings, projectPath);
+  Triage Judge(Whole, Options, Chooser);
+  Judge.applyComments();
+  Judge.reportComments(FullySeen);
+  assignFingerprints(Whole.Findings, projectPath);
+  std::ranges::stable_sort(Whole.Findings, {}, &Finding::Where);
+  return Judge.applyPreferences();
+}
+
+} // namespace cudalint

@@ -1,0 +1,36 @@
+#include "analyzer/finding/SourceText.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace cudalint {
+
+SourceText::SourceText(llvm::StringRef Text)
+    : Text(Text), Starts{Text.starts_with("\xEF\xBB\xBF") ? 3U : 0U} {
+  for (std::size_t At = 0; At < Text.size(); ++At)
+    if (Text[At] == '\n' || (Text[At] == '\r' && !Text.substr(At).starts_with("\r\n")))
+      Starts.push_back(At + 1);
+}
+
+llvm::StringRef SourceText::line(unsigned Number) const {
+  if (Number == 0 || Number > Starts.size())
+    return {};
+  return Text.slice(Starts[Number - 1], Number < Starts.size() ? Starts[Number] : Text.size())
+      .rtrim("\r\n");
+}
+
+unsigned SourceText::lineAt(std::size_t Offset) const {
+  return std::max<unsigned>(llvm::upper_bound(Starts, Offset) - Starts.begin(), 1);
+}
+
+llvm::StringRef SourceText::before(std::size_t Offset) const {
+  return Text.slice(Starts[lineAt(Offset) - 1], Offset);
+}
+
+Location SourceText::locate(const std::string &File, unsigned Begin, unsigned End) const {
+  const auto ColumnAt = [&](unsigned Offset) -> unsigned {
+    return 1 + llvm::count_if(before(Offset), [](char C) { return (C & 0xC0) != 0x80; });
+  };
+  return {File, lineAt(Begin), ColumnAt(Begin), lineAt(End), ColumnAt(End), Begin, End};
+}
+
+} // namespace cudalint

@@ -1,0 +1,289 @@
+#include "analyzer/lsp/Server.h"
+
+#include "analyzer/driver/Child.h"
+#include "analyzer/driver/FileAnalysis.h"
+#include "analyzer/driver/Run.h"
+#include "analyzer/driver/Transport.h"
+#include "analyzer/frontend/Paths.h"
+#include "analyzer/lsp/Answers.h"
+#include "analyzer/lsp/Channel.h"
+#include "analyzer/output/Uri.h"
+
+#include <llvm/Support/Errno.h>
+
+#include <poll.h>
+#include <unistd.h>
+
+namespace cudalint::lsp {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// Short, since an analysis that a later keystroke makes stale is simply dropped.
+constexpr std::chrono::milliseconds Debounce{30};
+
+enum class Failure {
+  Parse = -32700,
+  InvalidRequest = -32600,
+  NoSuchMethod = -32601,
+  InvalidParameters = -32602,
+  NotInitialized = -32002,
+  Cancelled = -32800,
+  Modified = -32801
+};
+
+void refuse(const Json &Id, Failure Code, const std::string &Message) {
+  send({{"id", Id}, {"error", {{"code", Code}, {"message", Message}}}});
+}
+
+struct Document {
+  Json Version;
+  std::optional<Report> Result; ///< Of the present text.
+  /// Checking fixes takes a parse for each, so they wait until they are asked for.
+  bool HasFixes = false, WantsFixes = false;
+  bool WasAnalyzed = false;
+  std::optional<Clock::time_point> Due;
+  std::unique_ptr<Child> Job;
+  bool JobFindsFixes = false;
+  std::vector<Json> Waiting; ///< Requests that need a result.
+};
+
+class Server {
+public:
+  explicit Server(const RunOptions &Options) : Options(Options) {}
+
+  bool run() {
+    Framer Input;
+    while (!HasExited) {
+      std::vector<pollfd> Sources = {{STDIN_FILENO, POLLIN, 0}};
+      const int Wait = startJobs();
+      for (const auto &[Path, Open] : Documents)
+        Sources.push_back({Open.Job ? Open.Job->pipe() : -1, POLLIN, 0});
+      poll(Sources.data(), Sources.size(), Wait);
+      for (auto [Entry, Source] : llvm::zip(Documents, llvm::drop_begin(Sources)))
+        if (Source.revents != 0 && !Entry.second.Job->read())
+          finishJob(Entry.first, Entry.second);
+      if (Sources.front().revents == 0)
+        continue;
+      std::array<char, 1 << 16> Bytes;
+      const ssize_t Count =
+          llvm::sys::RetryAfterSignal(-1, read, STDIN_FILENO, Bytes.data(), Bytes.size());
+      if (Count <= 0)
+        break;
+      Input.feed({Bytes.data(), static_cast<std::size_t>(Count)});
+      for (std::optional<std::string> Body; !HasExited && (Body = Input.next());)
+        receive(parseMessage(*Body));
+    }
+    return IsShutDown;
+  }
+
+private:
+  /// Gives the milliseconds until the next is due, or -1.
+  int startJobs() {
+    int Wait = -1;
+    auto Running =
+        llvm::count_if(Documents, [](const auto &Entry) { return Entry.second.Job != nullptr; });
+    for (auto &[Path, Open] : Documents) {
+      if (!Open.Due || Open.Job || Running >= Options.Jobs)
+        continue;
+      const auto Left = std::chrono::ceil<std::chrono::milliseconds>(*Open.Due - Clock::now());
+      if (Left.count() > 0) {
+        Wait = Wait < 0 ? Left.count() : std::min<int>(Wait, Left.count());
+        continue;
+      }
+      Open.Due.reset();
+      Options.OffersFixes = Open.JobFindsFixes = Open.WantsFixes;
+      auto Started = Child::start([this, &File = Path] {
+        auto Whole = lintPaths(File, Options);
+        return encodeResult(Whole ? *Whole : failedFile(File, llvm::toString(Whole.takeError())));
+      });
+      if (Started)
+        Open.Job = std::move(*Started);
+      else
+        accept(Path, Open, failedFile(Path, llvm::toString(Started.takeError())));
+      ++Running;
+    }
+    return Wait;
+  }
+
+  void finishJob(const std::string &Path, Document &Open) {
+    auto Output = std::exchange(Open.Job, nullptr)->finish();
+    Open.WasAnalyzed = true;
+    Report Result =
+        Output ? decodeResult(*Output).value_or(failedFile(Path, "the analysis gave no result"))
+               : failedFile(Path, llvm::toString(Output.takeError()));
+    if (!Open.Due)
+      accept(Path, Open, std::move(Result));
+  }
+
+  void accept(const std::string &Path, Document &Open, Report Result) {
+    Open.Result = std::move(Result);
+    Open.HasFixes = Open.JobFindsFixes;
+    send({{"method", "textDocument/publishDiagnostics"},
+          {"params",
+           {{"uri", Uris[Path]},
+            {"version", Open.Version},
+            {"diagnostics", answersFor(Path).diagnostics()}}}});
+    for (const Json &Request : std::exchange(Open.Waiting, {}))
+      receive(Request);
+  }
+
+  Answers answersFor(const std::string &Path) {
+    return {*Documents[Path].Result, Path, Options.Parsing.Texts, Uris};
+  }
+
+  static void invalidate(Document &Open, std::chrono::milliseconds Delay) {
+    Open.Result.reset();
+    Open.WantsFixes = false;
+    Open.Due = Clock::now() + Delay;
+    // The first run may be precompiling the headers, which all later ones need.
+    if (Open.WasAnalyzed)
+      Open.Job.reset();
+  }
+
+  void change(const std::string &Path, const Json &Identifier, const std::string &Text,
+              std::chrono::milliseconds Delay) {
+    Document &Open = Documents[Path];
+    Uris[Path] = Identifier.at("uri");
+    Options.Parsing.Texts[Path] = Text;
+    Open.Version = Identifier.value("version", Json());
+    for (const Json &Request : std::exchange(Open.Waiting, {}))
+      refuse(Request["id"], Failure::Modified, "the document has changed");
+    invalidate(Open, Delay);
+    invalidateReaders(Path);
+  }
+
+  /// The places in their results refer to the old text of \p Path.
+  void invalidateReaders(const std::string &Path) {
+    for (auto &[Other, Open] : Documents)
+      if (Other != Path && Open.Result &&
+          llvm::any_of(Open.Result->Files, [&](const FileReport &File) {
+            return llvm::is_contained(File.Included, Path);
+          }))
+        invalidate(Open, 10 * Debounce);
+  }
+
+  void close(const std::string &Path) {
+    for (const Json &Request : Documents[Path].Waiting)
+      refuse(Request["id"], Failure::Modified, "the document was closed");
+    send({{"method", "textDocument/publishDiagnostics"},
+          {"params", {{"uri", Uris[Path]}, {"diagnostics", Json::array()}}}});
+    Documents.erase(Path);
+    Uris.erase(Path);
+    Options.Parsing.Texts.erase(Path);
+    invalidateReaders(Path);
+  }
+
+  static std::string pathIn(const Json &Parameters) {
+    const auto Path = pathOfUri(Parameters.at("textDocument").at("uri").get<std::string>());
+    return Path ? canonicalPath(*Path) : "";
+  }
+
+  void notify(const std::string &Method, const Json &Parameters) {
+    if (Method == "$/cancelRequest") {
+      for (auto &[Path, Open] : Documents)
+        if (std::erase_if(Open.Waiting, [&](const Json &Request) {
+              return Request["id"] == Parameters.at("id");
+            }) > 0)
+          refuse(Parameters["id"], Failure::Cancelled, "cancelled");
+    } else if (Method == "textDocument/didSave" || Method == "workspace/didChangeWatchedFiles") {
+      // It may have been a header, the configuration or the build's flags.
+      for (auto &[Path, Open] : Documents)
+        invalidate(Open, Debounce);
+    } else if (const std::string Path =
+                   Method.starts_with("textDocument/") ? pathIn(Parameters) : "";
+               !Path.empty()) {
+      const Json &Identifier = Parameters["textDocument"];
+      if (Method == "textDocument/didOpen")
+        change(Path, Identifier, Identifier.at("text"), {});
+      else if (Method == "textDocument/didChange" && Documents.contains(Path))
+        for (const Json &Change : Parameters.at("contentChanges"))
+          change(Path, Identifier, Change.at("text"), Debounce);
+      else if (Method == "textDocument/didClose" && Documents.contains(Path))
+        close(Path);
+    }
+  }
+
+  /// Nothing if it has to wait for an analysis.
+  std::optional<Json> query(const std::string &Method, const Json &Parameters,
+                            const Json &Request) {
+    const std::string Path = pathIn(Parameters);
+    if (!Documents.contains(Path))
+      return Json();
+    Document &Open = Documents[Path];
+    if (Open.Result && Method == "textDocument/hover")
+      return answersFor(Path).hover(Parameters.at("position"));
+    if (Open.Result && Method == "textDocument/inlayHint")
+      return answersFor(Path).inlayHints(Parameters.at("range"));
+    if (Open.Result) {
+      Json Actions = answersFor(Path).codeActions(Parameters.at("range"));
+      if (Actions.empty() || Open.HasFixes)
+        return Actions;
+      if (!std::exchange(Open.WantsFixes, true))
+        Open.Due = Clock::now();
+    }
+    Open.Waiting.push_back(Request);
+    return std::nullopt;
+  }
+
+  void respond(const std::string &Method, const Json &Parameters, const Json &Request) {
+    const Json &Id = Request["id"];
+    if (Method == "initialize") {
+      IsInitialized = true;
+      const Json Capabilities = {
+          {"positionEncoding", "utf-16"},
+          {"textDocumentSync", {{"openClose", true}, {"change", 1}, {"save", true}}},
+          {"hoverProvider", true},
+          {"inlayHintProvider", true},
+          {"codeActionProvider", {{"codeActionKinds", Json::array({"quickfix"})}}}};
+      send({{"id", Id},
+            {"result",
+             {{"capabilities", Capabilities},
+              {"serverInfo", {{"name", "cuda-lint"}, {"version", CUDA_LINT_VERSION}}}}}});
+    } else if (!IsInitialized || IsShutDown) {
+      refuse(Id, IsShutDown ? Failure::InvalidRequest : Failure::NotInitialized,
+             "the server is not running");
+    } else if (Method == "shutdown") {
+      IsShutDown = true;
+      send({{"id", Id}, {"result", nullptr}});
+    } else if (!llvm::is_contained(
+                   {"textDocument/hover", "textDocument/inlayHint", "textDocument/codeAction"},
+                   Method)) {
+      refuse(Id, Failure::NoSuchMethod, "no method '" + Method + "'");
+    } else if (const auto Result = query(Method, Parameters, Request)) {
+      send({{"id", Id}, {"result", *Result}});
+    }
+  }
+
+  void receive(const Json &Message) {
+    if (!Message.is_object())
+      return refuse(nullptr, Message.is_discarded() ? Failure::Parse : Failure::InvalidRequest,
+                    "not a JSON-RPC message");
+    if (Message.contains("result") || Message.contains("error"))
+      return;
+    try {
+      const std::string Method = Message.at("method");
+      const Json Parameters = Message.value("params", Json());
+      if (Method == "exit")
+        HasExited = true;
+      else if (Message.contains("id"))
+        respond(Method, Parameters, Message);
+      else if (IsInitialized)
+        notify(Method, Parameters);
+    } catch (const Json::exception &Error) {
+      if (Message.contains("id"))
+        refuse(Message["id"], Failure::InvalidParameters, Error.what());
+    }
+  }
+
+  RunOptions Options; ///< Its texts are those of the open documents.
+  std::map<std::string, Document> Documents;
+  std::map<std::string, std::string> Uris;
+  bool IsInitialized = false, IsShutDown = false, HasExited = false;
+};
+
+} // namespace
+
+bool serve(const RunOptions &Options) { return Server(Options).run(); }
+
+} // namespace cudalint::lsp

@@ -1,0 +1,137 @@
+#include "cli/Lint.h"
+
+#include "analyzer/driver/Baseline.h"
+#include "analyzer/driver/Fixing.h"
+#include "analyzer/driver/Run.h"
+#include "analyzer/frontend/Paths.h"
+#include "analyzer/output/CodeHosts.h"
+#include "analyzer/output/Diff.h"
+#include "analyzer/output/Html.h"
+#include "analyzer/output/Json.h"
+#include "analyzer/output/Terminal.h"
+#include "analyzer/output/Text.h"
+
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Process.h>
+
+namespace cudalint {
+namespace {
+
+/// Gives the report of what is on disk afterwards.
+llvm::Expected<Report> fix(const Command &Request, llvm::raw_ostream &Out) {
+  auto Fixed = fixPaths(Request.Paths, Request.Run, Request.AllowsUnsafe);
+  if (!Fixed)
+    return Fixed.takeError();
+  if (Request.PrintsDiff)
+    for (const auto &[Path, Text] : Fixed->After)
+      writeDiff(displayPath(Path), Fixed->Before.at(Path), Text, Out);
+  else if (llvm::Error Error = saveRevision(*Fixed))
+    return Error;
+  Out.flush();
+  for (const std::string &Line : Fixed->Applied)
+    llvm::errs() << (Request.PrintsDiff ? "would fix " : "fixed ") << printable(Line) << '\n';
+  if (!Request.AllowsUnsafe && llvm::any_of(Fixed->First.Findings, [](const Finding &F) {
+        return !F.Fixes.empty() && !F.Fixes.front().isSafe();
+      }))
+    llvm::errs() << "cuda-lint: --unsafe-fixes would fix more\n";
+  if (Request.PrintsDiff)
+    for (const FileReport &File : Fixed->First.Files)
+      if (File.State != Status::Analyzed)
+        llvm::errs() << printable(File.Path + ": " + nameOf(File.State) + ": " + File.Reason)
+                     << '\n';
+  if (Request.PrintsDiff || Fixed->After.empty())
+    return std::move(Fixed->First);
+  return lintPaths(Request.Paths, Request.Run);
+}
+
+void showProgress(std::size_t Done, std::size_t Total) {
+  llvm::errs() << "\r\033[K";
+  if (Done < Total)
+    llvm::errs() << "cuda-lint: " << Done << " of " << Total << " files";
+}
+
+llvm::Error takeStandardInput(Command &Request) {
+  const auto Dash = llvm::find(Request.Paths, "-");
+  if (Dash == Request.Paths.end())
+    return llvm::Error::success();
+  const auto Input = llvm::MemoryBuffer::getSTDIN();
+  if (!Input)
+    return llvm::createStringError("cannot read standard input: " + Input.getError().message());
+  *Dash = Request.InputName;
+  Request.Run.Parsing.Texts[canonicalPath(*Dash)] = (*Input)->getBuffer();
+  return llvm::Error::success();
+}
+
+llvm::Expected<Measurements> readMeasurements(const std::string &Path) {
+  if (Path.empty())
+    return Measurements();
+  auto Text = readTextFile(Path);
+  if (!Text)
+    return Text.takeError();
+  auto Measured = Measurements::parse(*Text);
+  if (!Measured)
+    return llvm::createStringError("cannot use '" + Path +
+                                   "': " + llvm::toString(Measured.takeError()));
+  return Measured;
+}
+
+void write(const Command &Request, const Report &Whole, const Measurements &Measured,
+           llvm::raw_ostream &Out) {
+  const auto TextOf = [&](const std::string &File) {
+    return llvm::expectedToOptional(readSource(canonicalPath(File), Request.Run.Parsing.Texts))
+        .value_or("");
+  };
+  switch (Request.Output) {
+  case Command::Format::Text:
+    return (Request.What == Command::Action::Inspect ? writeInspection : writeText)(Whole, Out);
+  case Command::Format::Json:
+    return writeJson(Whole, Out);
+  case Command::Format::Sarif:
+    return writeSarif(Whole, llvm::to_vector_of<RuleInfo>(Request.Run.Rules), projectPath, Out);
+  case Command::Format::GitHub:
+    return writeGitHub(Whole, projectPath, Out);
+  case Command::Format::GitLab:
+    return writeGitLab(Whole, projectPath, Out);
+  case Command::Format::Html:
+    if (!Measured.isEmpty() && llvm::all_of(Whole.Findings, [&](const Finding &F) {
+          return Measured.describe(F).empty();
+        }))
+      warn("nothing in '" + Request.MeasuredFile +
+           "' is about these findings; has the source changed?");
+    return writeHtml(Whole, Measured, TextOf, Out);
+  }
+}
+
+} // namespace
+
+ExitCode lint(Command Request, llvm::raw_ostream &Out) {
+  if (llvm::errs().is_displayed() && llvm::sys::Process::GetEnv("TERM") != "dumb")
+    Request.Run.OnProgress = showProgress;
+  if (llvm::Error Error = takeStandardInput(Request))
+    return fail(std::move(Error));
+  auto Measured = readMeasurements(Request.MeasuredFile);
+  if (!Measured)
+    return fail(Measured.takeError());
+  auto Whole = Request.Fixes || Request.PrintsDiff ? fix(Request, Out)
+                                                   : lintPaths(Request.Paths, Request.Run);
+  if (!Whole)
+    return fail(Whole.takeError());
+  llvm::for_each(Whole->Warnings, warn);
+  if (!Request.NewBaseline.empty()) {
+    if (llvm::Error Error = writeBaseline(Request.NewBaseline, *Whole))
+      return fail(std::move(Error));
+    Whole->Baselined = std::exchange(Whole->Findings, {}).size();
+  }
+  if (!Request.PrintsDiff)
+    write(Request, *Whole, *Measured, Out);
+
+  if (Whole->countFiles(Status::Failed) > 0 ||
+      (Request.FailsOnPartial && Whole->countFiles(Status::Partial) > 0))
+    return ExitCode::Failure;
+  return Request.What == Command::Action::Lint &&
+                 Whole->count(Severity::Warning) + Whole->count(Severity::Error) > 0
+             ? ExitCode::Findings
+             : ExitCode::Clean;
+}
+
+} // namespace cudalint

@@ -1,0 +1,37 @@
+// Gives each input to every parser that we wrote for text from outside.
+
+#include "analyzer/driver/Configuration.h"
+#include "analyzer/driver/Suppressions.h"
+#include "analyzer/frontend/CompileDatabase.h"
+#include "analyzer/lsp/Channel.h"
+#include "analyzer/output/Measurements.h"
+#include "analyzer/output/Uri.h"
+#include "analyzer/warp/Hints.h"
+#include "rules/Rules.h"
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer calls it by this name.
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t *Bytes, std::size_t Count) {
+  using namespace cudalint;
+  const std::string Text(Bytes, Bytes + Count);
+  const std::vector<Rule> Rules = allRules();
+  const auto Read = [&](const std::string &) -> llvm::Expected<std::string> {
+    return Text.substr(Text.size() / 2);
+  };
+  llvm::consumeError(translateCommand(splitCommand(Text), "/absent", Read).takeError());
+  llvm::consumeError(CompileDatabase::parse(Text, "/absent", Read).takeError());
+  if (const auto Parsed =
+          llvm::expectedToOptional(Configuration::parse(Text, "/absent/c.yaml", Rules)))
+    Parsed->preferencesFor("/absent/a/b.cu");
+  readSuppressions(Text, "a.cu", Rules);
+  llvm::consumeError(warp::splitHint(Text).takeError());
+  llvm::consumeError(Measurements::parse(Text).takeError());
+  PathPatterns Patterns;
+  Patterns.add(Text);
+  Patterns.covers("a/b/c.cu");
+  pathOfUri(Text);
+  lsp::Framer Input;
+  Input.feed(Text);
+  while (const auto Body = Input.next())
+    lsp::parseMessage(*Body);
+  return 0;
+}
