@@ -5,8 +5,8 @@ template <class T> using Matrix = torch::PackedTensorAccessor32<T, 2, torch::Res
 
 template <class T> __global__ void by_row(Matrix<T> in, Matrix<T> out) {
   const int row = blockIdx.x * blockDim.x + threadIdx.x;
-  if (row < in.size(0))
-    out[blockIdx.y][row] = in[row][blockIdx.y]; // expect: uncoalesced-access = 32/4
+  for (int column = 0; row < in.size(0) && column < in.size(1); ++column)
+    out[column][row] = in[row][column]; // expect: uncoalesced-access
 }
 
 template <class T> __global__ void pairs(const T *in, T *out, int n) {
@@ -19,7 +19,7 @@ template <class T> __global__ void pairs(const T *in, T *out, int n) {
 torch::Tensor forward(torch::Tensor in) {
   TORCH_CHECK(in.is_cuda(), "not on the GPU");
   auto out = torch::zeros({in.size(1), in.size(0)}, in.options()).contiguous();
-  const dim3 grid((in.size(0) + 99) / 100, in.size(1));
+  const dim3 grid((in.size(0) + 99) / 100);
   AT_DISPATCH_FLOATING_TYPES_AND2(at::kHalf, at::kBFloat16, in.scalar_type(), "forward", [&] {
     const auto from = in.packed_accessor32<scalar_t, 2, torch::RestrictPtrTraits>();
     const auto to = out.packed_accessor32<scalar_t, 2, torch::RestrictPtrTraits>();
