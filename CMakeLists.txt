@@ -55,7 +55,7 @@ file(GLOB rule_pages CONFIGURE_DEPENDS rules/*.md)
 embed_files(BuiltinHeaders BASE "${PROJECT_SOURCE_DIR}/analyzer/frontend/headers" ${builtin_headers})
 embed_files(RulePages ${rule_pages})
 embed_files(ReportStyle "${PROJECT_SOURCE_DIR}/analyzer/output/report.css")
-file(GLOB sample_sources CONFIGURE_DEPENDS samples/*.cu runtime-checks/device/sample.cuh runtime-checks/device/*.h)
+file(GLOB sample_sources CONFIGURE_DEPENDS samples/*.cu samples/.cuda-lint.yaml runtime-checks/device/sample.cuh runtime-checks/device/*.h)
 embed_files(SampleSources ${sample_sources})
 
 # The hardware model needs no LLVM, so that the harness can share it.

@@ -89,7 +89,7 @@ def time_typing(options: argparse.Namespace, lint: list[str], files: list[Path])
     ours, theirs = [], []
     for file in nearest_in_lines(files, TYPICAL_FILE_LINES):
         text = file.read_text(errors="replace")
-        document = {"uri": file.as_uri(), "version": 1}
+        document: dict[str, object] = {"uri": file.as_uri(), "version": 1}
         exchange("textDocument/didOpen", {"textDocument": {**document, "text": text}})
         ours.append(exchange("textDocument/didChange", {
             "textDocument": document, "contentChanges": [{"text": text + "\nint typed;\n"}]}))
@@ -107,7 +107,8 @@ def time_growth(lint: list[str], folder: Path) -> None:
 
     inputs: dict[str, Callable[[int], list[str]]] = {
         "statements in a kernel": lambda scale: [kernel("k", 500 * scale)],
-        "kernels in a file": lambda scale: ["".join(kernel(f"k{n}", 3) for n in range(200 * scale))],
+        "kernels in a file": lambda scale: [
+            "".join(kernel(f"k{n}", 3) for n in range(200 * scale))],
         "files": lambda scale: [kernel("k", 3)] * 30 * scale,
     }
     print("\n| Ten times the | Time | Peak memory |\n|---|---|---|")
@@ -129,7 +130,8 @@ def main() -> None:
     parser.add_argument("--glob", default="**/*.cu", help="the files to choose from")
     parser.add_argument("--files", type=int, default=200, help="so many, evenly spread")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
-    parser.add_argument("--cuda-lint", default=str(Path(__file__).parents[1] / "build/bin/cuda-lint"))
+    parser.add_argument("--cuda-lint",
+                        default=str(Path(__file__).parents[1] / "build/bin/cuda-lint"))
     parser.add_argument("--clang-tidy", default="clang-tidy-22")
     parser.add_argument("--cuda-path", default="/usr/local/cuda")
     options = parser.parse_args()

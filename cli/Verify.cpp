@@ -33,6 +33,34 @@ llvm::Error unpackSamples(const std::string &Folder) {
   return llvm::Error::success();
 }
 
+/// Asks ptxas about the samples that enable a rule which needs it, or takes them out of \p Units
+/// if there is no nvcc.
+llvm::Expected<Report> lintSamples(std::vector<std::string> &Units, RunOptions Options,
+                                   Settings &Chooser) {
+  const auto Rest = std::ranges::stable_partition(Units, [&](const std::string &Unit) {
+    const Preferences Wanted = Chooser.preferencesFor(Unit);
+    return llvm::none_of(Options.Rules, [&](const Rule &R) {
+      return R.NeedsPtxas && llvm::is_contained(Wanted.Enabled, R.Name);
+    });
+  });
+  const std::vector<std::string> Compiled(Rest.begin(), Rest.end());
+  Units.erase(Rest.begin(), Rest.end());
+  auto Whole = lintPaths(Units, Options);
+  if (!Whole)
+    return Whole;
+  if (llvm::Error Error = findNvcc(Options.Parsing.Cuda).moveInto(Options.Nvcc)) {
+    warn("the samples that need ptxas are left out: " + llvm::toString(std::move(Error)));
+    return Whole;
+  }
+  auto More = lintPaths(Compiled, Options);
+  if (!More)
+    return More;
+  Whole->append(std::move(*More));
+  llvm::append_range(Units, Compiled);
+  llvm::sort(Units);
+  return Whole;
+}
+
 llvm::Error emitFixes(const Command &Request, const std::string &Folder, const BundleRecipe &Recipe,
                       llvm::ArrayRef<std::string> Files, const Report &Before) {
   auto Fixed = fixPaths(Files, Request.Run, Request.AllowsUnsafe);
@@ -56,12 +84,14 @@ llvm::Error emit(const Command &Request, const std::string &Folder) {
   auto Found = discoverSources(Request.Paths);
   if (!Found)
     return Found.takeError();
-  auto Whole = lintPaths(Found->Units, Request.Run);
-  if (!Whole)
-    return Whole.takeError();
   auto Chooser = Settings::create(Request.Run);
   if (!Chooser)
     return Chooser.takeError();
+  auto Whole = Request.Verify.UsesSamples && !Request.Verify.ComparesFixes
+                   ? lintSamples(Found->Units, Request.Run, *Chooser)
+                   : lintPaths(Found->Units, Request.Run);
+  if (!Whole)
+    return Whole.takeError();
   // A bundle has one set of flags, which are those of the first file.
   const ParseOptions Parsing = Found->Units.empty()
                                    ? Request.Run.Parsing

@@ -10,7 +10,7 @@ from html import escape
 from typing import Any
 
 LEFT, WIDTH, TOP, ROW = 190, 560, 56, 22
-LOWEST, HIGHEST = 0.8, 24
+LOWEST, HIGHEST = 0.8, 60
 
 
 def position(slowdown: float) -> float:
@@ -32,14 +32,14 @@ def draw_row(sample: dict[str, Any], y: int) -> str:
 def main() -> None:
     results = json.load(sys.stdin)
     samples = sorted((sample for sample in results["programs"] if "measured" in sample),
-                     key=lambda sample: -sample["predicted"]["slowdown"])
+                     key=lambda sample: -float(sample["predicted"]["slowdown"]))
     bottom = TOP + ROW * len(samples)
     print(f'<svg xmlns="http://www.w3.org/2000/svg" width="{LEFT + WIDTH + 20}" '
           f'height="{bottom + 24}" font-family="sans-serif" font-size="13">')
     print('<rect width="100%" height="100%" fill="white"/>')
     print(f'<text x="10" y="24">Slowdown on {escape(results["gpu"])}: '
           'predicted range (bar), estimate (line) and measurement (dot)</text>')
-    for tick in (1, 2, 4, 8, 16):
+    for tick in (1, 2, 4, 8, 16, 32):
         print(f'<path d="M{position(tick)} {TOP - 14}V{bottom - 6}" stroke="#d0d7de"/>'
               f'<text x="{position(tick)}" y="{bottom + 12}" text-anchor="middle">{tick}×</text>')
     for index, sample in enumerate(samples):

@@ -10,10 +10,27 @@ namespace cudalint {
 /// In the order of their names.
 std::vector<Rule> allRules();
 
+void checkArrayBounds(RuleContext &Context);
 void checkBankConflict(RuleContext &Context);
 void checkBlockSize(RuleContext &Context);
+void checkDivergentBarrier(RuleContext &Context);
 void checkDivergentBranch(RuleContext &Context);
+void checkDivergentConstantAccess(RuleContext &Context);
+void checkDoublePromotion(RuleContext &Context);
+void checkIndexOverflow(RuleContext &Context);
+void checkLaunchLimits(RuleContext &Context);
 void checkLocalArraySpill(RuleContext &Context);
+void checkLowOccupancy(RuleContext &Context);
+void checkMisalignedAccess(RuleContext &Context);
+void checkMissingBarrier(RuleContext &Context);
+void checkMissingRestrict(RuleContext &Context);
+void checkPageableAsyncCopy(RuleContext &Context);
+void checkRegisterSpill(RuleContext &Context);
+void checkRemovedApi(RuleContext &Context);
+void checkUncheckedError(RuleContext &Context);
 void checkUncoalescedAccess(RuleContext &Context);
+void checkUnsynchronizedTiming(RuleContext &Context);
+void checkWarpMask(RuleContext &Context);
+void checkWrongMemorySpace(RuleContext &Context);
 
 } // namespace cudalint

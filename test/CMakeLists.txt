@@ -4,6 +4,13 @@ include(GoogleTest)
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit-tests ${unit_sources})
 target_link_libraries(unit-tests PRIVATE cuda-lint-analyzer cuda-lint-harness GTest::gtest_main)
+# The toolkit's occupancy calculator is a header, and the oracle for ours.
+find_program(NVCC nvcc HINTS /usr/local/cuda/bin)
+cmake_path(GET NVCC PARENT_PATH nvcc_folder)
+find_path(OCCUPANCY_HEADER_DIR cuda_occupancy.h REQUIRED
+  HINTS "${CUDA_LINT_TOOLKIT}" ENV CUDA_HOME ENV CUDA_PATH "${nvcc_folder}/.." /usr/local/cuda /opt/cuda
+  PATH_SUFFIXES include "targets/${CMAKE_SYSTEM_PROCESSOR}-linux/include" targets/sbsa-linux/include)
+target_include_directories(unit-tests SYSTEM PRIVATE "${OCCUPANCY_HEADER_DIR}")
 target_compile_definitions(unit-tests PRIVATE CUDA_LINT_TEST_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST
   PROPERTIES ENVIRONMENT "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")

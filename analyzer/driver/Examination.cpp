@@ -17,7 +17,7 @@ Examination::run(const std::string &File, const RunOptions &Options, Workspace &
 
   RuleContext &Context = Seen->Context.emplace(*Seen->Code, Seen->Studied, Seen->Compiled, Options);
   for (const Rule &Next : Options.Rules) {
-    Context.RunningRule = Next.Name;
+    Context.RunningRule = &Next;
     if (Next.Check)
       Next.Check(Context);
   }

@@ -48,7 +48,7 @@ struct Standing {
     const Finding *Worst = nullptr;
     for (const Finding &F : Findings)
       if (F.Rule == Rule && Site(F.Where.File, F.Where.Offset) == Where &&
-          (!Worst || F.Price->ratio() > Worst->Price->ratio()))
+          (!Worst || (F.Price && F.Price->ratio() > Worst->Price->ratio())))
         Worst = &F;
     return Worst;
   }
@@ -83,8 +83,10 @@ bool doesNoHarm(const Fix &Change, const Standing &Before, const Standing &After
 std::optional<std::string> gainOf(const Fix &Change, const Finding &F, const Standing &Before,
                                   const Standing &After) {
   const Site Old(F.Where.File, F.Where.Offset);
-  const Cost Was = *Before.find(F.Rule, Old)->Price;
   const Finding *Left = After.find(F.Rule, moved(Change, Old));
+  if (!F.Price)
+    return Left ? std::nullopt : std::optional<std::string>("");
+  const Cost Was = *Before.find(F.Rule, Old)->Price;
   if (Left && Left->Price->ratio() * Tolerance >= Was.ratio())
     return std::nullopt;
   // A site that the warp no longer gets to has not been shown to be better.
@@ -136,6 +138,9 @@ void checkFixes(Examination &Before, const std::string &File, const RunOptions &
       if (!Change.isSafe())
         Doubts.try_emplace(Change.Edits, Change.Doubt);
 
+  // The checks may run out, so the notes come last.
+  std::ranges::stable_partition(Before.Context->Findings,
+                                [](const Finding &F) { return F.Level != Severity::Note; });
   for (Finding &F : Before.Context->Findings) {
     std::vector<Fix> Passed;
     for (Fix &Change : F.Fixes) {
@@ -149,7 +154,7 @@ void checkFixes(Examination &Before, const std::string &File, const RunOptions &
       const auto Gain = Entry->second ? gainOf(Change, F, Old, *Entry->second) : std::nullopt;
       if (!Gain)
         continue;
-      Change.Title += ": " + *Gain;
+      Change.Title += Gain->empty() ? "" : ": " + *Gain;
       // Where lanes no longer part or idle, the warp goes as one.
       const Site Now = moved(Change, {F.Where.File, F.Where.Offset});
       const Finding *Left = Entry->second->find(F.Rule, Now);

@@ -28,6 +28,19 @@ bool Preferences::runs(const Rule &Candidate) const {
           (Selected ? llvm::is_contained(*Selected, Candidate.Name) : !Candidate.IsOptIn));
 }
 
+Severity Preferences::floorFor(const RuleInfo &Candidate) const {
+  // Who asks for a rule by name wants to see what it usually reports.
+  const bool IsAskedFor = llvm::is_contained(Enabled, Candidate.Name) ||
+                          (Selected && llvm::is_contained(*Selected, Candidate.Name));
+  return MinSeverity.value_or(IsAskedFor ? std::min(Candidate.Usual, Severity::Warning)
+                                         : Severity::Warning);
+}
+
+bool Preferences::showsNotesOf(const RuleInfo &Candidate) const {
+  const auto Raised = Severities.find(std::string(Candidate.Name));
+  return floorFor(Candidate) <= (Raised == Severities.end() ? Severity::Note : Raised->second);
+}
+
 llvm::Error checkName(llvm::StringRef What, llvm::StringRef Name,
                       llvm::ArrayRef<llvm::StringRef> Valid) {
   constexpr unsigned MaxCompared = 80;

@@ -20,6 +20,9 @@ struct Preferences {
 
   void overrideWith(const Preferences &Stronger);
   bool runs(const Rule &Candidate) const;
+  /// The least severity that is shown of a rule.
+  Severity floorFor(const RuleInfo &Candidate) const;
+  bool showsNotesOf(const RuleInfo &Candidate) const;
 };
 
 /// Fails unless \p Name is among \p Valid, with "unknown \p What 'x'; the nearest is 'y'".

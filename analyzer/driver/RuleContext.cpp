@@ -12,6 +12,18 @@ double rounded(double Slowdown) { return std::round(Slowdown * 100) / 100; }
 
 } // namespace
 
+bool RuleContext::wantsFix(const Finding &F) const {
+  // Each fix costs a parse to check, which a note that nobody sees is not worth.
+  return Options.OffersFixes &&
+         (F.Level != Severity::Note ||
+          (RunningRule->Usual == Severity::Note && Options.Wanted.showsNotesOf(*RunningRule)));
+}
+
+void RuleContext::relate(Finding &F, std::string Message, const clang::Stmt *Cause) const {
+  if (Cause && Unit.isInProject(Cause->getBeginLoc()))
+    F.Related.push_back({std::move(Message), Unit.locate(Cause->getSourceRange())});
+}
+
 void RuleContext::forEachLaunch(llvm::function_ref<void(const warp::LaunchStudy &)> Visit) const {
   for (const warp::KernelStudy &Kernel : Studied.Kernels)
     llvm::for_each(Kernel.Launches, Visit);
@@ -20,7 +32,7 @@ void RuleContext::forEachLaunch(llvm::function_ref<void(const warp::LaunchStudy 
 void RuleContext::add(Finding F, clang::SourceRange Where, const clang::FunctionDecl *Kernel) {
   if (!Unit.isInProject(Where.getBegin()))
     return;
-  F.Rule = RunningRule;
+  F.Rule = RunningRule->Name;
   F.Where = Unit.locate(Where);
   F.SourceLine = Unit.lineOf(Where);
   F.Anchor = Unit.tokensOf(Where);
@@ -28,9 +40,9 @@ void RuleContext::add(Finding F, clang::SourceRange Where, const clang::Function
       Body.File == F.Where.File && Body.Offset <= F.Where.Offset && F.Where.Offset < Body.EndOffset)
     F.Anchor += "\n" + Kernel->getNameAsString();
   F.Slowdown = rounded(F.Slowdown);
-  F.Weight = F.Slowdown >= HighSlowdown     ? Impact::High
-             : F.Slowdown >= MediumSlowdown ? Impact::Medium
-                                            : Impact::Low;
+  F.Weight = RunningRule->FixedImpact.value_or(F.Slowdown >= HighSlowdown     ? Impact::High
+                                               : F.Slowdown >= MediumSlowdown ? Impact::Medium
+                                                                              : Impact::Low);
   if (Kernel) {
     F.Kernels.push_back(Kernel->getNameAsString());
     F.Related.push_back(
@@ -41,7 +53,7 @@ void RuleContext::add(Finding F, clang::SourceRange Where, const clang::Function
 
 void RuleContext::report(Finding F, clang::SourceRange Where, const clang::FunctionDecl *Kernel) {
   if (F.Level != Severity::Note) {
-    double &Worst = WarnedFactors[{Kernel, RunningRule}];
+    double &Worst = WarnedFactors[{Kernel, RunningRule->Name}];
     Worst = std::max(Worst, F.Slowdown);
   }
   add(std::move(F), Where, Kernel);
@@ -60,8 +72,7 @@ void RuleContext::report(Finding F, clang::SourceRange Where, const warp::Trial 
   F.Slowdown = gpu::slowdown(Others, Waste);
   if (F.Level != Severity::Note)
     WarnedWaste[&Run] += Waste;
-  if (Run.Start.Site)
-    F.Related.push_back({"launched here", Unit.locate(Run.Start.Site->getSourceRange())});
+  relate(F, "launched here", Run.Start.Site);
   add(std::move(F), Where, Run.Start.Kernel);
 }
 

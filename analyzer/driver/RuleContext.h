@@ -13,14 +13,15 @@ public:
   RuleContext(warp::Program &Code, const warp::Study &Studied, const KernelResources &Compiled,
               const RunOptions &Options)
       : Code(Code), Unit(Code.Unit), Studied(Studied), Compiled(Compiled),
-        Rewriting{Code, Studied, Options.Parsing.Arch}, OffersFixes(Options.OffersFixes) {}
+        Rewriting{Code, Studied, Options.Parsing.Arch}, Options(Options) {}
 
-  /// Adds the fix that \p Rewrite makes for \p Subject to a warning, if fixes are wanted.
+  /// Whether \p F should get a fix. A note gets one only if its rule makes no warnings.
+  bool wantsFix(const Finding &F) const;
+  /// Adds the fix that \p Rewrite makes for \p Subject, if one is wanted.
   template <typename... Parameters, typename... Arguments>
   void offer(Finding &F, std::optional<Fix> (*Rewrite)(const RewriteContext &, Parameters...),
              const Arguments &...Subject) {
-    if (auto Made = OffersFixes && F.Level != Severity::Note ? Rewrite(Rewriting, Subject...)
-                                                             : std::nullopt)
+    if (auto Made = wantsFix(F) ? Rewrite(Rewriting, Subject...) : std::nullopt)
       F.Fixes.push_back(std::move(*Made));
   }
 
@@ -33,6 +34,9 @@ public:
   /// The same for a finding that wastes a part of the work of \p Run. Works out its Slowdown.
   void report(Finding F, clang::SourceRange Where, const warp::Trial &Run, const gpu::Work &Waste);
 
+  /// Adds to \p F the place of \p Cause, which may be null.
+  void relate(Finding &F, std::string Message, const clang::Stmt *Cause) const;
+
   /// The estimated time of \p Kernel over its time with every warning mended.
   double slowdownOf(const warp::KernelStudy &Kernel) const;
 
@@ -42,14 +46,14 @@ public:
   const KernelResources &Compiled; ///< Empty without `--ptxas`.
 
   const RewriteContext Rewriting;
-  const bool OffersFixes;
 
-  std::string_view RunningRule;
+  const RuleInfo *RunningRule = nullptr;
   std::vector<Finding> Findings;
 
 private:
   void add(Finding F, clang::SourceRange Where, const clang::FunctionDecl *Kernel);
 
+  const RunOptions Options;
   llvm::DenseMap<const warp::Trial *, gpu::Work> WarnedWaste;
   /// For warnings whose cost is a factor on the whole kernel: the worst of each rule.
   std::map<std::pair<const clang::FunctionDecl *, std::string_view>, double> WarnedFactors;

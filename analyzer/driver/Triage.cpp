@@ -127,14 +127,8 @@ private:
   }
 
   bool isShown(const Finding &F, const FileRules &File) const {
-    // Who asks for a rule by name wants to see what it usually reports.
-    const bool IsAskedFor =
-        ruleOf(F).Usual == Severity::Note &&
-        (llvm::is_contained(File.Wanted.Enabled, F.Rule) ||
-         (File.Wanted.Selected && llvm::is_contained(*File.Wanted.Selected, F.Rule)));
     return !File.IsExcluded && File.Wanted.runs(ruleOf(F)) &&
-           levelOf(F, File) >=
-               File.Wanted.MinSeverity.value_or(IsAskedFor ? Severity::Note : Severity::Warning) &&
+           levelOf(F, File) >= File.Wanted.floorFor(ruleOf(F)) &&
            F.Weight >= File.Wanted.MinImpact.value_or(Impact::Low);
   }
 

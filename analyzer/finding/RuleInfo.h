@@ -12,6 +12,8 @@ struct RuleInfo {
   std::string_view Summary;
   std::string_view Page; ///< The Markdown that `explain` prints.
   Severity Usual = Severity::Warning;
+  /// For a rule whose findings cost something other than time.
+  std::optional<Impact> FixedImpact;
   bool IsOptIn = false;
   bool NeedsPtxas = false;
 };

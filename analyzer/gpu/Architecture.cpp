@@ -48,13 +48,9 @@ std::optional<Architecture> findArchitecture(std::string_view Name) {
   return std::nullopt;
 }
 
-unsigned residentBlocks(const Architecture &Arch, Dim3 Block, std::uint64_t SharedBytes) {
-  // From Ampere on, the driver keeps a kibibyte of each block's shared memory for itself.
-  const unsigned Unit = Arch.Number >= 80 ? 128 : 256;
-  const std::uint64_t Taken =
-      (SharedBytes + (Arch.Number >= 80 ? 1024 : 0) + Unit - 1) / Unit * Unit;
-  return std::min<std::uint64_t>({Arch.Blocks, Arch.Warps / warpsIn(Block),
-                                  Arch.SharedKiB * 1024 / std::max<std::uint64_t>(Taken, 1)});
+bool hasFastDoubles(const Architecture &Arch) {
+  constexpr std::array Numbers{60U, 70U, 80U, 90U, 100U};
+  return std::ranges::find(Numbers, Arch.Number) != Numbers.end();
 }
 
 std::string architectureNames() {

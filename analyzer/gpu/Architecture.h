@@ -25,10 +25,16 @@ std::vector<Architecture> architectures();
 /// Accepts "sm_86", "sm_90a", "compute_86" and "86".
 std::optional<Architecture> findArchitecture(std::string_view Name);
 
+// The limits that all of them share.
+inline constexpr Dim3 MaxBlock{MaxBlockThreads, MaxBlockThreads, 64};
+inline constexpr Dim3 MaxGrid{(1U << 31) - 1, 65'535, 65'535};
 inline constexpr unsigned MaxStaticSharedBytes = 48 << 10;
+inline constexpr unsigned MaxConstantBytes = 64 << 10;
+/// What a block may opt in to on the most generous of them.
+inline constexpr unsigned MaxSharedBytes = 227 << 10;
 
-/// How many blocks a multiprocessor holds at once, if registers are no limit.
-unsigned residentBlocks(const Architecture &Arch, Dim3 Block, std::uint64_t SharedBytes);
+/// Whether doubles run at half the rate of floats, rather than at a thirty-second or less.
+bool hasFastDoubles(const Architecture &Arch);
 
 /// "sm_50, sm_52, …", for error messages.
 std::string architectureNames();

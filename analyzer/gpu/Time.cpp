@@ -13,6 +13,10 @@ constexpr double CyclesPerL2Sector = 1.0;
 constexpr double CyclesPerMemorySector = 2.4;
 /// Even an empty warp has to be started.
 constexpr double CyclesPerWarp = 6;
+/// So does a block, which bounds how fast small ones with little work get through.
+constexpr double CyclesPerBlock = 115;
+/// It takes so many warps, with a load each in flight, to keep device memory busy.
+constexpr double SaturatingWarps = 40;
 
 } // namespace
 
@@ -45,6 +49,19 @@ double slowdown(const Work &Total, const Work &Waste) {
   Left *= -1;
   Left += Total;
   return cycles(Total) / cycles(Left);
+}
+
+double slowdownBy(const Work &Total, double Extra) { return std::hypot(1, Extra / cycles(Total)); }
+
+double occupancySlowdown(const Work &Total, unsigned BlockWarps, unsigned Resident,
+                         unsigned Capacity) {
+  constexpr unsigned LargeBlockWarps = 8;
+  const auto Time = [&](unsigned Warps, unsigned Running) {
+    // The waits for device memory overlap only as far as there are warps to take turns.
+    const double Waiting = Total.MemorySectors * CyclesPerMemorySector * SaturatingWarps / Running;
+    return std::max({cycles(Total), CyclesPerBlock / Warps, Waiting});
+  };
+  return std::max(1.0, Time(BlockWarps, Resident) / Time(LargeBlockWarps, Capacity));
 }
 
 std::pair<double, double> slowdownRange(double Estimate) {

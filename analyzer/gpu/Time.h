@@ -25,6 +25,20 @@ double cycles(const Work &Total);
 /// The time of \p Total over the time of what is left without \p Waste.
 double slowdown(const Work &Total, const Work &Waste);
 
+/// The same where \p Extra cycles go to a unit that Work does not count.
+double slowdownBy(const Work &Total, double Extra);
+
+/// The cycles that the constant cache takes over each address of a request.
+inline constexpr double CyclesPerConstantAddress = 2;
+
+/// The time of a kernel with \p BlockWarps in a block, of which \p Resident warps share a
+/// multiprocessor, over its time with large blocks and all \p Capacity warps.
+double occupancySlowdown(const Work &Total, unsigned BlockWarps, unsigned Resident,
+                         unsigned Capacity);
+
+/// The time of a large copy that the driver has to stage, over that of one from pinned memory.
+inline constexpr double StagedCopySlowdown = 8;
+
 /// The range in which the true slowdown is expected, given its estimate. The top is less than three
 /// times the bottom, and an estimate near 1 claims that there is no slowdown to speak of.
 std::pair<double, double> slowdownRange(double Estimate);

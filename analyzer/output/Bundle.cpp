@@ -122,23 +122,31 @@ Json programJson(const SourceTree &Tree, const BundleRecipe &Recipe,
   return Object;
 }
 
-/// A sample's suspect kernel is named `…_slow`, or `…_control` if it only looks slow.
+/// A sample's suspect kernel is named `…_slow`, or `…_control` if it only looks slow. One that is
+/// about the host has none.
 Json predictionJson(const SourceTree &Tree, const Report &Whole, const std::string &Unit) {
-  const auto Worst = Whole.worstFindings();
-  for (const KernelReport &Kernel : Whole.Kernels) {
-    const bool IsControl = Kernel.Name.ends_with("_control");
-    if (Tree.nameOf(Kernel.Where.File) != Tree.nameOf(Unit) ||
-        (!IsControl && !Kernel.Name.ends_with("_slow")))
-      continue;
-    const auto [Low, High] = gpu::slowdownRange(Kernel.Slowdown);
-    return {{"kernel", Kernel.Name},
-            {"control", IsControl},
-            {"rule", Worst.contains(Kernel.Where) ? Worst.at(Kernel.Where)->Rule : ""},
-            {"slowdown", Kernel.Slowdown},
-            {"low", Low},
-            {"high", High}};
-  }
-  throw std::runtime_error("the sample '" + Unit + "' has no suspect kernel");
+  const auto IsHere = [&](const Location &Where) {
+    return Tree.nameOf(Where.File) == Tree.nameOf(Unit);
+  };
+  const auto Kernel = llvm::find_if(Whole.Kernels, [&](const KernelReport &K) {
+    return IsHere(K.Where) && (K.Name.ends_with("_slow") || K.Name.ends_with("_control"));
+  });
+  const bool HasKernel = Kernel != Whole.Kernels.end();
+  const bool IsControl = HasKernel && Kernel->Name.ends_with("_control");
+  const std::vector<const Finding *> Ranked = Whole.worstFirst();
+  const auto Worst = llvm::find_if(Ranked, [&](const Finding *F) { return IsHere(F->Where); });
+  if (Worst == Ranked.end() && !HasKernel)
+    throw std::runtime_error("the sample '" + Unit + "' has no suspect kernel and no finding");
+  // A kernel's slowdown is that of its warnings.
+  const bool IsWarned = Worst == Ranked.end() || (*Worst)->Level != Severity::Note;
+  const double Slowdown = HasKernel && IsWarned ? Kernel->Slowdown : (*Worst)->Slowdown;
+  const auto [Low, High] = gpu::slowdownRange(Slowdown);
+  return {{"kernel", HasKernel ? Kernel->Name : ""},
+          {"control", IsControl},
+          {"rule", Worst == Ranked.end() ? "" : (*Worst)->Rule},
+          {"slowdown", Slowdown},
+          {"low", Low},
+          {"high", High}};
 }
 
 /// The manifest comes last, so that a bundle that has one is whole.

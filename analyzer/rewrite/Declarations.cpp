@@ -1,4 +1,4 @@
-// Adds to declarations: an alignment for a struct, and `__grid_constant__` for a parameter.
+// Adds to declarations: an alignment for a struct, and qualifiers for a kernel's parameters.
 
 #include "analyzer/rewrite/Editor.h"
 #include "analyzer/rewrite/Rewrites.h"
@@ -52,6 +52,18 @@ std::optional<Fix> markGridConstant(const RewriteContext &Context, const ValueDe
                                                  : "const __grid_constant__ ");
   }
   return Change.finish("declare '" + Parameter->getName() + "' const __grid_constant__");
+}
+
+std::optional<Fix> markRestrict(const RewriteContext &Context, const FunctionDecl *Kernel) {
+  Editor Change(Context.Code.Unit);
+  Change.doubtUnless(false, "no caller may then pass arrays that overlap");
+  const FunctionDecl *Pattern = Kernel->getTemplateInstantiationPattern();
+  for (const ParmVarDecl *Parameter : (Pattern ? Pattern : Kernel)->parameters())
+    if (const QualType Type = Parameter->getType();
+        Type->isObjectPointerType() && !Type.isRestrictQualified() && Parameter->getIdentifier() &&
+        !Parameter->getOriginalType()->isArrayType())
+      Change.insertBefore(Parameter->getLocation(), "__restrict__ ");
+  return Change.finish("declare the kernel's pointers __restrict__");
 }
 
 } // namespace cudalint

@@ -18,6 +18,12 @@ CharSourceRange Editor::written(SourceRange Tokens) {
   return Range;
 }
 
+bool Editor::canReach(SourceRange Tokens) const {
+  Editor Trial(Unit);
+  Trial.written(Tokens);
+  return !Trial.HasFailed;
+}
+
 std::string Editor::text(SourceRange Tokens) {
   const CharSourceRange Range = written(Tokens);
   return HasFailed

@@ -12,6 +12,8 @@ class Editor {
 public:
   explicit Editor(const TranslationUnit &Unit) : Unit(Unit) {}
 
+  /// Whether \p Tokens can be edited, so that a fix can do without them if not.
+  bool canReach(clang::SourceRange Tokens) const;
   std::string text(clang::SourceRange Tokens);
   /// The text of \p E, in parentheses unless it binds more tightly than any operator.
   std::string operand(const clang::Expr *E);

@@ -36,5 +36,6 @@ std::optional<Fix> addressSequentially(const RewriteContext &Context, const warp
 std::optional<Fix> alignStruct(const RewriteContext &Context, const clang::Expr *Site);
 std::optional<Fix> markGridConstant(const RewriteContext &Context,
                                     const clang::ValueDecl *Parameter);
+std::optional<Fix> markRestrict(const RewriteContext &Context, const clang::FunctionDecl *Kernel);
 
 } // namespace cudalint

@@ -1,5 +1,6 @@
 // Mends bank conflicts by moving the elements of a shared array: padding, and swizzling.
 
+#include "analyzer/gpu/Occupancy.h"
 #include "analyzer/rewrite/Editor.h"
 #include "analyzer/rewrite/Ranges.h"
 #include "analyzer/rewrite/Rewrites.h"
@@ -212,7 +213,9 @@ std::optional<Fix> padRows(const RewriteContext &Context, const ValueDecl *Array
       if (After > gpu::MaxStaticSharedBytes)
         return std::nullopt;
       const auto Resident = [&](std::uint64_t Bytes) {
-        return gpu::residentBlocks(Context.Arch, Start->Block.Size, Bytes);
+        return gpu::occupancy(Context.Arch,
+                              {static_cast<unsigned>(Start->Block.Size.volume()), Bytes})
+            .Blocks;
       };
       Change.doubtUnless(Resident(After) == Resident(Before), "fewer blocks fit a multiprocessor");
     }

@@ -147,6 +147,13 @@ Form integerForm(Op Code, const Form &A, const Form &B) {
   }
 }
 
+/// A constant rests on nothing, but one of the host's may still be shaky.
+Value folded(Word Number, const Origin &From) {
+  Value Result = Value::constant(Number);
+  Result.From.add(From.flags() & Origin::Shaky);
+  return Result;
+}
+
 } // namespace
 
 std::uint64_t normalize(std::uint64_t Number, Scalar Type) {
@@ -189,7 +196,7 @@ Value apply(Op Code, const Value &A, const Value &B, Scalar Type) {
   else
     Result.Bits = applyToIntegers<Word>(Code, A.Bits, B.Bits, Type);
   if (A.isConstant() && B.isConstant())
-    return Value::constant(Result.Bits[0]);
+    return folded(Result.Bits[0], A.From | B.From);
 
   Result.Shape =
       Type.Kind == Scalar::Float
@@ -221,7 +228,7 @@ Value convert(const Value &V, Scalar From, Scalar To) {
   else if (To.Bytes < 8)
     Result.Bits = V.Bits.map([&](Word X) { return normalize(X, To); });
   if (V.isConstant())
-    return Value::constant(Result.Bits[0]);
+    return folded(Result.Bits[0], V.From);
   if (IsNumeric || To.Bytes < std::min<unsigned>(From.Bytes, 4) || To.Kind == Scalar::Bool)
     Result.Shape = Form::opaque(mix(V.Shape.hash(), To.Kind * 32 + To.Bytes));
   return Result;

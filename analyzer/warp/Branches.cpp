@@ -82,6 +82,14 @@ void Interpreter::demote(Stamp Since, unsigned Flags) {
   });
 }
 
+void Interpreter::part(State &Side, LaneMask Entered, const Origin &Condition) {
+  if (Condition.has(Origin::Thread | Origin::Scattered))
+    Side.Way.Parted |= Condition;
+  Side.Way.MayPart |= Condition.has(Origin::Scattered);
+  if (Condition.isCertain())
+    Side.Way.Excluded |= Entered & ~Side.Active;
+}
+
 Interpreter::Fork Interpreter::split(const Value &Condition, const Expr *Test) {
   const LaneMask Truth = Condition.Bits.nonZero() & Now.Active;
   const LaneMask Unsure = Condition.Unsure & Now.Active;
@@ -95,6 +103,8 @@ Interpreter::Fork Interpreter::split(const Value &Condition, const Expr *Test) {
   (Else != 0 ? Sides.Else : Sides.Then) = std::exchange(Now, {});
   Sides.Then.Active = Then;
   Sides.Else.Active = Else;
+  for (State *Side : {&Sides.Then, &Sides.Else})
+    part(*Side, Then | Else, Condition.From);
   if (Unsure == 0)
     return Sides;
 
@@ -128,6 +138,10 @@ Interpreter::Fork Interpreter::forkOnComparison(const BinaryOperator *Test) {
   const Op Operation = operationOf(Test->getOpcode());
   const Scalar Type = typeOf(Test->getLHS()->getType());
   Fork Sides = split(operate(Operation, Left, Right, Type, Test), Test);
+  if (const LaneMask Entered = Sides.Then.Active | Sides.Else.Active;
+      !Sides.From.isKnown() &&
+      (!Left.Bits.isUniformIn(Entered) || !Right.Bits.isUniformIn(Entered)))
+    Sides.Then.Way.MayPart = Sides.Else.Way.MayPart = true;
   if (Left.isConstant() || !Right.isConstant())
     return Sides;
   if (isHost() && isEquality(Operation))
@@ -205,8 +219,17 @@ Value Interpreter::choose(const Expr *Condition, const Stmt *Site,
                      : Results[Sides.Then.isLive() ? 0 : 1];
   Now = std::move(Sides.Then);
   Now.join(std::move(Sides.Else), Rules);
-  if (frame().Jumps == Jumps)
+  if (frame().Jumps == Jumps) {
     Now.Way = Before;
+  } else if (Frames.size() == 1) {
+    const LaneMask Returned = frame().Returned.Active & Entered & ~Now.Active;
+    Now.Way.Gone |= Returned & Now.Way.Excluded;
+    Now.Way.Excluded &= ~Returned;
+  }
+  if (Sides.From.has(Origin::Shaky)) {
+    Result.From.add(Origin::Shaky);
+    Now.revise(Start, [](Cell &C, Contents &) { C.Held.From.add(Origin::Shaky); });
+  }
   if (Sides.IsConstant)
     return Result;
 
@@ -291,6 +314,7 @@ void Interpreter::executeSwitch(const SwitchStmt *S) {
     State Lanes = Now;
     Lanes.Active &= Target.second | Selector.Unsure;
     Lanes.Way.Mask |= Selector.From;
+    part(Lanes, Now.Active, Selector.From);
     if ((Selector.Unsure & Now.Active) != 0)
       weighArm(Lanes, Target.second, Target.second, Selector, /*IsMatch=*/true);
     if (const auto *Only = dyn_cast_or_null<CaseStmt>(Target.first);

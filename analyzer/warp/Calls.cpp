@@ -25,7 +25,8 @@ bool isWorthFollowingOnHost(const FunctionDecl *Function) {
   const auto *Device = Function->getAttr<CUDADeviceAttr>();
   return (Function->isConstexpr() || (Device && !Device->isImplicit()) ||
           plainName(Function) == "swap") &&
-         !isInNamespace(Function, "thrust") && !isInNamespace(Function, "cub");
+         !plainName(Function).starts_with("cuda") && !isInNamespace(Function, "thrust") &&
+         !isInNamespace(Function, "cub");
 }
 
 } // namespace
@@ -103,6 +104,9 @@ Value Interpreter::dispatch(const Call &C) {
   if (!Now.isLive())
     return {};
   const Callee Kind = Code.calleeOf(C.Function);
+  if (!isHost() && Code.scalarOf(C.ResultType) == DoubleType && !Code.isInProject(C.Function) &&
+      !llvm::all_of(C.Arguments, [](const Value &V) { return V.isConstant(); }))
+    countDouble(C.Site);
   if (Kind.Kind >= Builtin::LaunchApi)
     return callHost(Kind, C);
   if (Kind.Kind >= Builtin::Load)
@@ -171,6 +175,8 @@ void Interpreter::bindParameters(const Call &C, const FunctionDecl *Definition) 
 Value Interpreter::invoke(const Call &C, const FunctionDecl *Definition) {
   Frame Inner;
   Inner.Function = Definition;
+  Inner.Site = C.Site;
+  Inner.Entered = Clock;
   Inner.This = C.This.value_or(Value());
   if (!Code.isInProject(Definition) || Definition->isImplicit() || Definition->isDefaulted())
     Inner.Charged = frame().Charged ? frame().Charged : C.Site;
@@ -197,8 +203,10 @@ Value Interpreter::invoke(const Call &C, const FunctionDecl *Definition) {
 
 void Interpreter::runBody() {
   Frame &Current = frame();
-  if (const ParseError *Error = isHost() ? nullptr : Code.errorIn(Current.Function))
+  if (const ParseError *Error = Code.errorIn(Current.Function)) {
     reportGap(Error->Where, Error->Message);
+    Host.IsUnreliable = true;
+  }
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(Current.Function))
     initializeMembers(Constructor);
   execute(Current.Function->getBody());
@@ -239,6 +247,16 @@ Value Interpreter::callOpaque(const Call &C) {
   llvm::SmallVector<Output> Outputs;
   const auto PassObject = [&](const Value &Pointer, QualType Type, const Expr *Site, bool IsRead) {
     Site = Site->IgnoreParenImpCasts();
+    // It may call a lambda that it is given.
+    if (const auto *Closure = Type->getAsCXXRecordDecl();
+        isHost() && Closure && Closure->isLambda()) {
+      HasMissedCode = true;
+      for (const FieldDecl *Capture : Closure->fields())
+        if (const QualType Lent = Capture->getType().getNonReferenceType();
+            Capture->getType()->isReferenceType() && !Lent.isConstQualified())
+          forget(read(placeOfField(Pointer, Capture).Pointer, PointerType, Site),
+                 Code.sizeOf(Lent));
+    }
     if (IsRead && !isHost() && Code.sizeOf(Type) <= MaxOperandBytes) {
       touchObject(Pointer, Code.sizeOf(Type), Code.alignOf(Type), Operation::Load, Site);
       for (const Leaf &Part : Code.leavesOf(Type))
@@ -280,7 +298,10 @@ Value Interpreter::callOpaque(const Call &C) {
   }
   if (!isHost() && C.ResultType->isReferenceType() && !Outputs.empty())
     return Outputs.front().Pointer;
-  return resultOf(C, Inputs);
+  Value Result = resultOf(C, Inputs);
+  if (isHost())
+    followOpaqueCall(C, Result);
+  return Result;
 }
 
 } // namespace cudalint::warp

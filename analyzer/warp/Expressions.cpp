@@ -237,7 +237,12 @@ Value Interpreter::evaluateCast(const CastExpr *E) {
   default:
     if (!Code.scalarOf(Source->getType()))
       return load(place(Source), Type, Source);
-    return evaluateAs(Source, Type);
+    if (!Type.isInteger() || Type.Bytes != 8 || !Source->getType()->isIntegerType())
+      return evaluateAs(Source, Type);
+    Value Narrow = evaluate(Source);
+    checkWidening(Narrow, Source, /*IsSubscript=*/false);
+    Narrow.From.remove(Origin::Wrapped);
+    return convert(Narrow, typeOf(Source->getType()), Type);
   }
 }
 
@@ -340,8 +345,14 @@ Value Interpreter::evaluateArithmetic(const BinaryOperator *E, Op Operation, con
   }
   const QualType Pointee = (TypeOfA->isPointerType() ? TypeOfA : TypeOfB)->getPointeeType();
   const auto Size = std::max<std::int64_t>(static_cast<std::int64_t>(Code.sizeOf(Pointee)), 1);
-  if (TypeOfA->isPointerType() && TypeOfB->isPointerType())
+  if (TypeOfA->isPointerType() && TypeOfB->isPointerType()) {
+    // One of them came from code that was not followed, so their addresses say nothing.
+    if (Address(A.Bits[leader()]).base() != Address(B.Bits[leader()]).base())
+      return derived({A, B}, LongType, E);
     return apply(Op::Div, apply(Op::Sub, A, B, LongType), Value::constant(Size), LongType);
+  }
+  if (TypeOfA->isPointerType())
+    checkWidening(B, E->getRHS(), /*IsSubscript=*/true);
   return TypeOfA->isPointerType() ? offsetPointer(A, B, Operation == Op::Sub ? -Size : Size)
                                   : offsetPointer(B, A, Size);
 }
@@ -351,6 +362,9 @@ Value Interpreter::evaluateNew(const CXXNewExpr *E) {
       E->getNumPlacementArgs() == 1 && E->getPlacementArg(0)->getType()->isPointerType();
   Value Pointer = IsPlaced ? evaluate(E->getPlacementArg(0))
                            : derived(Value::runtime(laneNumbers(), 0), PointerType, E);
+  if (isHost() && E->getNumPlacementArgs() == 0 && E->getOperatorNew() &&
+      !isa<CXXMethodDecl>(E->getOperatorNew()) && !E->getOperatorNew()->hasBody())
+    Host.allocate(Address(Pointer.Bits[0]), {MemoryKind::Heap, "new", E}, 0, UnsureDepth);
   if (!E->isArray() && E->getInitializer())
     initialize(Pointer, E->getAllocatedType(), E->getInitializer());
   return Pointer;

@@ -28,4 +28,11 @@ const BranchFact *Trial::find(const BranchFact &Like) const {
   return Twin;
 }
 
+const Hazard *Trial::find(const Hazard &Like) const {
+  const auto Twin = llvm::find_if(Hazards, [&](const Hazard &Seen) {
+    return Seen.What == Like.What && Seen.Site->getSourceRange() == Like.Site->getSourceRange();
+  });
+  return Twin == Hazards.end() ? nullptr : &*Twin;
+}
+
 } // namespace cudalint::warp

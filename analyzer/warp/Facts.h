@@ -4,10 +4,12 @@
 #include "analyzer/gpu/Access.h"
 #include "analyzer/gpu/Time.h"
 #include "analyzer/warp/Address.h"
+#include "analyzer/warp/Hazard.h"
 #include "analyzer/warp/Launch.h"
 #include "analyzer/warp/Unknowns.h"
 
 #include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SetVector.h>
 
 #include <string>
 
@@ -85,6 +87,27 @@ struct ArrayFact {
   gpu::Work Traffic; ///< Of its accesses with a run-time index, if it is in local memory.
 };
 
+/// The reads of one expression from `__constant__` memory.
+struct ConstantFact {
+  const clang::ValueDecl *Declaration = nullptr;
+  Origin From;
+  double Requests = 0, Addresses = 0; ///< Per warp.
+  gpu::Access Example;
+};
+
+/// How often a warp ran an expression of some function.
+struct Tally {
+  const clang::FunctionDecl *Function = nullptr;
+  double Count = 0;
+};
+
+/// The loads of one expression that fetch again what a store through another pointer may have hit.
+struct ReloadFact {
+  Address Array{0};
+  const clang::Expr *Store = nullptr;
+  double Count = 0, CachePasses = 0; ///< Per warp.
+};
+
 /// One launch, run under one choice of stand-ins. Facts are in the order of first execution.
 struct Trial {
   Launch Start;
@@ -92,13 +115,22 @@ struct Trial {
   std::vector<AccessFact> Accesses;
   llvm::MapVector<const clang::Stmt *, BranchFact> Branches;
   llvm::MapVector<const clang::ValueDecl *, ArrayFact> Arrays;
-  gpu::Work Total; ///< Per warp.
-  std::string Gap; ///< Why the kernel was not fully understood, or nothing.
+  llvm::MapVector<const clang::Expr *, ConstantFact> ConstantReads;
+  llvm::MapVector<const clang::Expr *, ReloadFact> Reloads;
+  llvm::MapVector<const clang::Expr *, Tally> DoubleOperations;
+  /// The 32-bit values of indices that are then widened, with what they rest on.
+  llvm::MapVector<const clang::Expr *, Origin> Widenings;
+  llvm::SetVector<const clang::ValueDecl *> SharedRead; ///< The shared variables that it reads.
+  std::vector<Hazard> Hazards;                          ///< One of a kind for each site.
+  double MostTurns = 1; ///< Of any rolled loop, over all its executions by one warp.
+  gpu::Work Total;      ///< Per warp.
+  std::string Gap;      ///< Why the kernel was not fully understood, or nothing.
   std::vector<Launch> Children;
 
   /// The fact about the same source text, which may be in another instance of a template.
   const AccessFact *find(const AccessFact &Like) const;
   const BranchFact *find(const BranchFact &Like) const;
+  const Hazard *find(const Hazard &Like) const;
 };
 
 /// The trials of one launch. The first is the one to report, and the others put it to the test.

@@ -28,13 +28,18 @@ bool HostRuns::learnBlockSizes(const std::vector<Launch> &Launches) {
 }
 
 std::vector<Launch> HostRuns::run(Scenario Case) {
+  if (Case == Scenario::Round)
+    Facts.clear();
   std::vector<Launch> Launches;
   llvm::DenseSet<const clang::FunctionDecl *> Started;
   llvm::DenseSet<const clang::Expr *> Reached;
   const auto Start = [&](const clang::FunctionDecl *Root, bool KeepsAll) {
     if (!Started.insert(Root).second)
       return;
-    std::vector<Launch> Seen = Interpreter(Code, Case).runHost(Root);
+    Interpreter Thread(Code, Case);
+    std::vector<Launch> Seen = Thread.runHost(Root);
+    if (Case == Scenario::Round)
+      llvm::append_range(Facts, Thread.hostFacts());
     llvm::erase_if(Seen,
                    [&](const Launch &Next) { return !KeepsAll && Reached.contains(Next.Site); });
     for (Launch &Next : Seen) {

@@ -1,6 +1,7 @@
 // Runs a file's host code, once for each scenario that is asked for, to find its launches.
 #pragma once
 
+#include "analyzer/warp/HostLog.h"
 #include "analyzer/warp/Inventory.h"
 #include "analyzer/warp/Launch.h"
 
@@ -15,6 +16,8 @@ public:
 
   /// What \p Start, a launch of the first scenario, becomes in another.
   std::optional<Launch> counterpart(const Launch &Start, Scenario Case);
+
+  std::vector<HostFact> Facts; ///< Of the first scenario.
 
 private:
   std::vector<Launch> run(Scenario Case);

@@ -4,6 +4,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace cudalint::warp {
 
@@ -160,8 +161,15 @@ void Interpreter::executeAsm(const GCCAsmStmt *S) {
   }
 
   const std::string Text = S->getAsmString();
-  for (const llvm::StringRef Instruction : llvm::split(Text, ';'))
+  if (Text.find("bar") != std::string::npos)
+    orderBlock(S);
+  else if (isRecording() && Text.find("sync") != std::string::npos)
+    Faults->orderWarp();
+  for (const llvm::StringRef Instruction : llvm::split(Text, ';')) {
+    // Its predicates are not followed.
+    const llvm::SaveAndRestore Model(Inexact, Inexact + 1);
     executePtx(Instruction, Operands);
+  }
   if (Text.find("mma") != std::string::npos || Text.find("shfl") != std::string::npos)
     Inputs.push_back(specialRegister(Register::Lane, 0));
   for (const auto [Index, Output] : llvm::enumerate(S->outputs())) {

@@ -23,8 +23,8 @@ Lanes laneNumbers() {
 
 Interpreter::Interpreter(Program &Code, Scenario Case) : Code(Code), Case(Case) { Now.Active = 1; }
 
-Interpreter::Interpreter(Program &Code, Scenario Case, Recorder &Sink)
-    : Code(Code), Case(Case), Sink(&Sink), Stream(std::in_place, Sink) {}
+Interpreter::Interpreter(Program &Code, Scenario Case, Recorder &Sink, HazardLog &Faults)
+    : Code(Code), Case(Case), Sink(&Sink), Faults(&Faults), Stream(std::in_place, Sink) {}
 
 bool Interpreter::step() {
   if (++Clock > MaxSteps && Now.isLive()) {
@@ -44,7 +44,18 @@ bool Interpreter::isInConstexpr() const {
   return false;
 }
 
+void Interpreter::countDouble(const Expr *Site) {
+  if (!isRecording() || frame().Charged)
+    return;
+  Tally &Runs = Sink->result().DoubleOperations[Site];
+  Runs.Function = frame().Function;
+  Runs.Count += Weight * Sink->warpShare();
+}
+
 void Interpreter::reportGap(SourceLocation Where, const llvm::Twine &Reason) {
+  // What is not understood may have waited.
+  Now.Queue.Waited = Clock;
+  orderBlock(nullptr);
   if (!Sink || !Sink->result().Gap.empty())
     return;
   if (!Frames.empty() && frame().Charged)
@@ -98,8 +109,15 @@ void Interpreter::bindKernelParameter(const ParmVarDecl *Parameter, const Conten
                             ? deviceValue(*Given, Part.Type, Key, Path)
                             : unknown(Key, Part.Type, Path);
     Code.Unknown.name(Given.value_or(Bound), Name);
-    if (Object *Target = Code.objectAt(Address(Bound.Bits[0])); Target && Part.Type == PointerType)
+    if (Object *Target = Code.objectAt(Address(Bound.Bits[0]));
+        Target && Part.Type == PointerType) {
+      Target->Parameter = Parameter;
       Target->IsRestrict = Parameter->getType().isRestrictQualified();
+    }
+    if (const auto Entry = Running->Pointees.find(Given ? Given->Bits[0] : 0);
+        Entry != Running->Pointees.end() && !Given->From.has(Origin::Shaky) &&
+        (Given->From.isKnown() || Entry->second.isPageable()))
+      Pointees[Address(Bound.Bits[0]).base().bits()] = &Entry->second;
     write(advance(Pointer, static_cast<std::int64_t>(Part.Offset)), Part.Type, Bound);
   }
 }

@@ -3,6 +3,8 @@
 
 #include "analyzer/warp/Arithmetic.h"
 #include "analyzer/warp/Callees.h"
+#include "analyzer/warp/HazardLog.h"
+#include "analyzer/warp/HostLog.h"
 #include "analyzer/warp/Recorder.h"
 
 #include <clang/AST/ExprCXX.h>
@@ -16,11 +18,12 @@ public:
   /// For host code.
   Interpreter(Program &Code, Scenario Case);
   /// For device code.
-  Interpreter(Program &Code, Scenario Case, Recorder &Sink);
+  Interpreter(Program &Code, Scenario Case, Recorder &Sink, HazardLog &Faults);
 
   /// Runs \p Root with unknown arguments, and gives the launches that it reaches.
   std::vector<Launch> runHost(const clang::FunctionDecl *Root);
   void runWarp(const Launch &Start, gpu::Dim3 BlockIndex, unsigned Warp);
+  const std::vector<HostFact> &hostFacts() const { return Host.Facts; }
   unsigned steps() const { return Clock; }
 
 private:
@@ -45,6 +48,8 @@ private:
 
   struct Frame {
     const clang::FunctionDecl *Function = nullptr;
+    const Expr *Site = nullptr; ///< The call that entered it, and when.
+    Stamp Entered = 0;
     /// The call in the project's code that accesses here are charged to, in a library function.
     const Expr *Charged = nullptr;
     Value This;
@@ -99,6 +104,7 @@ private:
   /// Whether the project's innermost function was declared `constexpr`.
   bool isInConstexpr() const;
   void spend(double Instructions) { Cost += Instructions * Weight; }
+  void countDouble(const Expr *Site);
   /// Notes that a kernel is not fully understood. The first reason stands.
   void reportGap(clang::SourceLocation Where, const llvm::Twine &Reason);
   JoinRules joinRules(const Origin &Condition) const;
@@ -143,6 +149,23 @@ private:
   void forget(const Value &Pointer, std::uint64_t Bytes);
   void barrier();
 
+  // Checks.cpp
+  Hazard hazardAt(Hazard::Kind What, const Expr *Site, LaneMask Lanes);
+  /// The running lanes that are sure to be here in truth.
+  LaneMask certainLanes() const;
+  void checkAccess(const Value &Pointer, unsigned Bytes, gpu::Operation Kind, const Expr *Site,
+                   LaneMask Among);
+  void checkBounds(const Hazard &Access, const Value &Pointer);
+  void checkAlignment(const Hazard &Access, const Value &Pointer);
+  /// Notes that \p Site may order the warps of the block.
+  void orderBlock(const Stmt *Site);
+  void checkBarrier(const Expr *Site);
+  void checkMask(const Call &C);
+  void checkSources(Builtin Kind, const Lanes &Source, const Expr *Site);
+  void trackOverflow(Op Operation, const Value &A, const Value &B, Scalar Type,
+                     Value &Result) const;
+  void checkWidening(const Value &Narrow, const Expr *Site, bool IsSubscript);
+
   // Places.cpp
   Place place(const Expr *E);
   Value placeOfName(const clang::ValueDecl *Name, const Expr *E);
@@ -184,6 +207,8 @@ private:
 
   // Branches.cpp
   Fork fork(const Expr *Condition);
+  /// Notes on each side of a condition which lanes went the other way.
+  static void part(State &Side, LaneMask Entered, const Origin &Condition);
   Fork split(const Value &Condition, const Expr *Test);
   Fork forkOnComparison(const clang::BinaryOperator *Test);
   void assumeAtMost(State &Arm, const Expr *Variable, std::uint64_t Bound);
@@ -235,7 +260,7 @@ private:
   void launch(const clang::CUDAKernelCallExpr *E);
   void launchByApi(const Call &C);
   ContentsRef captureArgument(const Value &Pointer, QualType Type);
-  void recordLaunch(Launch Started);
+  void recordLaunch(Launch Started, const Value &SharedBytes);
 
   // MathBuiltins.cpp, WarpBuiltins.cpp, MemoryBuiltins.cpp and HostBuiltins.cpp
   Value callMath(const Callee &Kind, const Call &C);
@@ -254,6 +279,17 @@ private:
   Value callHost(const Callee &Kind, const Call &C);
   void describeDevice(const Call &C);
 
+  // HostEffects.cpp
+  /// See HostLog::allocationAt for \p Depth.
+  Allocation allocationOf(const Value &Pointer, unsigned Depth = 0) const;
+  void touchOnHost(const Value &Pointer, const Expr *Site);
+  void followOpaqueCall(const Call &C, const Value &Result);
+  void followAllocation(const Call &C, const Value &Result);
+  void followCopy(const Call &C);
+  /// These two return whether the call was theirs, and waits no more than they noted.
+  bool followEvent(const Call &C);
+  bool followClock(const Call &C, const Value &Result);
+
   // InlinePtx.cpp
   void executeAsm(const clang::GCCAsmStmt *S);
   void executePtx(llvm::StringRef Instruction, AsmOperands &Operands);
@@ -261,6 +297,7 @@ private:
   Program &Code;
   Scenario Case;
   Recorder *Sink = nullptr;
+  HazardLog *Faults = nullptr;
   std::optional<Scheduler> Stream;
 
   State Now;
@@ -271,7 +308,9 @@ private:
   unsigned Muted = 0;       ///< While not 0, code runs only to be looked at.
   unsigned RolledDepth = 0; ///< The rolled loops around the running code.
   unsigned UnsureDepth = 0; ///< The arms around it that run only in case they are taken.
+  unsigned Inexact = 0;     ///< While not 0, accesses are a model of what happens, and no evidence.
   std::uint64_t Copy = 0;   ///< A hash of the calls and unrolled turns around it.
+  std::uint64_t Moment = 0; ///< A hash of the turns of all loops around it.
   std::uint64_t Epoch = 0;  ///< Counts what may change device memory.
   double Weight = 1;        ///< How many executions this one stands for.
   double Cost = 0;          ///< Instructions so far.
@@ -281,8 +320,13 @@ private:
   std::array<Lanes, 3> ThreadIndex;
   unsigned WarpIndex = 0;
   LaneMask WarpLanes = 1;
+  bool HasReturned = false; ///< From the kernel, on a condition that may differ between threads.
+  /// What the host allocated for the kernel's parameters, by their addresses on the device.
+  llvm::SmallDenseMap<std::uint64_t, const Allocation *> Pointees;
 
   bool StartsAtMain = false;
+  bool HasMissedCode = false; ///< Of the program, which may have changed its globals.
+  HostLog Host;
   std::vector<Launch> Launches;
 };
 

@@ -77,10 +77,12 @@ Inventory takeInventory(Program &Code) {
   for (const FunctionDecl *Function : Found.Functions) {
     if (!Function->doesThisDeclarationHaveABody() || !Code.isInProject(Function))
       continue;
+    Result.Functions.push_back(Function);
     if (!Function->hasAttr<CUDAGlobalAttr>()) {
       if (!Function->isDependentContext() && !Function->hasAttr<CUDADeviceAttr>() &&
           (Function->isMain() || !Function->isReferenced()) &&
-          Code.summarize(Function->getBody()).HasLaunch)
+          (Code.summarize(Function->getBody()).HasLaunch ||
+           Code.summarize(Function->getBody()).UsesRuntime))
         Result.Entries.insert(Function->isMain() ? Result.Entries.begin() : Result.Entries.end(),
                               Function);
       continue;

@@ -12,12 +12,13 @@ struct LaunchSite {
 
 /// Everything is in the order of the source.
 struct Inventory {
-  /// Definitions, with each instance of a template.
-  std::vector<const clang::FunctionDecl *> Kernels;
+  /// Definitions, with each instance of a template. Functions has the templates themselves too.
+  std::vector<const clang::FunctionDecl *> Functions, Kernels;
   /// The kernel templates of which the file makes no instance.
   std::vector<clang::FunctionTemplateDecl *> UnusedTemplates;
   std::vector<LaunchSite> Launches;
-  /// The host functions that lead to a launch and that nothing here calls, `main` first.
+  /// The host functions that lead to a launch or a use of the runtime and that nothing here calls,
+  /// `main` first.
   std::vector<const clang::FunctionDecl *> Entries;
   /// Where the source has a kernel or a launch that Clang dropped as broken.
   std::vector<clang::SourceLocation> LostKernels, LostLaunches;

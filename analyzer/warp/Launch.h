@@ -1,7 +1,10 @@
 // One way in which a kernel is started: its shape and its arguments.
 #pragma once
 
+#include "analyzer/warp/Allocation.h"
 #include "analyzer/warp/State.h"
+
+#include <map>
 
 namespace clang {
 class Expr;
@@ -24,13 +27,16 @@ struct Launch {
   std::uint64_t Caller = 0;                    ///< A hash of the calls that led to the site.
   unsigned Ordinal = 0;                        ///< How often the same calls led to it before.
   Extent Grid, Block;
-  bool IsConditional = false; ///< Whether it runs depends on an unknown.
+  std::optional<std::uint64_t> SharedBytes; ///< The dynamic ones, if they are certain.
+  bool IsConditional = false;               ///< Whether it runs depends on an unknown.
   bool IsFromDevice = false;
   bool IsBlockGuessed = false;
   bool IsInstanceGuessed = false; ///< The kernel is a template, and we chose its arguments.
   bool IsBlockStated = false;     ///< By a comment on the kernel.
   /// One for each parameter. What is null or missing is unknown.
   std::vector<ContentsRef> Arguments;
+  /// What the pointers among them lead to, where the host code shows it, by their addresses.
+  std::map<std::uint64_t, Allocation> Pointees;
   /// Holds what the host has copied to `__constant__` memory.
   std::vector<ContentsRef> Statics;
 };

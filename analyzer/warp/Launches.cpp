@@ -12,6 +12,19 @@ namespace {
 
 constexpr unsigned MaxLaunches = 4096;
 
+/// Takes the certainty from all that is not a constant in the launch itself.
+void doubt(Launch &Start, const ASTContext &Context) {
+  const auto *Call = dyn_cast<CUDAKernelCallExpr>(Start.Site);
+  for (const unsigned Index : {0, 1})
+    if (const Expr *Given = Call ? configurationOf(Call)[Index] : nullptr;
+        !Given || Given->isValueDependent() || !Given->isEvaluatable(Context))
+      for (Origin &Side : (Index == 0 ? Start.Grid : Start.Block).From)
+        Side.add(Origin::Shaky);
+  for (ContentsRef &Argument : Start.Arguments)
+    for (Cell &C : makeWritable(Argument).Cells)
+      C.Held.From.add(Origin::Shaky);
+}
+
 } // namespace
 
 Extent Interpreter::readExtent(const Value &Pointer, const Expr *Site) {
@@ -38,7 +51,10 @@ ContentsRef Interpreter::captureArgument(const Value &Pointer, QualType Type) {
   return Captured;
 }
 
-void Interpreter::recordLaunch(Launch Started) {
+void Interpreter::recordLaunch(Launch Started, const Value &SharedBytes) {
+  // Who times a kernel that takes nothing and does nothing is timing the launch itself.
+  if (!Started.Kernel || !Started.Kernel->param_empty() || !Started.Kernel->hasTrivialBody())
+    Now.Queue = {Now.Queue.Waited, mark(), Started.Site};
   if (!Now.isLive() || Muted != 0 || Launches.size() >= MaxLaunches)
     return;
   if (frame().Charged)
@@ -51,6 +67,15 @@ void Interpreter::recordLaunch(Launch Started) {
   Started.IsFromDevice = !isHost();
   Started.IsConditional = UnsureDepth > 0;
   Started.Statics = Now.Statics;
+  if (Host.IsUnreliable)
+    doubt(Started, Code.Context);
+  else if (SharedBytes.From.isCertain() && SharedBytes.From.unknowns().empty())
+    Started.SharedBytes = SharedBytes.Bits[leader()];
+  for (const ContentsRef &Argument : Started.Arguments)
+    for (const Cell &C : Argument ? llvm::ArrayRef(Argument->Cells) : llvm::ArrayRef<Cell>())
+      if (isHost() && C.Type == PointerType)
+        if (Allocation Memory = allocationOf(C.Held); Memory.Kind != MemoryKind::Unknown)
+          Started.Pointees[C.Held.Bits[0]] = std::move(Memory);
   Code.Unknown.mark(Started.Grid.origin(), Role::Extent);
   Launches.push_back(std::move(Started));
 }
@@ -67,7 +92,7 @@ void Interpreter::launch(const CUDAKernelCallExpr *E) {
       E->getDirectCallee() ? E->getDirectCallee() : functionAt(operand(E->getCallee()));
   for (const Expr *Argument : E->arguments())
     Started.Arguments.push_back(captureArgument(place(Argument).Pointer, Argument->getType()));
-  recordLaunch(std::move(Started));
+  recordLaunch(std::move(Started), operand(Configuration[2]));
 }
 
 void Interpreter::launchByApi(const Call &C) {
@@ -102,7 +127,12 @@ void Interpreter::launchByApi(const Call &C) {
     }
     Started.Arguments.push_back(Given->isArrayType() ? nullptr : Captured);
   }
-  recordLaunch(std::move(Started));
+  constexpr Scalar SizeType{Scalar::Unsigned, 8};
+  recordLaunch(std::move(Started),
+               HasConfiguration
+                   ? read(advance(C.Arguments[0], 6LL * UnsignedType.Bytes), SizeType, C.Site)
+               : C.Arguments.size() > 4 ? C.Arguments[4]
+                                        : Value());
 }
 
 } // namespace cudalint::warp

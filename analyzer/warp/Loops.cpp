@@ -285,6 +285,10 @@ void Interpreter::runTurn(const Loop &L, State &Left) {
 /// What a loop that was cut short could still change is no longer known. What it changed in its
 /// last turn is no guide even to the size of the result.
 void Interpreter::cutLoop(const Loop &L, Stamp Since) {
+  const CodeSummary Body = Code.summarize(L.Body);
+  Now.Queue.Waited = Body.MayWait ? mark() : Now.Queue.Waited;
+  if (isRecording() && Body.HasBarrier)
+    Faults->loseCount();
   for (const ValueDecl *Variable : Code.effects(L.Body).Written) {
     const auto Entry = frame().Slots.find(Variable);
     if (Entry == frame().Slots.end() || Entry->second >= Now.Locals.size() ||
@@ -326,6 +330,7 @@ void Interpreter::runLoop(const Loop &L) {
   const unsigned Jumps = frame().Jumps;
   const unsigned OuterBreaks = std::exchange(frame().Breaks, 0);
   const std::uint64_t OuterCopy = Copy;
+  const std::uint64_t OuterMoment = Moment;
   const double OuterWeight = Weight;
   const unsigned OuterDepth = RolledDepth;
   const Stamp Start = mark();
@@ -339,6 +344,7 @@ void Interpreter::runLoop(const Loop &L) {
   for (unsigned Turn = 0; Now.isLive(); ++Turn) {
     if (!isHost())
       Copy = mix(mix(OuterCopy, keyOf(L.Site)), Plan.IsUnrolled ? Turn : Turn % Plan.Copies);
+    Moment = mix(mix(OuterMoment, keyOf(L.Site)), Turn);
     testLoop(L, Plan, Turn, Left);
     if (!Now.isLive())
       break;
@@ -373,7 +379,12 @@ void Interpreter::runLoop(const Loop &L) {
   if (IsInRegion)
     leaveRegion();
   Copy = OuterCopy;
+  Moment = OuterMoment;
   Weight = OuterWeight;
+  // The turns that were left out may have ended in a barrier, and a loop on data may be a wait.
+  if ((IsCut && Code.summarize(L.Body).HasBarrier) ||
+      (Plan.From.has(Origin::Data) && !Plan.Estimate.IsLinear))
+    orderBlock(L.Site);
   RolledDepth = OuterDepth;
   frame().Jumps -= std::exchange(frame().Breaks, OuterBreaks);
 
@@ -384,20 +395,21 @@ void Interpreter::runLoop(const Loop &L) {
     Now.Way.Mask.add(Origin::Assumed);
     ++frame().Jumps;
   }
-  if (Plan.IsUnrolled)
+  if (Plan.IsUnrolled && Plan.From.isCertain())
     return;
   // How often the loop ran is part of all that it changed.
-  const unsigned Uncertain = Plan.From.flags() & Origin::Uncertain;
   Now.revise(Start, [&](Cell &C, Contents &) {
-    if (Uncertain == 0 || (isHost() && C.Held.isConstant()))
+    C.Held.From.add(Plan.From.isCertain() || (isHost() && C.Type == PointerType) ? 0
+                                                                                 : Origin::Shaky);
+    if (Plan.IsUnrolled || Plan.From.isKnown() || (isHost() && C.Held.isConstant()))
       return;
     if (C.Held.isConstant())
       C.Held.Shape = Form::opaque(Clock++);
-    C.Held.From.add(Uncertain);
+    C.Held.From.add(Plan.From.flags() & Origin::Unknown);
     C.Held.Unsure = AllLanes;
   });
 
-  if (!isRecording() || frame().Charged || Before.IsThin)
+  if (Plan.IsUnrolled || !isRecording() || frame().Charged || Before.IsThin)
     return;
   const bool IsData = Plan.From.has(Origin::Scattered);
   if (IsData && (Plan.SplitsOnData || Plan.Estimate.IsLinear)) {

@@ -31,7 +31,7 @@ std::uint64_t countBits(Builtin Kind, std::uint64_t Number, unsigned Width) {
 
 /// A value with new numbers that rests on all of \p Inputs.
 Value computed(Lanes Numbers, llvm::ArrayRef<Value> Inputs, const FunctionDecl *Function) {
-  if (llvm::all_of(Inputs, [](const Value &V) { return V.isConstant(); }))
+  if (llvm::all_of(Inputs, [](const Value &V) { return V.isConstant() && V.From.isCertain(); }))
     return Value::constant(Numbers[0]);
   Value Result = Value::runtime(std::move(Numbers), keyOf(Function));
   for (const Value &Input : Inputs) {

@@ -106,8 +106,11 @@ Value Interpreter::readCell(Address At, Scalar Type, const Expr *Site) {
   }
   if (!Home->Declaration || Home->Declaration->getType().isConstant(Code.Context))
     return std::move(*Found);
-  if (!isHost())
-    return deviceValue(*Found, Type, At.bits(), Name);
+  if (!isHost() || HasMissedCode) {
+    Found->From.add(Origin::Shaky);
+    if (!isHost())
+      return deviceValue(*Found, Type, At.bits(), Name);
+  }
   // Code that we did not run may have replaced a global's first value.
   if (!StartsAtMain && Held == Code.InitialStatics[At.object()].get()) {
     Found->From.add(Origin::Assumed);
@@ -153,6 +156,8 @@ Value Interpreter::read(const Value &Pointer, Scalar Type, const Expr *Site) {
   if (!Result)
     return {};
   Result->From.add(Pointer.From.flags() & (Origin::Uncertain | Origin::Thread));
+  if (Type == PointerType && !Pointer.From.isKnown())
+    Result->From.add(Origin::Shaky);
   Result->Unsure |= Pointer.Unsure;
   Result->Shape = Form::opaque(mix(Pointer.Shape.hash(), Result->Shape.hash()));
   return std::move(*Result);
@@ -232,8 +237,12 @@ void Interpreter::touchLocal(const Value &Pointer, unsigned Bytes, bool IsStore,
 
 void Interpreter::touch(const Value &Pointer, unsigned Bytes, Operation Kind, const Expr *Site,
                         LaneMask Among) {
+  if (isHost())
+    touchOnHost(Pointer, Site);
   if (!isRecording() || (Now.Active & Among) == 0)
     return;
+  checkAccess(Pointer, std::min(std::bit_floor(Bytes), gpu::WidestAccess), Kind,
+              Site->IgnoreParens(), Now.Active & Among);
   const Space FirstSpace = Address(Pointer.Bits[leader()]).space();
   const bool IsVolatile = Site->getType().isVolatileQualified();
   Site = frame().Charged ? frame().Charged : Site->IgnoreParens();
@@ -247,7 +256,7 @@ void Interpreter::touch(const Value &Pointer, unsigned Bytes, Operation Kind, co
       [&](unsigned Lane, LaneMask Same) {
         const Address At(Pointer.Bits[Lane]);
         const Object *Target = Code.objectAt(At);
-        if (!Target || (At.space() != Space::Global && At.space() != Space::Shared))
+        if (!Target || At.space() == Space::Function)
           return;
         Request Next{Site, Kind,  std::min(std::bit_floor(Bytes), gpu::WidestAccess), Pointer, Same,
                      Copy, Weight};
@@ -259,6 +268,11 @@ void Interpreter::touch(const Value &Pointer, unsigned Bytes, Operation Kind, co
         Next.IsVolatile = IsVolatile;
         if (Same != WarpLanes)
           Next.Pointer.From.add(Now.Way.Mask.flags() & Origin::Assumed);
+        if (At.space() == Space::Static) {
+          Sink->recordConstant(Next, *Target);
+          return;
+        }
+        Sink->watchAliases(Next, *Target);
         Stream->submit(std::move(Next));
       });
   spend(1);
@@ -335,6 +349,10 @@ void Interpreter::copy(const Value &To, const Value &From, QualType Type, const 
     return;
   const std::uint64_t Bytes = Code.sizeOf(Type);
   const Address Source(From.Bits[leader()]);
+  if (isHost()) {
+    touchOnHost(From, FromSite);
+    touchOnHost(To, ToSite);
+  }
   touchObject(From, Bytes, Code.alignOf(Type), Operation::Load, FromSite);
   const Contents *Held =
       Source.space() == Space::Local && From.isConstant() ? contentsAt(Source) : nullptr;
@@ -357,8 +375,10 @@ void Interpreter::copy(const Value &To, const Value &From, QualType Type, const 
 
 void Interpreter::barrier() {
   ++Epoch;
-  if (isRecording())
-    Stream->flush();
+  if (!isRecording())
+    return;
+  Stream->flush();
+  Sink->forgetLoads();
 }
 
 } // namespace cudalint::warp

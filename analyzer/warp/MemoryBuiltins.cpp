@@ -3,6 +3,7 @@
 #include "analyzer/warp/Interpreter.h"
 
 #include <clang/AST/DeclTemplate.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 #include <bit>
 
@@ -115,6 +116,7 @@ void Interpreter::copyBytes(const Call &C) {
   if (!Count.isConstant() || Bytes > MaxInlineCopyBytes || Bytes == 0)
     return;
   // The compiler may prove more alignment than the types say, so suppose the best.
+  const llvm::SaveAndRestore Model(Inexact, Inexact + 1);
   const unsigned Piece = 1U << std::min(std::countr_zero(Bytes), 4);
   touchObject(C.Arguments[1], Bytes, Piece, Operation::Load, C.Site);
   touchObject(C.Arguments[0], Bytes, Piece, Operation::Store, C.Site);
@@ -130,6 +132,8 @@ void Interpreter::copyAsync(const Call &C) {
   const std::uint64_t Bytes = Size.Bits[leader()];
   if (!Size.From.isKnown() || !std::has_single_bit(Bytes) || Bytes > gpu::WidestAccess)
     return;
+  // It may copy fewer bytes, and at a later time.
+  const llvm::SaveAndRestore Model(Inexact, Inexact + 1);
   touch(C.Arguments[1], Bytes, Operation::Load, C.Site);
   touch(C.Arguments[0], Bytes, Operation::Store, C.Site);
 }
@@ -159,6 +163,7 @@ void Interpreter::moveFragment(const Call &C, bool IsStore) {
         advance(C.Arguments[Memory], apply(Op::Mul, Row, C.Arguments[2], LongType), Element), Byte,
         1);
   };
+  const llvm::SaveAndRestore Model(Inexact, Inexact + 1);
   const bool IsAccumulator = C.Arguments.size() > 3;
   if (IsAccumulator && Element == 4 && C.Arguments[3].Bits[leader()] == 0)
     touch(Corner([](std::uint64_t L) { return L / 4; }, [](std::uint64_t L) { return L % 4 * 8; }),

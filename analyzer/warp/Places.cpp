@@ -61,8 +61,9 @@ Interpreter::Place Interpreter::place(const Expr *E) {
   case Stmt::ArraySubscriptExprClass: {
     const auto *Element = cast<ArraySubscriptExpr>(E);
     const Value Base = operand(Element->getBase());
-    return {offsetPointer(Base, evaluate(Element->getIdx()),
-                          static_cast<std::int64_t>(Code.sizeOf(E->getType())))};
+    const Value Index = evaluate(Element->getIdx());
+    checkWidening(Index, Element->getIdx(), /*IsSubscript=*/true);
+    return {offsetPointer(Base, Index, static_cast<std::int64_t>(Code.sizeOf(E->getType())))};
   }
   case Stmt::UnaryOperatorClass: {
     const auto *Unary = cast<UnaryOperator>(E);

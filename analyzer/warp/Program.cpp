@@ -147,7 +147,11 @@ CodeSummary Program::summarize(const Stmt *Code) {
     Sum.HasLaunch |= isa<CUDAKernelCallExpr>(Next);
     if (const FunctionDecl *Function = functionUsedBy(Next)) {
       Sum.HasLaunch |= isLaunchFunction(Function);
-      Sum.HasBarrier |= plainName(Function).starts_with("__sync") || plainName(Function) == "sync";
+      const llvm::StringRef Name = plainName(Function);
+      Sum.HasBarrier |= Name.starts_with("__sync") || Name == "sync";
+      Sum.UsesRuntime |= Name.starts_with("cudaMalloc") || Name.starts_with("cudaMemcpy") ||
+                         Name.starts_with("cudaEventElapsedTime");
+      Sum.MayWait |= Name.contains("Synchronize") || Name.starts_with("cudaMemcpy");
       const FunctionDecl *Definition = nullptr;
       if (Function->hasBody(Definition) && isInProject(Definition)) {
         const CodeSummary Inner = summarize(Definition->getBody());
@@ -155,6 +159,8 @@ CodeSummary Program::summarize(const Stmt *Code) {
         Sum.HasLoop |= Inner.HasLoop;
         Sum.HasLaunch |= Inner.HasLaunch;
         Sum.HasBarrier |= Inner.HasBarrier;
+        Sum.UsesRuntime |= Inner.UsesRuntime;
+        Sum.MayWait |= Inner.MayWait;
         Sum.ThreadAxes = std::max(Sum.ThreadAxes, Inner.ThreadAxes);
       }
     }

@@ -19,6 +19,7 @@ namespace cudalint::warp {
 struct Object {
   std::string Name;
   const clang::ValueDecl *Declaration = nullptr;
+  const clang::ParmVarDecl *Parameter = nullptr; ///< The kernel's, if it points here.
   bool IsRestrict = false;
   /// The contents of a constant table in global memory.
   ContentsRef Table;
@@ -37,7 +38,9 @@ struct CodeSummary {
   bool HasLoop = false;
   bool HasLaunch = false;
   bool HasBarrier = false;
-  unsigned ThreadAxes = 0; ///< How many of threadIdx.x, y and z it takes to cover those in use.
+  bool UsesRuntime = false; ///< It allocates, copies or times with the runtime.
+  bool MayWait = false;     ///< For the GPU.
+  unsigned ThreadAxes = 0;  ///< How many of threadIdx.x, y and z it takes to cover those in use.
 };
 
 class Program {

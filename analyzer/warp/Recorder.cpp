@@ -1,5 +1,7 @@
 #include "analyzer/warp/Recorder.h"
 
+#include <clang/AST/Attr.h>
+
 #include <algorithm>
 #include <bit>
 #include <tuple>
@@ -38,6 +40,7 @@ gpu::Access accessOf(gpu::Operation Op, unsigned Bytes, LaneMask Active, const L
 void Recorder::beginWarp(unsigned Warp, double Share) {
   WarpIndex = Warp;
   WarpShare = Share;
+  forgetLoads();
 }
 
 unsigned Recorder::factFor(const Request &R) {
@@ -226,6 +229,7 @@ BranchFact &Recorder::recordLoop(const clang::Stmt *Site, const Origin &From, La
     Most = std::max<double>(Most, Trips[Lane]);
     Mean += static_cast<double>(Trips[Lane]) / gpu::laneCount(Entered);
   }
+  Result.MostTurns = std::max(Result.MostTurns, Most * Weight / WarpShare);
   // A strided loop's tail differs by one turn.
   if (Mean >= EvenTrips * Most || Most - Mean <= 1)
     return Fact;
@@ -254,6 +258,48 @@ void Recorder::recordLocal(ArrayFact &Fact, const Value &Pointer, LaneMask Activ
                     Price.Ideal +
                         (Price.Actual - Price.Ideal) * (IsStore ? gpu::PartialStoreSectors : 1)};
   Fact.Traffic += Traffic *= Weight * WarpShare;
+}
+
+void Recorder::recordConstant(const Request &R, const Object &Target) {
+  const auto *Mark =
+      Target.Declaration ? Target.Declaration->getAttr<clang::CUDAConstantAttr>() : nullptr;
+  if (!Mark || Mark->isImplicit() || R.IsDoubtful)
+    return;
+  const gpu::Access Access = accessOf(R.Op, R.Bytes, R.Active, R.Pointer.Bits);
+  llvm::SmallDenseSet<std::uint64_t, 2 * WarpSize> Words;
+  for (const unsigned Lane : lanesOf(R.Active))
+    Words.insert(Access.Addresses[Lane] / gpu::BankBytes);
+  ConstantFact &Fact = Result.ConstantReads[R.Site];
+  if (Words.size() * Fact.Requests >= Fact.Addresses)
+    Fact.Example = Access;
+  Fact.Declaration = Target.Declaration;
+  Fact.From |= R.Pointer.From;
+  Fact.Requests += R.Weight * WarpShare;
+  Fact.Addresses += R.Weight * WarpShare * Words.size();
+}
+
+void Recorder::watchAliases(const Request &R, const Object &Target) {
+  const bool IsLoad = R.Op == gpu::Operation::Load || R.Op == gpu::Operation::MatrixLoad;
+  if (R.first().space() == Space::Shared && R.Op != gpu::Operation::Store)
+    Result.SharedRead.insert(Target.Declaration);
+  if (R.first().space() != Space::Global || R.IsRestrict || R.IsVolatile || R.IsDoubtful ||
+      Target.Declaration)
+    return;
+  if (!IsLoad) {
+    ++Stores;
+    LastStore = R.Site;
+    return;
+  }
+  const auto [Entry, IsNew] =
+      Loaded.try_emplace(mix(R.Pointer.Shape.hash(), R.first().bits()) >> 1, Stores);
+  if (std::exchange(Entry->second, Stores) == Stores || R.IsInLibrary)
+    return;
+  ReloadFact &Fact = Result.Reloads[R.Site];
+  Fact.Array = R.first().base();
+  Fact.Store = LastStore;
+  Fact.Count += R.Weight * WarpShare;
+  Fact.CachePasses +=
+      R.Weight * WarpShare * gpu::cachePasses(accessOf(R.Op, R.Bytes, R.Active, R.Pointer.Bits));
 }
 
 ArrayFact &Recorder::arrayFact(const clang::ValueDecl *Declaration) {

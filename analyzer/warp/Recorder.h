@@ -32,6 +32,11 @@ public:
                          const std::array<unsigned, WarpSize> &Trips, double CostPerTurn,
                          double Weight);
 
+  void recordConstant(const Request &R, const Object &Target);
+  /// Sees each access before the compiler has dropped any, for the loads that it cannot drop.
+  void watchAliases(const Request &R, const Object &Target);
+  void forgetLoads() { Loaded.clear(); }
+
   ArrayFact &arrayFact(const clang::ValueDecl *Declaration);
   /// Whether this is the first time that the instruction \p Key is seen.
   bool isNewInstruction(std::uint64_t Key) { return Seen.insert(Key >> 1).second; }
@@ -39,6 +44,9 @@ public:
                    double Weight) const;
   double warpShare() const { return WarpShare; }
   Trial &result() { return Result; }
+
+  /// Whether a barrier or a mask stands under a guard, which only the last block may fail.
+  bool WantsLastBlock = false;
 
 private:
   struct Instruction {
@@ -72,6 +80,10 @@ private:
   llvm::MapVector<std::uint64_t, Instruction> Instructions;
   llvm::MapVector<std::uint64_t, Traffic> Arrays;
   llvm::DenseSet<std::uint64_t> Seen;
+  /// How many stores there had been when each global address was last loaded.
+  llvm::DenseMap<std::uint64_t, unsigned> Loaded;
+  unsigned Stores = 0;
+  const clang::Expr *LastStore = nullptr;
   /// The bytes that the sampled warps have touched in each sector. The caches let them share it.
   llvm::DenseMap<std::uint64_t, std::uint32_t> UsedBytes;
 };

@@ -97,6 +97,7 @@ Value Interpreter::derived(llvm::ArrayRef<Value> Inputs, Scalar Type, const Expr
 }
 
 Value Interpreter::unsupported(const Expr *E, Scalar Type) {
+  HasMissedCode = true;
   if (!Frames.empty() && !frame().Charged)
     reportGap(E->getExprLoc(), E->containsErrors()
                                    ? llvm::Twine("an expression has errors")
@@ -154,6 +155,13 @@ Value Interpreter::operate(Op Operation, const Value &A, const Value &B, Scalar 
   if (!A.isConstant() || !B.isConstant())
     spend(Operation == Op::Div || Operation == Op::Rem ? (B.isConstant() ? 2 : DivisionCost) : 1);
   Value Result = apply(Operation, A, B, Type);
+  if (isHost() && Operation == Op::Sub && Muted == 0)
+    Host.subtract(A.From, B.From);
+  if (isRecording() && !Result.isConstant()) {
+    trackOverflow(Operation, A, B, Type, Result);
+    if (Type == DoubleType && !isa<CallExpr>(Site))
+      countDouble(Site);
+  }
   if (Result.From.isKnown())
     return Result;
   if (isComparison(Operation))

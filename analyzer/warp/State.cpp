@@ -1,5 +1,6 @@
 #include "analyzer/warp/State.h"
 
+#include "analyzer/warp/Address.h"
 #include "analyzer/warp/Arithmetic.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -21,7 +22,8 @@ bool isSame(const Value &A, const Value &B) {
 /// A cell that only one of two states has.
 Cell joinWithNothing(Cell Only, const Contents &Other, const JoinRules &Rules) {
   if (Other.HasGaps) {
-    Only.Held.From.add(Origin::Assumed | (Rules.Condition.flags() & Origin::Uncertain));
+    Only.Held.From.add(Origin::Assumed | Origin::Shaky |
+                       (Rules.Condition.flags() & Origin::Uncertain));
     Only.Held.Shape = Form::opaque(Only.Held.Shape.hash());
     Only.Held.Unsure = AllLanes;
   }
@@ -150,6 +152,9 @@ Value State::joinValues(const Value &Mine, const State &Other, const Value &Thei
     Result.From.add(Rules.Condition.flags() & Origin::Uncertain);
     if ((Both & Differ) != 0)
       Result.From.add(Origin::Assumed);
+    if (const unsigned Lane = gpu::firstLane(Both & Differ);
+        Both != 0 && Address(Mine.Bits[Lane]).base() != Address(Theirs.Bits[Lane]).base())
+      Result.From.add(Origin::Shaky);
     if (Active != Other.Active)
       Result.From.add(Origin::Thread);
     if (Result.isConstant())
@@ -183,7 +188,16 @@ void State::join(State Other, const JoinRules &Rules) {
   Way.IsThin = Way.IsThin && Other.Way.IsThin;
   Way.Likely = (Way.Likely & Active) | (Other.Way.Likely & Other.Active);
   Way.Doubt = std::min(Way.Doubt, Other.Way.Doubt);
+  Way.Parted |= Other.Way.Parted;
+  Way.MayPart |= Other.Way.MayPart;
   Active |= Other.Active;
+  Way.Gone = (Way.Gone | Other.Way.Gone) & ~Active;
+  Way.Excluded &= Other.Way.Excluded & ~Way.Gone;
+
+  const Stamp Waited = std::max(Queue.Waited, Other.Queue.Waited);
+  if (Other.Queue.Launched > Queue.Launched)
+    Queue = Other.Queue;
+  Queue.Waited = Waited;
 }
 
 void State::revise(Stamp Since, llvm::function_ref<void(Cell &, Contents &)> Change) {

@@ -9,6 +9,10 @@
 #include <optional>
 #include <vector>
 
+namespace clang {
+class Expr;
+} // namespace clang
+
 namespace cudalint::warp {
 
 /// A reading of the interpreter's clock, which ticks once for each step.
@@ -52,6 +56,20 @@ struct Path {
   /// The lanes that the stand-ins lead here, and the number of turns taken against them.
   LaneMask Likely = AllLanes;
   unsigned Doubt = 0;
+
+  /// What those of the conditions rested on that may differ between the threads of a block.
+  Origin Parted;
+  /// The lanes that a certain condition sent another way, and those that it led out of the kernel.
+  LaneMask Excluded = 0, Gone = 0;
+  /// Whether an unknown may have sent some lanes of this very warp another way.
+  bool MayPart = false;
+};
+
+/// How far the host has run ahead of the GPU. Work is under way if it came after the last wait.
+struct Backlog {
+  Stamp Waited = 0;
+  Stamp Launched = 0;
+  const clang::Expr *Launch = nullptr;
 };
 
 struct JoinRules {
@@ -64,6 +82,7 @@ struct JoinRules {
 struct State {
   LaneMask Active = 0;
   Path Way;
+  Backlog Queue;
   std::vector<ContentsRef> Locals;
   std::vector<ContentsRef> Statics; ///< Null while an object has its initial contents.
 

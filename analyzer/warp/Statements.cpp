@@ -140,6 +140,11 @@ void Interpreter::executeReturn(const ReturnStmt *S) {
   }
   if (!Now.isLive())
     return;
+  if (isRecording() && Frames.size() == 1 &&
+      Now.Way.Parted.has(Origin::Thread | Origin::Scattered)) {
+    HasReturned = true;
+    Faults->leaveEarly();
+  }
   Current.Result =
       Current.Returned.isLive()
           ? Current.Returned.joinValues(Current.Result, Now, Result, joinRules(Now.Way.Mask))

@@ -25,7 +25,10 @@ std::uint64_t hashOf(gpu::Dim3 Size) { return mix(mix(Size.X, Size.Y), Size.Z); 
 
 /// Equal for launches that a warp cannot tell apart.
 std::uint64_t signatureOf(const Launch &Start) {
-  std::uint64_t Hash = mix(hashOf(Start.Grid.Size), hashOf(Start.Block.Size));
+  std::uint64_t Hash =
+      mix(mix(hashOf(Start.Grid.Size), hashOf(Start.Block.Size)), Start.SharedBytes.value_or(1));
+  for (const auto &Pointee : Start.Pointees)
+    Hash += Pointee.second.isPageable() ? keyOf(Start.Site) : 0;
   for (const ContentsRef &Argument : Start.Arguments)
     for (const Cell &C : Argument ? llvm::ArrayRef(Argument->Cells) : llvm::ArrayRef<Cell>()) {
       const bool IsData =
@@ -64,7 +67,12 @@ Launch withoutStandIns(Launch Start) {
 /// Whether the first trial shows something that other stand-ins might not.
 bool needsMoreTrials(const Trial &First) {
   const bool IsShaky = !First.Start.Block.origin().isKnown() || First.Start.IsInstanceGuessed;
-  return llvm::any_of(First.Accesses,
+  const bool IsSuspect =
+      !First.Hazards.empty() ||
+      llvm::any_of(llvm::make_second_range(First.ConstantReads),
+                   [](const ConstantFact &Fact) { return Fact.Addresses > 2 * Fact.Requests; });
+  return (IsShaky && IsSuspect) ||
+         llvm::any_of(First.Accesses,
                       [&](const AccessFact &Fact) {
                         return Fact.IsWasteful && (IsShaky || !Fact.From.isKnown());
                       }) ||
@@ -218,6 +226,8 @@ Study Student::run() {
     for (LaunchStudy &Launched : Result.Kernels[Index].Launches)
       runOtherTrials(Index, Launched);
   reportLosses();
+  Result.Host = std::move(Host.Facts);
+  Result.Functions = Found.Functions;
   return std::move(Result);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyzer/warp/Facts.h"
+#include "analyzer/warp/HostLog.h"
 #include "analyzer/warp/Program.h"
 
 namespace cudalint::warp {
@@ -22,6 +23,9 @@ struct LaunchFact {
 struct Study {
   std::vector<KernelStudy> Kernels;
   std::vector<LaunchFact> Launches;
+  std::vector<HostFact> Host;
+  /// The project's definitions, with templates and their instances.
+  std::vector<const clang::FunctionDecl *> Functions;
   /// What could not be analysed, other than a part of a kernel in Kernels.
   std::vector<std::string> Gaps;
 };

@@ -48,23 +48,64 @@ std::vector<Sample> sampleGrid(const Launch &Start) {
   return Samples;
 }
 
+/// Runs the warps of one launch, for their costs and their hazards or for the hazards alone.
+class Runner {
+public:
+  Runner(Program &Code, Trial &Result)
+      : Code(Code), Result(Result), Sink(Code, Result), Faults(Result.Hazards),
+        IsGridCertain(Result.Start.Grid.origin().isCertain()) {}
+
+  void run() {
+    for (const auto [Index, Next] : llvm::enumerate(sampleGrid(Result.Start))) {
+      if (Steps > SampleSteps && Index >= 2)
+        break;
+      runWarp(Next, Sink);
+      // A block that only a stand-in gives the grid proves nothing, and the first one does.
+      if (Faults.needsConfirming())
+        inspect({{0, 0, 0}, Next.Warp, 1});
+    }
+    Sink.finish();
+
+    // The largest indices are in the last block, and so are the threads that a guard turns away.
+    const gpu::Dim3 Grid = Result.Start.Grid.Size;
+    const gpu::Dim3 Last{Grid.X - 1, Grid.Y - 1, Grid.Z - 1};
+    const unsigned Warps = gpu::warpsIn(Result.Start.Block.Size);
+    const unsigned First = Sink.WantsLastBlock ? 0 : Warps - 1;
+    for (unsigned Warp = Warps; IsGridCertain && Grid.volume() > 1 && Warp-- > First;)
+      if (Steps <= SampleSteps)
+        inspect({Last, Warp, 1});
+    Faults.finish();
+  }
+
+private:
+  void runWarp(const Sample &Next, Recorder &Into) {
+    Into.beginWarp(Next.Warp, Next.Share);
+    Faults.beginWarp(Next.Block, Next.Warp, IsGridCertain || Next.Block == gpu::Dim3{0, 0, 0});
+    Interpreter Warp(Code, Result.Case, Into, Faults);
+    Warp.runWarp(Result.Start, Next.Block, Next.Warp);
+    Faults.endWarp();
+    Steps += Warp.steps();
+  }
+
+  void inspect(const Sample &Next) {
+    Trial Unwanted{Result.Start};
+    Recorder Into(Code, Unwanted);
+    runWarp(Next, Into);
+  }
+
+  Program &Code;
+  Trial &Result;
+  Recorder Sink;
+  HazardLog Faults;
+  const bool IsGridCertain;
+  unsigned Steps = 0;
+};
+
 } // namespace
 
 Trial runTrial(Program &Code, const Launch &Start, Scenario Case) {
-  Trial Result;
-  Result.Start = Start;
-  Result.Case = Case;
-  Recorder Sink(Code, Result);
-  unsigned Steps = 0;
-  for (const auto [Index, Next] : llvm::enumerate(sampleGrid(Start))) {
-    if (Steps > SampleSteps && Index >= 2)
-      break;
-    Sink.beginWarp(Next.Warp, Next.Share);
-    Interpreter Warp(Code, Case, Sink);
-    Warp.runWarp(Result.Start, Next.Block, Next.Warp);
-    Steps += Warp.steps();
-  }
-  Sink.finish();
+  Trial Result{Start, Case};
+  Runner(Code, Result).run();
   return Result;
 }
 

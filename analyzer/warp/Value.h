@@ -90,7 +90,7 @@ using UnknownId = std::uint16_t;
 /// What a value was computed from.
 class Origin {
 public:
-  enum Flag : std::uint8_t {
+  enum Flag : std::uint16_t {
     Assumed = 1,   ///< A stand-in for something that all lanes share, such as `n`.
     Data = 2,      ///< Read from device memory.
     Scattered = 4, ///< Data that each lane read from an address of its own.
@@ -99,12 +99,18 @@ public:
     Counter = 32,  ///< A variable that a loop steps.
     Scaled = 64,   ///< An index times an unknown, with no plain index added yet: `i * n`.
     Indexed = 128, ///< An address with a subscript that is not a compile-time constant.
+    /// Good enough to estimate a cost, but not to call anything a fault: a global that unseen code
+    /// may have changed, or a pointer to one of several objects.
+    Shaky = 256,
+    Wrapped = 512, ///< A product of indices that did not fit into its 32 bits.
   };
-  static constexpr unsigned Uncertain = Assumed | Data | Scattered;
+  static constexpr unsigned Unknown = Assumed | Data | Scattered;
+  static constexpr unsigned Uncertain = Unknown | Shaky;
   static constexpr unsigned Position = Thread | Block | Counter;
 
   bool has(unsigned Any) const { return (Flags & Any) != 0; }
-  bool isKnown() const { return !has(Uncertain); }
+  bool isKnown() const { return !has(Unknown); }
+  bool isCertain() const { return !has(Uncertain); }
   unsigned flags() const { return Flags; }
   void add(unsigned More) { Flags |= More; }
   void remove(unsigned Fewer) { Flags &= ~Fewer; }
@@ -122,8 +128,8 @@ public:
   friend Origin operator|(Origin A, const Origin &B) { return A |= B; }
 
 private:
-  std::uint8_t Flags = 0;
-  std::uint8_t Count = 0;
+  std::uint16_t Flags : 12 = 0;
+  std::uint16_t Count : 4 = 0;
   std::array<UnknownId, 7> Unknowns{}; ///< The first few; the rest are dropped.
 };
 

@@ -29,6 +29,27 @@ unsigned sourceLane(Builtin Kind, unsigned Lane, std::uint64_t Operand, std::uin
   }
 }
 
+/// The group of a `sync` of cooperative groups, or nothing.
+llvm::StringRef groupOf(const FunctionDecl *Function) {
+  if (plainName(Function) != "sync")
+    return "";
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(Function))
+    return plainName(Method->getParent());
+  return Function->param_empty() ? ""
+                                 : plainName(Function->getParamDecl(0)
+                                                 ->getType()
+                                                 .getNonReferenceType()
+                                                 ->getAsCXXRecordDecl());
+}
+
+bool isBlockBarrier(const FunctionDecl *Function) {
+  return plainName(Function).starts_with("__syncthreads") || groupOf(Function) == "thread_block";
+}
+
+bool isWarpBarrier(const FunctionDecl *Function) {
+  return plainName(Function) == "__syncwarp" || groupOf(Function) == "coalesced_group";
+}
+
 } // namespace
 
 Value Interpreter::specialRegister(Register Which, unsigned Axis) {
@@ -45,13 +66,13 @@ Value Interpreter::specialRegister(Register Which, unsigned Axis) {
   case Register::BlockDim:
     // Sure even if assumed: the warp was cut from this shape, and other trials try other shapes.
     return Value::runtime(Running->Block.Size[Axis], Hash,
-                          Running->Block.From[Axis].flags() & Origin::Assumed);
+                          Running->Block.From[Axis].flags() & (Origin::Assumed | Origin::Shaky));
   case Register::GridDim:
     break;
   }
   Value Size = Value::runtime(Running->Grid.Size[Axis], Hash);
   Size.From = Running->Grid.From[Axis];
-  Size.From.remove(~Origin::Assumed);
+  Size.From.remove(~(Origin::Assumed | Origin::Shaky));
   Size.Unsure = Size.From.isKnown() ? 0 : AllLanes;
   return Size;
 }
@@ -78,6 +99,8 @@ Value Interpreter::shuffle(Builtin Kind, const Call &C) {
   const Lanes Source = Lanes::generate(
       [&](unsigned Lane) { return sourceLane(Kind, Lane, Operand.Bits[Lane], Width[Lane]); });
 
+  if (Operand.From.isCertain() && C.Arguments.back().From.isCertain())
+    checkSources(Kind, Source, C.Site);
   Value Result = Value::runtime(Source.map([&](std::uint64_t Lane) { return Sent.Bits[Lane]; }),
                                 mix(keyOf(C.Site), Clock));
   Result.From = Sent.From;
@@ -104,11 +127,19 @@ Value Interpreter::vote(Builtin Kind, const Call &C) {
     Result.From.add(Origin::Assumed | Origin::Data);
     Result.Unsure = AllLanes;
   }
+  // Who takes part may rest on an unknown too.
+  Result.From.add(Now.Way.Parted.isCertain() && Predicate.From.isCertain() ? 0 : Origin::Shaky);
   return Result;
 }
 
 Value Interpreter::callWarp(const Callee &Kind, const Call &C) {
   spend(1);
+  if (Kind.Kind >= Builtin::Barrier && Kind.Kind != Builtin::ActiveMask)
+    checkMask(C);
+  if (isBlockBarrier(C.Function))
+    checkBarrier(C.Site);
+  if (isBlockBarrier(C.Function) || (Kind.Kind == Builtin::Barrier && !isWarpBarrier(C.Function)))
+    orderBlock(C.Site);
   switch (Kind.Kind) {
   case Builtin::ReadRegister:
     return specialRegister(Kind.Which, Kind.Axis);

@@ -52,7 +52,8 @@ for program in ("chromium", "dpkg-shlibdeps", "nvim", "pre-commit"):
 browser = ["chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
            "--disable-background-networking", "--disable-component-update", "--disable-sync"]
 # Chromium does not start as root otherwise.
-config.substitutions.append(("%chromium", shlex.join(browser + ["--no-sandbox"] * (os.geteuid() == 0))))
+browser += ["--no-sandbox"] * (os.geteuid() == 0)
+config.substitutions.append(("%chromium", shlex.join(browser)))
 if os.environ.get("CUDA_LINT_SLOW_TESTS"):
     config.available_features.add("slow")
 if "ASAN_OPTIONS" in os.environ:

@@ -6,6 +6,10 @@
 #define __CUDACC_VER_MINOR__ (CUDA_VERSION % 1000 / 10)
 #define __CUDACC_VER_BUILD__ 0
 
+// Clang knows this only for HIP, and would take the variable for the host's.
+#undef __managed__
+#define __managed__ __attribute__((device))
+
 // nvcc has min and max on the host too, and for mixed argument types on both sides. As templates
 // these lose to any overload that the program declares itself.
 #define CUDA_LINT_MIN_MAX(SIDE, A, B, RESULT)                                                      \
@@ -76,6 +80,10 @@ __device__ void __nv_atomic_thread_fence(int, int = 0);
 #if CUDA_VERSION >= 13000
 extern "C" cudaError_t cudaThreadSynchronize();
 extern "C" cudaError_t cudaThreadExit();
+extern "C" cudaError_t cudaThreadSetLimit(cudaLimit, size_t);
+extern "C" cudaError_t cudaThreadGetLimit(size_t *, cudaLimit);
+extern "C" cudaError_t cudaThreadSetCacheConfig(cudaFuncCache);
+extern "C" cudaError_t cudaThreadGetCacheConfig(cudaFuncCache *);
 #endif
 
 #if CUDA_VERSION >= 12000
@@ -101,4 +109,15 @@ template <class... Arguments> cudaError_t cudaBindTexture(Arguments &&...);
 template <class... Arguments> cudaError_t cudaBindTexture2D(Arguments &&...);
 template <class... Arguments> cudaError_t cudaBindTextureToArray(Arguments &&...);
 template <class Texture> cudaError_t cudaUnbindTexture(const Texture &);
+template <class T, int Dimensions = 1> struct surface {};
+#define CUDA_LINT_SURFACE(NAME)                                                                    \
+  template <class T, int D, class... Coordinates>                                                  \
+  __device__ void NAME##write(T, const surface<void, D> &, Coordinates...);                        \
+  template <class T, int D, class... Coordinates>                                                  \
+  __device__ void NAME##read(T *, const surface<void, D> &, Coordinates...);
+CUDA_LINT_SURFACE(surf1D)
+CUDA_LINT_SURFACE(surf2D)
+CUDA_LINT_SURFACE(surf3D)
+#undef CUDA_LINT_SURFACE
+template <class... Arguments> cudaError_t cudaBindSurfaceToArray(Arguments &&...);
 #endif

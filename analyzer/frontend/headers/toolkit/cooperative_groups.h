@@ -13,6 +13,7 @@ struct thread_group {
 };
 
 struct thread_block : thread_group {
+  __device__ static void sync();
   __device__ static dim3 group_index() { return blockIdx; }
   __device__ static dim3 thread_index() { return threadIdx; }
   __device__ static dim3 group_dim() { return blockDim; }

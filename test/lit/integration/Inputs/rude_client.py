@@ -20,7 +20,8 @@ def frame(body: bytes) -> bytes:
 
 
 def message(method: str, params: Any = None, **more: Any) -> bytes:
-    return frame(json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more}).encode())
+    body = {"jsonrpc": "2.0", "method": method, "params": params, **more}
+    return frame(json.dumps(body).encode())
 
 
 def receive() -> Any:
@@ -41,7 +42,8 @@ assert refusal(b"junk\r\nContent-Length: -1\r\n\r\n" + frame(b'{"cut": ')) == -3
 assert refusal(frame(b"[" * 100_000 + b"]" * 100_000)) == -32700
 assert refusal(frame(b"7")) == -32600
 assert refusal(message("no/such", id=3)) == -32601
-assert refusal(message("textDocument/didOpen", 5) + message("textDocument/hover", [], id=4)) == -32602
+assert refusal(message("textDocument/didOpen", 5)
+               + message("textDocument/hover", [], id=4)) == -32602
 
 uri = Path("new.cu").absolute().as_uri()
 text = Path(sys.argv[1]).read_text(encoding="utf-8")

@@ -1,0 +1,26 @@
+// What the rules about hazards share.
+#pragma once
+
+#include "analyzer/driver/Evidence.h"
+
+namespace cudalint {
+
+/// Calls \p Describe for each hazard of one of \p Kinds, with a finding whose severity says how
+/// sure it is. Reports the finding at the hazard's site if it has been given a message.
+void reportHazards(
+    RuleContext &Context, std::initializer_list<warp::Hazard::Kind> Kinds,
+    llvm::function_ref<void(Finding &, const warp::Hazard &, const warp::Trial &)> Describe);
+
+/// "lanes 0, 1, 2 … 31 of warp 3".
+std::string describeThreads(const warp::Hazard &Seen);
+
+/// "writing 'tile'".
+std::string describeAccess(const warp::Hazard &Seen);
+
+/// "memory from malloc at main.cu:12", or "the host variable 'table'".
+std::string describeMemory(const TranslationUnit &Unit, const warp::Allocation &Memory);
+
+/// The bytes of the static shared variables that the kernel reads. The compiler drops the others.
+std::uint64_t staticSharedBytes(const RuleContext &Context, const warp::Trial &Run);
+
+} // namespace cudalint

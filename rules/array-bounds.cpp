@@ -1,0 +1,36 @@
+// Reports accesses outside an array whose size is declared.
+
+#include "analyzer/driver/Faults.h"
+#include "rules/Rules.h"
+
+#include <clang/AST/Expr.h>
+#include <llvm/Support/MathExtras.h>
+
+namespace cudalint {
+
+using warp::Hazard;
+
+void checkArrayBounds(RuleContext &Context) {
+  reportHazards(
+      Context, {Hazard::OutOfBounds}, [&](Finding &F, const Hazard &Seen, const warp::Trial &) {
+        const auto Element = static_cast<std::int64_t>(
+            std::max<std::uint64_t>(Context.Code.sizeOf(Context.Code.Context.getBaseElementType(
+                                        Seen.Declaration->getType())),
+                                    1));
+        // The first element that is outside, of an access that may cover several.
+        const std::int64_t Index = Seen.Offset < 0
+                                       ? llvm::divideFloorSigned(Seen.Offset, Element)
+                                       : std::max<std::int64_t>(Seen.Offset, Seen.Number) / Element;
+        F.Subject = Seen.Array;
+        F.Message = describeAccess(Seen) + " out of bounds: element " + std::to_string(Index) +
+                    " of " + std::to_string(Seen.Number / Element);
+        F.Evidence = "outside its " + counted(Seen.Number, "byte") + ": " + describeThreads(Seen) +
+                     ", the first at byte " + std::to_string(Seen.Offset);
+        F.Advice = "guard the access, correct the index, or make the array larger";
+        if (Context.Code.isInProject(Seen.Declaration))
+          F.Related.push_back({"'" + Seen.Array + "' is declared here",
+                               Context.Unit.locate(Seen.Declaration->getLocation())});
+      });
+}
+
+} // namespace cudalint

@@ -1,0 +1,77 @@
+// Reports float arithmetic that a literal or a call turns into double arithmetic.
+
+#include "analyzer/driver/Evidence.h"
+#include "analyzer/rewrite/Promotions.h"
+#include "rules/Rules.h"
+
+#include <clang/AST/Expr.h>
+
+namespace cudalint {
+namespace {
+
+using namespace clang;
+
+/// In cycles of a multiprocessor, for one warp.
+double cyclesOf(const gpu::Architecture &Arch, double Operations, double Conversions) {
+  return gpu::hasFastDoubles(Arch) ? Operations / 2 + 2 * Conversions
+                                   : 16 * (Operations + Conversions);
+}
+
+struct Site {
+  Promotion Found;
+  double Runs = 0, Operations = 0;
+};
+
+void checkFunction(RuleContext &Context, const warp::Trial &Run, const FunctionDecl *Function) {
+  // A function of the math library is a few dozen operations.
+  constexpr double CallOperations = 20;
+  const ParentMap Parents(Function->getBody());
+  llvm::MapVector<const Expr *, Site> Sites;
+  for (const auto &[Operation, Runs] : Run.DoubleOperations)
+    if (const auto Found = Runs.Function == Function
+                               ? promotionAround(Parents, Operation, Context.Code)
+                               : std::nullopt) {
+      Site &Entry = Sites[Found->Whole];
+      Entry = {*Found, std::max(Entry.Runs, Runs.Count),
+               Entry.Operations + Runs.Count * (isa<CallExpr>(Operation) ? CallOperations : 1)};
+    }
+  std::vector<Promotion> All;
+  for (const Site &Entry : llvm::make_second_range(Sites))
+    All.push_back(Entry.Found);
+  // One fix serves the whole function, since each has to be checked.
+  Finding Common{.Level = Severity::Note};
+  Context.offer(Common, keepSingle, llvm::ArrayRef(All));
+
+  for (const Site &Entry : llvm::make_second_range(Sites)) {
+    const Expr *Cause = Entry.Found.Causes.front();
+    const std::string Text = Context.Unit.spelling(Cause->getSourceRange());
+    Finding F = Common;
+    F.Message =
+        "float arithmetic is done in double, because of " + (!Text.empty() ? "'" + Text + "'"
+                                                             : isa<CallExpr>(Cause) ? "a call"
+                                                                                    : "a literal");
+    F.Evidence =
+        "it takes " + counted(Entry.Found.Conversions, "conversion") + ", and " +
+        Context.Rewriting.Arch.Name + " runs doubles at " +
+        (gpu::hasFastDoubles(Context.Rewriting.Arch) ? "half" : "a thirty-second or less of") +
+        " the rate of floats";
+    F.Advice = "give the literals the suffix 'f', and call the float versions of functions";
+    F.Slowdown = gpu::slowdownBy(Run.Total, cyclesOf(Context.Rewriting.Arch, Entry.Operations,
+                                                     Entry.Runs * Entry.Found.Conversions));
+    Context.report(std::move(F), Entry.Found.Whole->getSourceRange(), Run.Start.Kernel);
+  }
+}
+
+} // namespace
+
+void checkDoublePromotion(RuleContext &Context) {
+  Context.forEachLaunch([&](const warp::LaunchStudy &Launched) {
+    llvm::SetVector<const FunctionDecl *> Functions;
+    for (const warp::Tally &Runs : llvm::make_second_range(Launched.main().DoubleOperations))
+      Functions.insert(Runs.Function);
+    for (const FunctionDecl *Function : Functions)
+      checkFunction(Context, Launched.main(), Function);
+  });
+}
+
+} // namespace cudalint

@@ -1,0 +1,167 @@
+// Reports launches and declarations that no GPU accepts.
+
+#include "analyzer/driver/Faults.h"
+#include "analyzer/rewrite/Syntax.h"
+#include "rules/Rules.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/AST/Expr.h>
+
+namespace cudalint {
+namespace {
+
+using namespace clang;
+using warp::Hazard;
+
+void report(RuleContext &Context, SourceRange Where, const FunctionDecl *Kernel,
+            std::string Message, std::string Evidence, std::string Advice) {
+  Context.report({.Level = Severity::Error,
+                  .Message = std::move(Message),
+                  .Evidence = std::move(Evidence),
+                  .Advice = std::move(Advice)},
+                 Where, Kernel);
+}
+
+bool isCertain(const warp::Origin &From) { return From.isCertain() && From.unknowns().empty(); }
+
+std::optional<std::uint64_t> launchBound(const FunctionDecl *Kernel) {
+  const auto *Bounds = Kernel ? Kernel->getAttr<CUDALaunchBoundsAttr>() : nullptr;
+  if (!Bounds || Bounds->getMaxThreads()->isValueDependent())
+    return std::nullopt;
+  const auto Most = Bounds->getMaxThreads()->getIntegerConstantExpr(Kernel->getASTContext());
+  return Most && Most->isStrictlyPositive() ? std::optional(Most->getLimitedValue()) : std::nullopt;
+}
+
+void checkShape(RuleContext &Context, const warp::Launch &Start) {
+  const auto Fail = [&](const std::string &Message, const char *Advice) {
+    report(Context, Start.Site->getSourceRange(), Start.Kernel, Message,
+           "the launch fails, and the kernel never runs", Advice);
+  };
+  for (const auto &[Name, Shape, Limit] : {std::tuple("block", Start.Block, gpu::MaxBlock),
+                                           std::tuple("grid", Start.Grid, gpu::MaxGrid)})
+    for (unsigned Axis = 0; Axis < 3; ++Axis) {
+      if (!isCertain(Shape.From[Axis]) ||
+          (Shape.Size[Axis] != 0 && Shape.Size[Axis] <= Limit[Axis]))
+        continue;
+      const std::string Side = std::string("the ") + Name + "'s " + "xyz"[Axis] + " is " +
+                               std::to_string(Shape.Size[Axis]);
+      if (Shape.Size[Axis] == 0)
+        Fail(Side, "round the division up, or skip the launch when there is no work");
+      else
+        Fail(Side + ", and the limit is " + std::to_string(Limit[Axis]),
+             "put the large dimension into the grid's x, or let each thread loop");
+      return;
+    }
+  if (!isCertain(Start.Block.origin()))
+    return;
+  const std::uint64_t Threads = Start.Block.Size.volume();
+  const std::string Block = "the block has " + std::to_string(Threads) + " threads";
+  if (Threads > gpu::MaxBlockThreads)
+    Fail(Block + " (" + Start.Block.Size.str() + "), and the limit is 1024",
+         "use a smaller block and a larger grid");
+  else if (const auto Bound = launchBound(Start.Kernel); Bound && Threads > *Bound)
+    Fail(Block + ", and the kernel's __launch_bounds__ allow " + std::to_string(*Bound),
+         "use a smaller block, or raise the bound");
+}
+
+/// Whether the file may raise the limit on dynamic shared memory for \p Kernel.
+bool mayOptIn(const RuleContext &Context, const FunctionDecl *Kernel) {
+  if (llvm::none_of(Context.Unit.log().Mentions, [](const auto &Entry) {
+        return Entry.first->getName().contains("MaxDynamicShared") ||
+               Entry.first->getName().contains("MAX_DYNAMIC_SHARED");
+      }))
+    return false;
+  const auto Concerns = [&](const CallExpr *Call) {
+    const auto *Callee = dyn_cast_or_null<NamedDecl>(Call->getCalleeDecl());
+    if (!warp::plainName(Callee).ends_with("SetAttribute") || Call->getNumArgs() == 0)
+      return false;
+    for (const Stmt *Part : nodesOf(Call->getArg(0)))
+      if (const auto *Name = dyn_cast<DeclRefExpr>(Part);
+          Name && isa<FunctionDecl>(Name->getDecl()))
+        return Name->getDecl()->getDeclName() == Kernel->getDeclName() ||
+               !Name->getDecl()->hasAttr<CUDAGlobalAttr>();
+    return true;
+  };
+  return llvm::any_of(Context.Studied.Functions, [&](const FunctionDecl *Function) {
+    // A call with errors is dropped from the AST.
+    const SourceRange Text = Function->getSourceRange();
+    return (Context.Code.errorIn(Function) &&
+            llvm::StringRef(Context.Unit.tokensOf(Text)).contains("SetAttribute")) ||
+           llvm::any_of(nodesOf(Function->getBody()), [&](const Stmt *Node) {
+             return isa<CallExpr>(Node) && Concerns(cast<CallExpr>(Node));
+           });
+  });
+}
+
+void checkSharedMemory(RuleContext &Context, const warp::Trial &Run) {
+  const warp::Launch &Start = Run.Start;
+  const std::uint64_t Static = Start.IsInstanceGuessed ? 0 : staticSharedBytes(Context, Run);
+  // Code for one architecture's own features may declare all that it has.
+  const bool IsSpecific = Context.Rewriting.Arch.Name.ends_with('a');
+  if (Static > (IsSpecific ? gpu::MaxSharedBytes : gpu::MaxStaticSharedBytes)) {
+    report(Context, Start.Kernel->getLocation(), Start.Kernel,
+           "the kernel declares " + std::to_string(Static) +
+               " bytes of shared memory, and the limit is " +
+               std::to_string(IsSpecific ? gpu::MaxSharedBytes : gpu::MaxStaticSharedBytes),
+           "ptxas refuses to compile it",
+           "use smaller tiles, or 'extern __shared__' memory with cudaFuncSetAttribute");
+    return;
+  }
+  if (!Start.Site || !Start.SharedBytes)
+    return;
+  const std::uint64_t Total = Static + *Start.SharedBytes;
+  const std::string Asks = "the launch needs " + std::to_string(Total) + " bytes of shared memory";
+  const std::string Parts = std::to_string(Static) + " are static and " +
+                            std::to_string(*Start.SharedBytes) + " dynamic, so the launch fails";
+  if (Total > gpu::MaxSharedBytes)
+    report(Context, Start.Site->getSourceRange(), Start.Kernel,
+           Asks + ", and no GPU gives more than " + std::to_string(gpu::MaxSharedBytes), Parts,
+           "use smaller tiles");
+  else if (Total > gpu::MaxStaticSharedBytes && *Start.SharedBytes != 0 &&
+           !mayOptIn(Context, Start.Kernel))
+    report(Context, Start.Site->getSourceRange(), Start.Kernel,
+           Asks + ", and the kernel has not opted in to more than 49152", Parts,
+           "call cudaFuncSetAttribute with cudaFuncAttributeMaxDynamicSharedMemorySize first");
+  for (const Hazard &Seen : Run.Hazards)
+    if (Seen.What == Hazard::BeyondDynamicShared && Run.Gap.empty())
+      report(Context, Start.Site->getSourceRange(), Start.Kernel,
+             "the launch gives " + counted(Seen.Number, "byte") +
+                 " of dynamic shared memory, and '" + Seen.Array + "' needs more",
+             "beyond them, " + describeAccess(Seen) + " at " +
+                 Context.Unit.describe(Seen.Site->getBeginLoc()) + ": " + describeThreads(Seen) +
+                 ", the first at byte " + std::to_string(Seen.Offset),
+             "pass the size in bytes, not in elements, as the third argument of <<<>>>");
+}
+
+void sumConstants(RuleContext &Context, const DeclContext *Scope, std::uint64_t &Total) {
+  for (const Decl *D : Scope->noload_decls()) {
+    if (!Context.Code.isInProject(D))
+      continue;
+    if (isa<NamespaceDecl, LinkageSpecDecl>(D))
+      sumConstants(Context, cast<DeclContext>(D), Total);
+    const auto *Variable = dyn_cast<VarDecl>(D);
+    const auto *Mark = Variable ? Variable->getAttr<CUDAConstantAttr>() : nullptr;
+    if (!Mark || Mark->isImplicit() || !Variable->isThisDeclarationADefinition())
+      continue;
+    const std::uint64_t Before =
+        std::exchange(Total, Total + Context.Code.sizeOf(Variable->getType()));
+    if (Before <= gpu::MaxConstantBytes && Total > gpu::MaxConstantBytes)
+      report(Context, Variable->getLocation(), nullptr,
+             "'" + Variable->getNameAsString() + "' brings the constant memory to " +
+                 std::to_string(Total) + " bytes, and the limit is 65536",
+             "ptxas refuses to compile the file", "declare the largest table '__device__ const'");
+  }
+}
+
+} // namespace
+
+void checkLaunchLimits(RuleContext &Context) {
+  for (const warp::LaunchFact &Fact : Context.Studied.Launches)
+    checkShape(Context, Fact.Start);
+  Context.forEachLaunch(
+      [&](const warp::LaunchStudy &Launched) { checkSharedMemory(Context, Launched.main()); });
+  std::uint64_t Constants = 0;
+  sumConstants(Context, Context.Code.Context.getTranslationUnitDecl(), Constants);
+}
+
+} // namespace cudalint

@@ -1,0 +1,31 @@
+// Reports accesses at an address that is not a multiple of their size.
+
+#include "analyzer/driver/Faults.h"
+#include "rules/Rules.h"
+
+#include <clang/AST/Expr.h>
+
+namespace cudalint {
+
+using warp::Hazard;
+
+void checkMisalignedAccess(RuleContext &Context) {
+  reportHazards(
+      Context, {Hazard::Misaligned}, [&](Finding &F, const Hazard &Seen, const warp::Trial &) {
+        const std::string Size = std::to_string(Seen.Bytes);
+        F.Subject = Seen.Array;
+        F.Message = "misaligned " + Size + "-byte access " + describeAccess(Seen) +
+                    ": its address is not a multiple of " + Size;
+        F.Evidence = "off by " +
+                     counted(static_cast<std::uint64_t>(Seen.Offset) % Seen.Bytes, "byte") +
+                     " in the first of " + describeThreads(Seen);
+        if (!Seen.Declaration && !Seen.Memory.isAligned())
+          F.Evidence += "; if the pointer suits these lanes, it does not suit their neighbours";
+        if (Seen.Sureness != Hazard::Certain)
+          F.Assumptions.emplace_back("these lanes get here");
+        F.Advice = "keep the offset a multiple of " + Size +
+                   " bytes, pad the rows, or move the odd elements one by one";
+      });
+}
+
+} // namespace cudalint

@@ -1,0 +1,41 @@
+// Reports shared memory that one thread reads and another writes, with nothing to order them.
+
+#include "analyzer/driver/Faults.h"
+#include "rules/Rules.h"
+
+#include <clang/AST/Expr.h>
+
+namespace cudalint {
+
+using warp::Hazard;
+
+void checkMissingBarrier(RuleContext &Context) {
+  // Before Volta, the lanes of a warp ran in step.
+  constexpr unsigned FirstWithIndependentLanes = 70;
+  llvm::DenseSet<std::pair<const clang::FunctionDecl *, const clang::ValueDecl *>> Reported;
+  const auto Describe = [&](Finding &F, const Hazard &Seen, const warp::Trial &Run) {
+    const bool IsInWarp = Seen.What == Hazard::RaceInWarp;
+    // The steps of an unrolled reduction are one mistake.
+    if (IsInWarp && (Context.Rewriting.Arch.Number < FirstWithIndependentLanes ||
+                     !Reported.insert({Seen.Function, Seen.Declaration}).second))
+      return;
+    // With rows of the wrong length, two threads meet that never would.
+    if (Run.Start.IsBlockGuessed && Run.Start.Block.Size.Y > 1)
+      F.Level = Severity::Note;
+    F.Subject = Seen.Array;
+    F.Message = "reading '" + Seen.Array + "' races with a write by another " +
+                (IsInWarp ? "lane: no __syncwarp()" : "warp: no __syncthreads()") + " lies between";
+    F.Evidence = describeThreads(Seen) + " reads byte " + std::to_string(Seen.Offset) + ", which " +
+                 (IsInWarp ? "lane " : "warp ") + std::to_string(Seen.OtherParty) + " writes at " +
+                 Context.Unit.describe(Seen.Other->getBeginLoc());
+    F.Advice = IsInWarp
+                   ? "put __syncwarp() between the write and the read, or pass the values with "
+                     "__shfl_down_sync; 'volatile' does not keep the lanes in step"
+                   : "put __syncthreads() between the two, in a loop also before the next "
+                     "turn's write";
+    Context.relate(F, "written here", Seen.Other);
+  };
+  reportHazards(Context, {Hazard::RaceBetweenWarps, Hazard::RaceInWarp}, Describe);
+}
+
+} // namespace cudalint

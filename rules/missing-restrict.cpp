@@ -1,0 +1,44 @@
+// Reports read-only pointers whose loads are repeated because a store might have hit them.
+
+#include "analyzer/driver/Evidence.h"
+#include "rules/Rules.h"
+
+#include <clang/AST/Expr.h>
+
+namespace cudalint {
+
+void checkMissingRestrict(RuleContext &Context) {
+  // One for each warp, less the rounding of the sampled shares.
+  constexpr double LeastReloads = 0.9;
+  Context.forEachLaunch([&](const warp::LaunchStudy &Launched) {
+    const warp::Trial &Run = Launched.main();
+    llvm::MapVector<std::uint64_t, std::pair<const clang::Expr *, warp::ReloadFact>> ByArray;
+    for (const auto &[Site, Fact] : Run.Reloads)
+      if (const auto [Entry, IsNew] = ByArray.insert({Fact.Array.bits(), {Site, Fact}}); !IsNew) {
+        Entry->second.second.Count += Fact.Count;
+        Entry->second.second.CachePasses += Fact.CachePasses;
+      }
+    for (const auto &[Site, Fact] : llvm::make_second_range(ByArray)) {
+      const warp::Object &Array = *Context.Code.objectAt(Fact.Array);
+      const bool IsWritten = llvm::any_of(Run.Accesses, [&](const warp::AccessFact &Access) {
+        return Access.Op != gpu::Operation::Load && Access.Array == Array.Name;
+      });
+      if (IsWritten || Fact.Count < LeastReloads || !Array.Parameter ||
+          !Array.Parameter->getType()->isPointerType())
+        continue;
+      Finding F;
+      F.Message = "'" + Array.Name + "' is only read, but may alias what the kernel writes: " +
+                  counted(Fact.Count, "repeated load") + " per thread";
+      F.Evidence = "the load at " + Context.Unit.describe(Site->getBeginLoc()) +
+                   " has to be repeated after the store at " +
+                   Context.Unit.describe(Fact.Store->getBeginLoc());
+      F.Advice = "declare the pointers '__restrict__', or keep the value in a variable";
+      F.Slowdown = gpu::slowdown(Run.Total, {2 * Fact.Count, Fact.CachePasses});
+      Context.relate(F, "loaded again here", Site);
+      Context.offer(F, markRestrict, Run.Start.Kernel);
+      Context.report(std::move(F), Array.Parameter->getLocation(), Run.Start.Kernel);
+    }
+  });
+}
+
+} // namespace cudalint

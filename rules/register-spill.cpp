@@ -1,0 +1,39 @@
+// Reports the kernels in which ptxas has run out of registers.
+
+#include "analyzer/driver/Evidence.h"
+#include "rules/Rules.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/AST/Expr.h>
+
+namespace cudalint {
+
+void checkRegisterSpill(RuleContext &Context) {
+  Context.forEachLaunch([&](const warp::LaunchStudy &Launched) {
+    const warp::Trial &Run = Launched.main();
+    const Resources *Real = Context.Compiled.find(Run.Start.Kernel);
+    if (!Real || Real->SpillStoreBytes + Real->SpillLoadBytes == 0)
+      return;
+    Finding F;
+    F.Message = "the kernel spills registers: " + counted(Real->SpillStoreBytes, "byte") +
+                " of stores and " + counted(Real->SpillLoadBytes, "byte") + " of loads per thread";
+    F.Evidence = "ptxas gives " + instanceName(Run.Start.Kernel) + " " +
+                 counted(Real->Registers, "register") + " on " + Context.Rewriting.Arch.Name;
+    F.Advice = Run.Start.Kernel->hasAttr<clang::CUDALaunchBoundsAttr>()
+                   ? "loosen __launch_bounds__, unroll less, or give each thread a smaller tile"
+                   : "unroll less, or give each thread a smaller tile";
+    F.Price = Cost{"spill-bytes-per-thread",
+                   static_cast<double>(Real->SpillStoreBytes + Real->SpillLoadBytes), 0};
+    // ptxas counts each instruction once. Half of them are taken to be in the busiest loop, and a
+    // spilled word is a line for the warp.
+    const double Turns = (1 + Run.MostTurns) / 2;
+    const double Words = F.Price->Actual / gpu::BankBytes * Turns;
+    const double Stored = static_cast<double>(Real->SpillStoreBytes) / gpu::BankBytes * Turns;
+    const gpu::Work Traffic{Words, Words, Stored * gpu::LineBytes / gpu::SectorBytes};
+    gpu::Work Total = Run.Total;
+    F.Slowdown = gpu::slowdown(Total += Traffic, Traffic);
+    Context.report(std::move(F), Run.Start.Kernel->getLocation(), Run.Start.Kernel);
+  });
+}
+
+} // namespace cudalint

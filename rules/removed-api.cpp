@@ -1,0 +1,195 @@
+// Reports what newer toolkits and GPUs no longer have.
+
+#include "analyzer/driver/Evidence.h"
+#include "analyzer/rewrite/Editor.h"
+#include "analyzer/rewrite/Syntax.h"
+#include "rules/Rules.h"
+
+#include <clang/AST/Expr.h>
+
+namespace cudalint {
+namespace {
+
+using namespace clang;
+using llvm::StringRef;
+
+struct Removal {
+  enum Category : std::uint8_t { Renamed, Function, Field, Intrinsic, Reference };
+  StringRef Name;
+  Category Kind;
+  StringRef Version, Replacement;
+};
+
+constexpr StringRef TextureObject = "a texture object from cudaCreateTextureObject";
+constexpr StringRef SurfaceObject = "a surface object from cudaCreateSurfaceObject";
+
+constexpr auto Removals = std::to_array<Removal>({
+    {"texture", Removal::Reference, "12.0", TextureObject},
+    {"surface", Removal::Reference, "12.0", SurfaceObject},
+    {"cudaBindTexture", Removal::Function, "12.0", TextureObject},
+    {"cudaBindTexture2D", Removal::Function, "12.0", TextureObject},
+    {"cudaBindTextureToArray", Removal::Function, "12.0", TextureObject},
+    {"cudaBindTextureToMipmappedArray", Removal::Function, "12.0", TextureObject},
+    {"cudaGetTextureAlignmentOffset", Removal::Function, "12.0", TextureObject},
+    {"cudaGetTextureReference", Removal::Function, "12.0", TextureObject},
+    {"cudaUnbindTexture", Removal::Function, "12.0", "cudaDestroyTextureObject"},
+    {"cudaBindSurfaceToArray", Removal::Function, "12.0", SurfaceObject},
+    {"cudaGetSurfaceReference", Removal::Function, "12.0", SurfaceObject},
+    {"cudaThreadExit", Removal::Renamed, "13.0", "cudaDeviceReset"},
+    {"cudaThreadGetCacheConfig", Removal::Renamed, "13.0", "cudaDeviceGetCacheConfig"},
+    {"cudaThreadGetLimit", Removal::Renamed, "13.0", "cudaDeviceGetLimit"},
+    {"cudaThreadSetCacheConfig", Removal::Renamed, "13.0", "cudaDeviceSetCacheConfig"},
+    {"cudaThreadSetLimit", Removal::Renamed, "13.0", "cudaDeviceSetLimit"},
+    {"cudaThreadSynchronize", Removal::Renamed, "13.0", "cudaDeviceSynchronize"},
+    {"cudaLaunchCooperativeKernelMultiDevice", Removal::Function, "13.0",
+     "cudaLaunchCooperativeKernel on each device"},
+    {"clockRate", Removal::Field, "13.0", "cudaDeviceGetAttribute with cudaDevAttrClockRate"},
+    {"computeMode", Removal::Field, "13.0", "cudaDeviceGetAttribute with cudaDevAttrComputeMode"},
+    {"cooperativeMultiDeviceLaunch", Removal::Field, "13.0", "cooperativeLaunch, on each device"},
+    {"deviceOverlap", Removal::Field, "13.0", "asyncEngineCount"},
+    {"kernelExecTimeoutEnabled", Removal::Field, "13.0",
+     "cudaDeviceGetAttribute with cudaDevAttrKernelExecTimeout"},
+    {"maxTexture1DLinear", Removal::Field, "13.0", "cudaDeviceGetTexture1DLinearMaxWidth"},
+    {"memoryClockRate", Removal::Field, "13.0",
+     "cudaDeviceGetAttribute with cudaDevAttrMemoryClockRate"},
+    {"singleToDoublePrecisionPerfRatio", Removal::Field, "13.0",
+     "cudaDeviceGetAttribute with cudaDevAttrSingleToDoublePrecisionPerfRatio"},
+    {"__all", Removal::Intrinsic, "9.0", "__all_sync"},
+    {"__any", Removal::Intrinsic, "9.0", "__any_sync"},
+    {"__ballot", Removal::Intrinsic, "9.0", "__ballot_sync"},
+    {"__shfl", Removal::Intrinsic, "9.0", "__shfl_sync"},
+    {"__shfl_down", Removal::Intrinsic, "9.0", "__shfl_down_sync"},
+    {"__shfl_up", Removal::Intrinsic, "9.0", "__shfl_up_sync"},
+    {"__shfl_xor", Removal::Intrinsic, "9.0", "__shfl_xor_sync"},
+});
+
+const Removal *removalOf(StringRef Name, bool IsField) {
+  const auto *Entry = std::ranges::find(Removals, Name, &Removal::Name);
+  return Entry != Removals.end() && (Entry->Kind == Removal::Field) == IsField ? Entry : nullptr;
+}
+
+/// Whether an `#if` around \p Where tests the toolkit or the architecture, as portable code does.
+bool isUnderVersionTest(const SourceManager &Sources, SourceLocation Where) {
+  const auto [File, Offset] = Sources.getDecomposedSpellingLoc(Where);
+  llvm::SmallVector<bool> Tests;
+  for (StringRef Line : llvm::split(Sources.getBufferData(File).take_front(Offset), '\n')) {
+    if (Line = Line.ltrim(); !Line.consume_front("#"))
+      continue;
+    Line = Line.ltrim();
+    if (Line.starts_with("if"))
+      Tests.push_back(false);
+    if (Tests.empty())
+      continue;
+    if (Line.starts_with("endif"))
+      Tests.pop_back();
+    else if (Line.starts_with("if") || Line.starts_with("elif"))
+      Tests.back() |=
+          Line.contains("_VERSION") || Line.contains("__CUDACC_VER") ||
+          (Line.contains("__CUDA_ARCH__") && Line.find_first_of("<>") != StringRef::npos);
+  }
+  return llvm::is_contained(Tests, true);
+}
+
+/// The uses in the order of the source, from the AST where the headers declare the name and from
+/// the errors where they no longer do.
+class Finder {
+public:
+  explicit Finder(RuleContext &Context) : Context(Context) {
+    // HIP has no other shuffles.
+    IsHip = llvm::any_of(Context.Unit.log().MissingHeaders,
+                         [](StringRef Name) { return Name.starts_with("hip/"); });
+    if (llvm::any_of(Removals, [&](const Removal &Entry) {
+          return Context.Unit.log().Mentions.contains(&Context.Code.Context.Idents.get(Entry.Name));
+        })) {
+      visitScope(Context.Code.Context.getTranslationUnitDecl());
+      for (const FunctionDecl *Function : Context.Studied.Functions)
+        for (const Stmt *Node : nodesOf(Function->getBody()))
+          visit(Node);
+      llvm::for_each(Context.Unit.log().Errors, [&](const ParseError &Error) { visit(Error); });
+    }
+  }
+
+  llvm::MapVector<SourceLocation, const Removal *> Uses;
+
+private:
+  void add(SourceLocation Where, const Removal *Entry) {
+    if (Entry && Where.isValid() &&
+        Context.Unit.isInProject(Context.Unit.sources().getSpellingLoc(Where)) &&
+        !(IsHip && Entry->Kind == Removal::Intrinsic) &&
+        !isUnderVersionTest(Context.Unit.sources(), Where))
+      Uses.insert({Context.Unit.sources().getSpellingLoc(Where), Entry});
+  }
+
+  void add(SourceLocation Where, const NamedDecl *Target, bool IsField) {
+    if (const Removal *Entry = removalOf(warp::plainName(Target), IsField);
+        Entry && !Context.Code.isInProject(Target))
+      add(Where, Entry);
+  }
+
+  void visitScope(const DeclContext *Scope) {
+    for (const Decl *D : Scope->noload_decls()) {
+      if (!Context.Code.isInProject(D))
+        continue;
+      if (isa<NamespaceDecl, LinkageSpecDecl>(D))
+        visitScope(cast<DeclContext>(D));
+      else if (const auto *Variable = dyn_cast<VarDecl>(D))
+        add(Variable->getTypeSpecStartLoc(), Variable->getType()->getAsCXXRecordDecl(), false);
+    }
+  }
+
+  void visit(const Stmt *Node) {
+    if (const auto *Name = dyn_cast<DeclRefExpr>(Node))
+      add(Name->getLocation(), Name->getDecl(), false);
+    else if (const auto *Open = dyn_cast<UnresolvedLookupExpr>(Node);
+             Open && Open->getNumDecls() > 0)
+      add(Open->getNameLoc(), *Open->decls_begin(), false);
+    else if (const auto *Member = dyn_cast<MemberExpr>(Node);
+             Member && warp::plainName(dyn_cast<RecordDecl>(
+                           Member->getMemberDecl()->getDeclContext())) == "cudaDeviceProp")
+      add(Member->getMemberLoc(), Member->getMemberDecl(), true);
+  }
+
+  void visit(const ParseError &Error) {
+    const auto [Start, Rest] = StringRef(Error.Message).split('\'');
+    const auto [Name, End] = Rest.split('\'');
+    if (Start == "no member named " && End.starts_with(" in 'cudaDeviceProp'"))
+      add(Error.Where, removalOf(Name, true));
+    else if (Start == "use of undeclared identifier " && Name.starts_with("cuda"))
+      add(Error.Where, removalOf(Name, false));
+  }
+
+  RuleContext &Context;
+  bool IsHip = false;
+};
+
+} // namespace
+
+void checkRemovedApi(RuleContext &Context) {
+  const Finder Found(Context);
+  // One fix makes all the renames of a file, since each fix has to be checked.
+  Editor Change(Context.Unit);
+  for (const auto &[Where, Entry] : Found.Uses)
+    if (Entry->Kind == Removal::Renamed && Change.canReach(Where))
+      Change.replace(Where, Entry->Replacement);
+  const std::optional<Fix> Renames = Change.finish("rename the cudaThread functions to cudaDevice");
+
+  for (const auto &[Where, Entry] : Found.Uses) {
+    const bool IsIntrinsic = Entry->Kind == Removal::Intrinsic;
+    Finding F;
+    F.Message =
+        (Entry->Kind == Removal::Reference
+             ? Entry->Name + " references were"
+             : (Entry->Kind == Removal::Field ? "'cudaDeviceProp::" : "'") + Entry->Name + "' was")
+            .str() +
+        " removed in CUDA " + Entry->Version.str() + (IsIntrinsic ? " for sm_70 and later" : "");
+    F.Evidence = IsIntrinsic ? "CUDA 13 has no earlier target left, and so rejects it"
+                             : "nvcc rejects it from that version on";
+    F.Advice = "use " + Entry->Replacement.str() +
+               (IsIntrinsic ? ", with the mask of the lanes that take part" : "");
+    if (Entry->Kind == Removal::Renamed && Renames && Context.wantsFix(F))
+      F.Fixes.push_back(*Renames);
+    Context.report(std::move(F), Where, nullptr);
+  }
+}
+
+} // namespace cudalint

@@ -1,0 +1,65 @@
+// Reports warp intrinsics whose mask or source does not match the lanes that are there.
+
+#include "analyzer/driver/Faults.h"
+#include "analyzer/rewrite/Syntax.h"
+#include "rules/Rules.h"
+
+#include <clang/AST/Expr.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace cudalint {
+namespace {
+
+using warp::Hazard;
+
+/// Whether a shuffle's result is kept as it is, where a later test may throw it away.
+bool isKept(const Hazard &Seen) {
+  const clang::ParentMap Parents(Seen.Function->getBody());
+  const clang::Stmt *User = userOf(Parents, Seen.Site);
+  const auto *Assignment = dyn_cast_or_null<clang::BinaryOperator>(User);
+  return !User || isa<clang::DeclStmt, clang::ReturnStmt>(User) ||
+         (Assignment && Assignment->getOpcode() == clang::BO_Assign);
+}
+
+} // namespace
+
+void checkWarpMask(RuleContext &Context) {
+  llvm::DenseSet<const clang::FunctionDecl *> Suspected;
+  const auto Describe = [&](Finding &F, const Hazard &Seen, const warp::Trial &Run) {
+    const std::string Mask = "the mask 0x" + llvm::utohexstr(Seen.Number, /*LowerCase=*/true, 8);
+    if (Seen.What == Hazard::SourceBeyondBlock) {
+      if (Run.Start.IsBlockGuessed)
+        return;
+      F.Message = "the shuffle takes its value from a lane beyond the end of the block";
+      F.Evidence = "the first of " + describeThreads(Seen) + " reads lane " +
+                   std::to_string(Seen.OtherParty) + ", which has no thread";
+      F.Advice = "launch whole warps and give the spare threads a neutral value, or pass a width";
+      if (isKept(Seen)) {
+        F.Level = Severity::Note;
+        F.Assumptions.emplace_back("those lanes use the value");
+      }
+      return;
+    }
+    F.Advice = "make the call outside the condition, or take the mask from __ballot_sync before it";
+    if (Seen.What == Hazard::UnnamedCaller) {
+      F.Message = Mask + " leaves out lanes that make the call";
+      F.Evidence = "left out: " + describeThreads(Seen);
+      F.Advice = "name each lane that makes the call";
+    } else if (Seen.Sureness == Hazard::Possible) {
+      // One guard mostly stands around all the calls of a kernel.
+      if (!Suspected.insert(Run.Start.Kernel).second)
+        return;
+      F.Message = Mask + " may name lanes that do not reach the call";
+      F.Evidence = "a condition on the way rests on the lane and on something unknown";
+      F.Assumptions.emplace_back("the condition differs within a warp");
+    } else {
+      F.Message = Mask + " names " + counted(gpu::laneCount(Seen.Lanes), "lane") +
+                  " that never get to the call";
+      F.Evidence = "going another way: " + describeThreads(Seen);
+    }
+  };
+  reportHazards(Context, {Hazard::AbsentLanes, Hazard::UnnamedCaller, Hazard::SourceBeyondBlock},
+                Describe);
+}
+
+} // namespace cudalint
