@@ -115,7 +115,7 @@ private:
   void add(SourceLocation Where, const Removal *Entry) {
     if (Entry && Where.isValid() &&
         Context.Unit.isInProject(Context.Unit.sources().getSpellingLoc(Where)) &&
-        !(IsHip && Entry->Kind == Removal::Intrinsic) &&
+        (!IsHip || Entry->Kind != Removal::Intrinsic) &&
         !isUnderVersionTest(Context.Unit.sources(), Where))
       Uses.insert({Context.Unit.sources().getSpellingLoc(Where), Entry});
   }

@@ -2,6 +2,7 @@
 
 #include "analyzer/frontend/Paths.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/raw_ostream.h>
@@ -68,7 +69,7 @@ llvm::Error writeBaseline(const std::string &Path, const Report &Whole) {
     for (const Json &Entry : *Old)
       if (const std::string File = Entry["file"];
           !Seen.contains(File) &&
-          isFile(llvm::sys::path::is_absolute(File) ? File : Root + ("/" + File)))
+          isFile(llvm::sys::path::is_absolute(File) ? File : llvm::join_items('/', Root, File)))
         Entries[{File, Entry["fingerprint"]}] = Entry;
   }
   for (const Finding &F : Whole.Findings) {

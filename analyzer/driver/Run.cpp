@@ -40,9 +40,15 @@ void dropUnsharedFixes(std::vector<Report> &Results) {
     }
 }
 
+void prepare(Workspace &Shared, const std::string &File, const ParseOptions &Parsing) {
+  Shared.Headers.prepare(File);
+  Shared.Preludes.find(Parsing, Prelude::Standard, /*MayBuild=*/false);
+}
+
 class Linter {
 public:
-  Linter(const RunOptions &Given, Settings &Chooser) : Given(Given), Chooser(Chooser) {}
+  Linter(const RunOptions &Given, Settings &Chooser, Workspace Shared)
+      : Given(Given), Chooser(Chooser), Shared(std::move(Shared)) {}
 
   /// The results are in the order of \p Files, whichever worker ends first.
   std::vector<Report> lint(llvm::ArrayRef<std::string> Files) {
@@ -105,8 +111,7 @@ private:
         pruneCacheFolder(std::chrono::hours(1));
       return;
     }
-    Shared.Headers.prepare(File);
-    Shared.Preludes.find(Parsing, Prelude::Standard, /*MayBuild=*/false);
+    prepare(Shared, File, Parsing);
   }
 
   const RunOptions &Given;
@@ -151,7 +156,13 @@ void appendOutermost(llvm::ArrayRef<std::string> Files, llvm::ArrayRef<Report> R
 
 } // namespace
 
-llvm::Expected<Report> lintPaths(llvm::ArrayRef<std::string> Paths, const RunOptions &Options) {
+void warmUp(Workspace &Shared, const std::string &File, const RunOptions &Options) {
+  if (auto Chooser = llvm::expectedToOptional(Settings::create(Options)))
+    prepare(Shared, File, Chooser->optionsFor(File).Parsing);
+}
+
+llvm::Expected<Report> lintPaths(llvm::ArrayRef<std::string> Paths, const RunOptions &Options,
+                                 Workspace Shared) {
   auto Chooser = Settings::create(Options);
   if (!Chooser)
     return Chooser.takeError();
@@ -167,7 +178,7 @@ llvm::Expected<Report> lintPaths(llvm::ArrayRef<std::string> Paths, const RunOpt
   if (llvm::Error Error = Chooser->check())
     return Error;
 
-  Linter Tool(Options, *Chooser);
+  Linter Tool(Options, *Chooser, std::move(Shared));
   const std::vector<Report> Units = Tool.lint(Found->Units);
   appendOutermost(Found->Units, Units, /*ListsInner=*/true, Whole);
   std::map<std::string, const FileReport *> Readers;

@@ -5,6 +5,7 @@
 
 #include <clang/Frontend/FrontendActions.h>
 #include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/Sema/Sema.h>
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
@@ -51,6 +52,20 @@ private:
   std::set<std::string> &Includes;
 };
 
+/// Clang would load every function of the prelude again at the end of each file, to look for
+/// deferred errors that the prelude has already been checked for.
+class CheckCanceller : public clang::ASTConsumer {
+public:
+  explicit CheckCanceller(clang::CompilerInstance &Compiler) : Compiler(Compiler) {}
+
+  void HandleTranslationUnit(clang::ASTContext & /*Context*/) override {
+    Compiler.getSema().DeclsToCheckForDeferredDiags.clear();
+  }
+
+private:
+  clang::CompilerInstance &Compiler;
+};
+
 class Precompiler : public clang::GeneratePCHAction {
 public:
   std::set<std::string> Includes;
@@ -62,6 +77,7 @@ protected:
     Compiler.getPreprocessor().addPPCallbacks(std::make_unique<IncludeLister>(Includes));
     std::vector<std::unique_ptr<clang::ASTConsumer>> Consumers;
     Consumers.push_back(createLenientConsumer(Compiler));
+    Consumers.push_back(std::make_unique<CheckCanceller>(Compiler));
     Consumers.push_back(GeneratePCHAction::CreateASTConsumer(Compiler, File));
     return Consumers.back() ? std::make_unique<clang::MultiplexConsumer>(std::move(Consumers))
                             : nullptr;

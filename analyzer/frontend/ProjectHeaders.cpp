@@ -25,10 +25,10 @@ llvm::StringSet<> includedNames(const std::string &File) {
   llvm::StringSet<> Names;
   const std::string Text = llvm::expectedToOptional(readTextFile(File)).value_or("");
   for (llvm::StringRef Line : llvm::split(Text, '\n'))
-    if (Line = Line.ltrim(" \t\xEF\xBB\xBF");
-        Line.consume_front("#") && (Line = Line.ltrim()).consume_front("include"))
-      Names.insert(path::filename(
-          Line.ltrim(" \t<\"").take_until([](char C) { return C == '>' || C == '"'; })));
+    if (Line = Line.ltrim(" \t\xEF\xBB\xBF"); Line.consume_front("#"))
+      if (Line = Line.ltrim(); Line.consume_front("include"))
+        Names.insert(path::filename(
+            Line.ltrim(" \t<\"").take_until([](char C) { return C == '>' || C == '"'; })));
   return Names;
 }
 

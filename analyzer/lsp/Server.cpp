@@ -19,8 +19,9 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// Short, since an analysis that a later keystroke makes stale is simply dropped.
-constexpr std::chrono::milliseconds Debounce{30};
+/// An edit that follows another within this time waits as long for the next. The first of a burst
+/// starts an analysis at once, which is simply dropped if it turns stale.
+constexpr std::chrono::milliseconds Debounce{40};
 
 enum class Failure {
   Parse = -32700,
@@ -42,6 +43,7 @@ struct Document {
   /// Checking fixes takes a parse for each, so they wait until they are asked for.
   bool HasFixes = false, WantsFixes = false;
   bool WasAnalyzed = false;
+  Clock::time_point Edited;
   std::optional<Clock::time_point> Due;
   std::unique_ptr<Child> Job;
   bool JobFindsFixes = false;
@@ -50,7 +52,7 @@ struct Document {
 
 class Server {
 public:
-  explicit Server(const RunOptions &Options) : Options(Options) {}
+  explicit Server(RunOptions Options) : Options(std::move(Options)) {}
 
   bool run() {
     Framer Input;
@@ -93,8 +95,9 @@ private:
       }
       Open.Due.reset();
       Options.OffersFixes = Open.JobFindsFixes = Open.WantsFixes;
+      warmUp(Warm, Path, Options);
       auto Started = Child::start([this, &File = Path] {
-        auto Whole = lintPaths(File, Options);
+        auto Whole = lintPaths(File, Options, std::move(Warm));
         return encodeResult(Whole ? *Whole : failedFile(File, llvm::toString(Whole.takeError())));
       });
       if (Started)
@@ -141,15 +144,15 @@ private:
       Open.Job.reset();
   }
 
-  void change(const std::string &Path, const Json &Identifier, const std::string &Text,
-              std::chrono::milliseconds Delay) {
+  void change(const std::string &Path, const Json &Identifier, const std::string &Text) {
     Document &Open = Documents[Path];
     Uris[Path] = Identifier.at("uri");
     Options.Parsing.Texts[Path] = Text;
     Open.Version = Identifier.value("version", Json());
     for (const Json &Request : std::exchange(Open.Waiting, {}))
       refuse(Request["id"], Failure::Modified, "the document has changed");
-    invalidate(Open, Delay);
+    const bool IsBurst = Clock::now() < std::exchange(Open.Edited, Clock::now()) + Debounce;
+    invalidate(Open, IsBurst ? Debounce : std::chrono::milliseconds());
     invalidateReaders(Path);
   }
 
@@ -188,6 +191,7 @@ private:
           refuse(Parameters["id"], Failure::Cancelled, "cancelled");
     } else if (Method == "textDocument/didSave" || Method == "workspace/didChangeWatchedFiles") {
       // It may have been a header, the configuration or the build's flags.
+      Warm = {};
       for (auto &[Path, Open] : Documents)
         invalidate(Open, Debounce);
     } else if (const std::string Path =
@@ -195,10 +199,10 @@ private:
                !Path.empty()) {
       const Json &Identifier = Parameters["textDocument"];
       if (Method == "textDocument/didOpen")
-        change(Path, Identifier, Identifier.at("text"), {});
+        change(Path, Identifier, Identifier.at("text"));
       else if (Method == "textDocument/didChange" && Documents.contains(Path))
         for (const Json &Change : Parameters.at("contentChanges"))
-          change(Path, Identifier, Change.at("text"), Debounce);
+          change(Path, Identifier, Change.at("text"));
       else if (Method == "textDocument/didClose" && Documents.contains(Path))
         close(Path);
     }
@@ -277,6 +281,8 @@ private:
   }
 
   RunOptions Options; ///< Its texts are those of the open documents.
+  /// The project's headers and the checked prelude, which each job inherits. A save renews them.
+  Workspace Warm;
   std::map<std::string, Document> Documents;
   std::map<std::string, std::string> Uris;
   bool IsInitialized = false, IsShutDown = false, HasExited = false;

@@ -34,8 +34,7 @@ std::optional<Fix> addressSequentially(const RewriteContext &Context, const warp
 
 // Declarations.cpp
 std::optional<Fix> alignStruct(const RewriteContext &Context, const clang::Expr *Site);
-std::optional<Fix> markGridConstant(const RewriteContext &Context,
-                                    const clang::ValueDecl *Parameter);
+std::optional<Fix> markGridConstant(const RewriteContext &Context, const clang::ValueDecl *Name);
 std::optional<Fix> markRestrict(const RewriteContext &Context, const clang::FunctionDecl *Kernel);
 
 } // namespace cudalint

@@ -34,8 +34,8 @@ const Expr *stripCasts(const Expr *E) {
                                                     BuiltinType::Long, BuiltinType::ULong,
                                                     BuiltinType::LongLong, BuiltinType::ULongLong},
                                                    Type->getKind());
-    if (!Cast || !(Cast->getCastKind() == CK_LValueToRValue || Cast->getCastKind() == CK_NoOp ||
-                   (Cast->getCastKind() == CK_IntegralCast && IsWide)))
+    if (!Cast || (Cast->getCastKind() != CK_LValueToRValue && Cast->getCastKind() != CK_NoOp &&
+                  (Cast->getCastKind() != CK_IntegralCast || !IsWide)))
       return E;
     E = Cast->getSubExpr();
   }
