@@ -14,7 +14,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-EDITS = 9
+EDITED_FILES = 9
+EDITS = 3
 SMALL_FILE_LINES = 150
 TYPICAL_FILE_LINES = 300
 
@@ -58,13 +59,14 @@ def median(costs: list[Cost]) -> Cost:
 
 
 def nearest_in_lines(files: list[Path], lines: int) -> list[Path]:
-    with_kernels = [file for file in files if b"__global__" in file.read_bytes()] or files
-    return sorted(with_kernels, key=lambda f: abs(f.read_bytes().count(b"\n") - lines))[:EDITS]
+    with_kernels = [file for file in files if b"__global__" in file.read_bytes()] or [*files]
+    with_kernels.sort(key=lambda file: abs(file.read_bytes().count(b"\n") - lines))
+    return with_kernels[:EDITED_FILES]
 
 
 def time_edits(options: argparse.Namespace, lint: list[str], files: list[Path]) -> None:
     ours, theirs = [], []
-    for file in nearest_in_lines(files, SMALL_FILE_LINES):
+    for file in nearest_in_lines(files, SMALL_FILE_LINES) * EDITS:
         with file.open("a") as source:
             source.write("\n// edited\n")
         ours.append(run([*lint, str(file)]))
@@ -91,9 +93,11 @@ def time_typing(options: argparse.Namespace, lint: list[str], files: list[Path])
         text = file.read_text(errors="replace")
         document: dict[str, object] = {"uri": file.as_uri(), "version": 1}
         exchange("textDocument/didOpen", {"textDocument": {**document, "text": text}})
-        ours.append(exchange("textDocument/didChange", {
-            "textDocument": document, "contentChanges": [{"text": text + "\nint typed;\n"}]}))
-        theirs.append(run(tidy_command(options, file)))
+        for edit in range(EDITS):
+            theirs.append(run(tidy_command(options, file)))
+            text += f"\nint typed{edit};\n"
+            ours.append(exchange("textDocument/didChange", {
+                "textDocument": document, "contentChanges": [{"text": text}]}))
     server.communicate()
     report("Diagnostics after an edit, by the language server", median(ours), median(theirs))
 

@@ -21,9 +21,10 @@ void checkArrayBounds(RuleContext &Context) {
         const std::int64_t Index = Seen.Offset < 0
                                        ? llvm::divideFloorSigned(Seen.Offset, Element)
                                        : std::max<std::int64_t>(Seen.Offset, Seen.Number) / Element;
+        const std::uint64_t Length = Seen.Number / Element;
         F.Subject = Seen.Array;
-        F.Message = describeAccess(Seen) + " out of bounds: element " + std::to_string(Index) +
-                    " of " + std::to_string(Seen.Number / Element);
+        F.Message = describeAccess(Seen) + " out of bounds: index " + std::to_string(Index) +
+                    " in an array of " + counted(static_cast<double>(Length), "element");
         F.Evidence = "outside its " + counted(Seen.Number, "byte") + ": " + describeThreads(Seen) +
                      ", the first at byte " + std::to_string(Seen.Offset);
         F.Advice = "guard the access, correct the index, or make the array larger";

@@ -15,6 +15,9 @@ void checkMissingBarrier(RuleContext &Context) {
   llvm::DenseSet<std::pair<const clang::FunctionDecl *, const clang::ValueDecl *>> Reported;
   const auto Describe = [&](Finding &F, const Hazard &Seen, const warp::Trial &Run) {
     const bool IsInWarp = Seen.What == Hazard::RaceInWarp;
+    // __syncthreads() mends both, and __syncwarp() would not do.
+    if (IsInWarp && Run.find(Hazard{Hazard::RaceBetweenWarps, Seen.Site}))
+      return;
     // The steps of an unrolled reduction are one mistake.
     if (IsInWarp && (Context.Rewriting.Arch.Number < FirstWithIndependentLanes ||
                      !Reported.insert({Seen.Function, Seen.Declaration}).second))

@@ -9,6 +9,7 @@
 #include <cstring>
 #include <fcntl.h>
 #include <fstream>
+#include <malloc.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -20,11 +21,15 @@ using llvm::sys::RetryAfterSignal;
 
 /// Clang and the interpreter both recurse as deep as the source nests.
 constexpr unsigned StackBytes = 256U << 20;
+constexpr int HeapStepBytes = 16 << 20;
 
 [[noreturn]] void serve(int Pipe, llvm::function_ref<std::string()> Work) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   // Standard output is the parent's, and may carry a protocol.
   dup2(STDERR_FILENO, STDOUT_FILENO);
+  // A thread's own arena would grow by a system call for every few pages.
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_TOP_PAD, HeapStepBytes);
   llvm::thread(std::optional(StackBytes), [&] {
     llvm::raw_fd_ostream(Pipe, /*shouldClose=*/true) << Work();
   }).join();

@@ -6,6 +6,7 @@
 #include "analyzer/rewrite/Probes.h"
 
 #include <clang/AST/Expr.h>
+#include <llvm/Support/BuryPointer.h>
 
 namespace cudalint {
 namespace {
@@ -89,6 +90,8 @@ Report analyzeFile(const std::string &File, const RunOptions &Options, Workspace
   if (Options.ListsLaunches)
     for (const warp::LaunchFact &Fact : Studied.Launches)
       Result.LaunchSites.push_back(reportLaunch(Unit, Fact.Start));
+  // The worker ends with this file, which frees the AST far sooner than its destructors would.
+  llvm::BuryPointer(std::move(*Examined));
   return Result;
 }
 

@@ -78,7 +78,7 @@ public:
     writeGaps(Whole);
     const std::vector<Section> Sections = rankSections(Whole);
     if (!Sections.empty())
-      Out << "<h2>Kernels, by estimated slowdown</h2>\n";
+      Out << "<h2>Kernels, by severity and estimated slowdown</h2>\n";
     double Worst = 2;
     for (const Section &Next : Sections)
       Worst = std::max(Worst, Next.slowdown());

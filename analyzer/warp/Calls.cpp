@@ -136,7 +136,9 @@ Value Interpreter::dispatch(const Call &C) {
       llvm::all_of(Definition->parameters(),
                    [](const ParmVarDecl *P) { return P->getType()->isArithmeticType(); }) &&
       llvm::all_of(C.Arguments, [](const Value &V) { return V.From.isKnown(); });
-  if (Frames.size() >= MaxCallDepth || (!IsArithmetic && Depth >= (isHost() ? 1 : MaxRecursion))) {
+  // Each level of a recursion multiplies the work, and tells little once the kernel is partial.
+  const bool IsShallow = isHost() || (isShortOfSteps() && !Sink->result().Gap.empty());
+  if (Frames.size() >= MaxCallDepth || (!IsArithmetic && Depth >= (IsShallow ? 1 : MaxRecursion))) {
     reportGap(C.Site->getExprLoc(),
               "the recursion of '" + Target->getNameAsString() + "' is too deep");
     return callOpaque(C);

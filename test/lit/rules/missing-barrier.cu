@@ -56,6 +56,13 @@ __global__ void reversed(float *out) {
   __syncwarp();
   out[threadIdx.x] = s[127 - threadIdx.x]; // expect: missing-barrier
 }
+// RUN: %exits 1 cuda-lint --select=missing-barrier %s | FileCheck %s
+// CHECK: [[@LINE+4]]:{{.*}} by another warp
+__global__ void neighbour(float *out) {
+  __shared__ float s[129];
+  s[threadIdx.x] = 1;
+  out[threadIdx.x] = s[threadIdx.x + 1]; // expect: missing-barrier
+}
 __global__ void next_turn(float *out, int n) {
   __shared__ float s[128];
   for (int k = 0; k < n; ++k) {
