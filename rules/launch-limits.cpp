@@ -56,10 +56,13 @@ void checkShape(RuleContext &Context, const warp::Launch &Start) {
     return;
   const std::uint64_t Threads = Start.Block.Size.volume();
   const std::string Block = "the block has " + std::to_string(Threads) + " threads";
+  // Bounds that `#if` sets for each target go with a launch that is chosen for it at run time.
+  const bool MayBeForOtherTarget = Start.IsConditional && !Context.Unit.log().Skipped.empty();
   if (Threads > gpu::MaxBlockThreads)
     Fail(Block + " (" + Start.Block.Size.str() + "), and the limit is 1024",
          "use a smaller block and a larger grid");
-  else if (const auto Bound = launchBound(Start.Kernel); Bound && Threads > *Bound)
+  else if (const auto Bound = launchBound(Start.Kernel);
+           Bound && Threads > *Bound && !MayBeForOtherTarget)
     Fail(Block + ", and the kernel's __launch_bounds__ allow " + std::to_string(*Bound),
          "use a smaller block, or raise the bound");
 }

@@ -105,8 +105,8 @@ void checkLaunch(RuleContext &Context, const warp::Trial &Run) {
     F.Assumptions.emplace_back("the grid has thousands of blocks");
 
   const auto *Call = dyn_cast<clang::CUDAKernelCallExpr>(Start.Site);
-  const bool IsLarge = IsGridKnown || (IsShort && !Start.IsFromDevice && Call &&
-                                       isQuotient(warp::configurationOf(Call).front()));
+  const bool IsLarge = IsGridKnown || (IsShort && !Start.IsFromDevice && !Start.IsConditional &&
+                                       Call && isQuotient(warp::configurationOf(Call).front()));
   if (Block.Threads != gpu::WarpSize || Now.Cause != Limiter::BlockSize || !IsLarge)
     F.Level = Severity::Note;
   Context.report(std::move(F), Start.Site->getSourceRange(), Start.Kernel);

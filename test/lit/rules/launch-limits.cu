@@ -55,6 +55,13 @@ void computed_elsewhere(float *out, int n, float *(*find)(float *)) {
   std::for_each(out, out + n, [&](float) { ++count; });
   kernel<<<count, 32>>>(out);
 }
+#if __CUDA_ARCH__ < 700
+#define MOST_THREADS 512
+#else
+#define MOST_THREADS 256
+#endif
+__global__ void __launch_bounds__(MOST_THREADS) by_target(float *out) {}
+void for_each_target(float *out, int major) { by_target<<<1, 256>>>(out); if (major < 7) by_target<<<1, 512>>>(out); }
 void with_errors(float *out) {
   const int width = Missing().width();
   kernel<<<width, 32>>>(out);

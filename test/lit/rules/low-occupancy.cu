@@ -36,6 +36,7 @@ void run(float *out, const float *in, int n) {
   // Faults.
   copy<2><<<1 << 16, 32>>>(out, in); // expect: low-occupancy = 64/32
   copy<3><<<(n + 31) / 32, 32>>>(out, in); // expect: low-occupancy = 64/32
+  if (n < 4096) copy<7><<<n / 32, 32>>>(out, in); // expect-note: low-occupancy = 64/32
   copy<4><<<n, 32>>>(out, in); // expect-note: low-occupancy = 64/32
   copy<5><<<1 << 16, 64>>>(out, in); // expect-note: low-occupancy = 64/64
   tiled<12000><<<1 << 16, 128>>>(out); // expect-note: low-occupancy = 64/16
