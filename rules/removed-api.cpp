@@ -95,7 +95,7 @@ bool isUnderVersionTest(const SourceManager &Sources, SourceLocation Where) {
 class Finder {
 public:
   explicit Finder(RuleContext &Context) : Context(Context) {
-    // HIP has no other shuffles.
+    // HIP still has these shuffles and fields.
     IsHip = llvm::any_of(Context.Unit.log().MissingHeaders,
                          [](StringRef Name) { return Name.starts_with("hip/"); });
     if (llvm::any_of(Removals, [&](const Removal &Entry) {
@@ -115,7 +115,7 @@ private:
   void add(SourceLocation Where, const Removal *Entry) {
     if (Entry && Where.isValid() &&
         Context.Unit.isInProject(Context.Unit.sources().getSpellingLoc(Where)) &&
-        (!IsHip || Entry->Kind != Removal::Intrinsic) &&
+        (!IsHip || !llvm::is_contained({Removal::Intrinsic, Removal::Field}, Entry->Kind)) &&
         !isUnderVersionTest(Context.Unit.sources(), Where))
       Uses.insert({Context.Unit.sources().getSpellingLoc(Where), Entry});
   }

@@ -3,6 +3,9 @@
 // RUN: rm -rf %t && mkdir %t && echo 'void f() { cudaThreadSynchronize(); cudaThreadExit(); }' > %t/old.cu
 // RUN: cuda-lint --fix %t/old.cu && grep -F '{ cudaDeviceSynchronize(); cudaDeviceReset(); }' %t/old.cu
 
+// RUN: printf '#include <hip/hip_runtime.h>\nint f(hipDeviceProp_t p) { return p.clockRate; }\n' > %t/hip.cu
+// RUN: cuda-lint %t/hip.cu | grep 'No findings'
+
 // Innocent look-alikes.
 
 struct Clock { int clockRate; };
