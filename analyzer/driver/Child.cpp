@@ -10,6 +10,7 @@
 #include <fcntl.h>
 #include <fstream>
 #include <malloc.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -21,15 +22,26 @@ using llvm::sys::RetryAfterSignal;
 
 /// Clang and the interpreter both recurse as deep as the source nests.
 constexpr unsigned StackBytes = 256U << 20;
-constexpr int HeapStepBytes = 16 << 20;
+
+/// A parse takes its memory in small pieces, each of which would cost a fault or a system call.
+void widenHeap() {
+  constexpr int Step = 128 << 20;
+  constexpr std::size_t HugePage = 2 << 20;
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_TOP_PAD, Step);
+  mallopt(M_MMAP_THRESHOLD, 8 * HugePage);
+  // It lies at the top of the heap, which later pieces are cut from.
+  if (void *Top = std::aligned_alloc(HugePage, HugePage)) {
+    madvise(Top, Step, MADV_HUGEPAGE);
+    std::free(Top);
+  }
+}
 
 [[noreturn]] void serve(int Pipe, llvm::function_ref<std::string()> Work) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   // Standard output is the parent's, and may carry a protocol.
   dup2(STDERR_FILENO, STDOUT_FILENO);
-  // A thread's own arena would grow by a system call for every few pages.
-  mallopt(M_ARENA_MAX, 1);
-  mallopt(M_TOP_PAD, HeapStepBytes);
+  widenHeap();
   llvm::thread(std::optional(StackBytes), [&] {
     llvm::raw_fd_ostream(Pipe, /*shouldClose=*/true) << Work();
   }).join();

@@ -47,8 +47,8 @@ void prepare(Workspace &Shared, const std::string &File, const ParseOptions &Par
 
 class Linter {
 public:
-  Linter(const RunOptions &Given, Settings &Chooser, Workspace Shared)
-      : Given(Given), Chooser(Chooser), Shared(std::move(Shared)) {}
+  Linter(const RunOptions &Given, Settings &Chooser, Workspace &Shared)
+      : Given(Given), Chooser(Chooser), Shared(Shared) {}
 
   /// The results are in the order of \p Files, whichever worker ends first.
   std::vector<Report> lint(llvm::ArrayRef<std::string> Files) {
@@ -116,7 +116,7 @@ private:
 
   const RunOptions &Given;
   Settings &Chooser;
-  Workspace Shared;
+  Workspace &Shared;
   ResultCache Cache{Shared};
   std::size_t Started = 0, Finished = 0, Total = 0;
 };
@@ -161,8 +161,13 @@ void warmUp(Workspace &Shared, const std::string &File, const RunOptions &Option
     prepare(Shared, File, Chooser->optionsFor(File).Parsing);
 }
 
+llvm::Expected<Report> lintPaths(llvm::ArrayRef<std::string> Paths, const RunOptions &Options) {
+  Workspace Shared;
+  return lintPaths(Paths, Options, Shared);
+}
+
 llvm::Expected<Report> lintPaths(llvm::ArrayRef<std::string> Paths, const RunOptions &Options,
-                                 Workspace Shared) {
+                                 Workspace &Shared) {
   auto Chooser = Settings::create(Options);
   if (!Chooser)
     return Chooser.takeError();
@@ -178,7 +183,7 @@ llvm::Expected<Report> lintPaths(llvm::ArrayRef<std::string> Paths, const RunOpt
   if (llvm::Error Error = Chooser->check())
     return Error;
 
-  Linter Tool(Options, *Chooser, std::move(Shared));
+  Linter Tool(Options, *Chooser, Shared);
   const std::vector<Report> Units = Tool.lint(Found->Units);
   appendOutermost(Found->Units, Units, /*ListsInner=*/true, Whole);
   std::map<std::string, const FileReport *> Readers;

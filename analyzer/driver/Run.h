@@ -11,8 +11,9 @@ namespace cudalint {
 
 /// Fails for a path that does not exist, or for settings that cannot be used. What goes wrong in a
 /// file is in the report.
+llvm::Expected<Report> lintPaths(llvm::ArrayRef<std::string> Paths, const RunOptions &Options);
 llvm::Expected<Report> lintPaths(llvm::ArrayRef<std::string> Paths, const RunOptions &Options,
-                                 Workspace Shared = {});
+                                 Workspace &Shared);
 
 /// Does for \p Shared what each run on \p File would begin with, so that later runs need not.
 void warmUp(Workspace &Shared, const std::string &File, const RunOptions &Options);

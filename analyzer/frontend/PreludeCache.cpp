@@ -52,14 +52,18 @@ private:
   std::set<std::string> &Includes;
 };
 
-/// Clang would load every function of the prelude again at the end of each file, to look for
-/// deferred errors that the prelude has already been checked for.
+/// Clang would load much of the prelude again at the end of each file, to look for unused
+/// declarations and for deferred errors that the prelude has already been checked for.
 class CheckCanceller : public clang::ASTConsumer {
 public:
   explicit CheckCanceller(clang::CompilerInstance &Compiler) : Compiler(Compiler) {}
 
   void HandleTranslationUnit(clang::ASTContext & /*Context*/) override {
-    Compiler.getSema().DeclsToCheckForDeferredDiags.clear();
+    clang::Sema &Checker = Compiler.getSema();
+    Checker.DeclsToCheckForDeferredDiags.clear();
+    Checker.UnusedLocalTypedefNameCandidates.clear();
+    auto &Unused = Checker.UnusedFileScopedDecls;
+    Unused.erase(Unused.begin(nullptr, /*LocalOnly=*/true), Unused.end());
   }
 
 private:

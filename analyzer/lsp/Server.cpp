@@ -97,7 +97,7 @@ private:
       Options.OffersFixes = Open.JobFindsFixes = Open.WantsFixes;
       warmUp(Warm, Path, Options);
       auto Started = Child::start([this, &File = Path] {
-        auto Whole = lintPaths(File, Options, std::move(Warm));
+        auto Whole = lintPaths(File, Options, Warm);
         return encodeResult(Whole ? *Whole : failedFile(File, llvm::toString(Whole.takeError())));
       });
       if (Started)
