@@ -80,7 +80,8 @@ def time_typing(options: argparse.Namespace, lint: list[str], files: list[Path])
 
     def exchange(method: str, params: object, **more: int) -> Cost:
         assert server.stdin and server.stdout
-        body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more}).encode()
+        message: dict[str, object] = {"jsonrpc": "2.0", "method": method, "params": params}
+        body = json.dumps(message | more).encode()
         start = time.perf_counter()
         server.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
         server.stdin.flush()
@@ -92,7 +93,7 @@ def time_typing(options: argparse.Namespace, lint: list[str], files: list[Path])
     for file in nearest_in_lines(files, TYPICAL_FILE_LINES):
         text = file.read_text(errors="replace")
         document: dict[str, object] = {"uri": file.as_uri(), "version": 1}
-        exchange("textDocument/didOpen", {"textDocument": {**document, "text": text}})
+        exchange("textDocument/didOpen", {"textDocument": document | {"text": text}})
         for edit in range(EDITS):
             theirs.append(run(tidy_command(options, file)))
             text += f"\nint typed{edit};\n"

@@ -85,7 +85,8 @@ void addOptions(CLI::App &App, Command &Request, Unchecked &Raw) {
   App.add_flag("--diff", Request.PrintsDiff, "Print the fixes as a patch, and write nothing");
   App.add_flag("--unsafe-fixes", Request.AllowsUnsafe,
                "Also take the fixes whose conditions cannot be proved");
-  App.add_flag("--ptxas", Raw.UsesPtxas, "Compile with nvcc for real stack frames, spills and registers");
+  App.add_flag("--ptxas", Raw.UsesPtxas,
+               "Compile with nvcc for real stack frames, spills and registers");
   App.add_flag("--fail-on-partial", Request.FailsOnPartial,
                "Exit with 2 if a file was only partly analyzed");
   App.add_flag("--no-cache", Raw.SkipsCache, "Neither read nor write the cache");
@@ -233,7 +234,8 @@ std::variant<Command, ExitCode> parseCommandLine(int Count, const char *const *A
                                                  const std::vector<Rule> &Rules) {
   Command Request;
   Unchecked Raw;
-  CLI::App App("Finds what makes CUDA kernels slow or wrong, from the source and with no GPU.", "cuda-lint");
+  CLI::App App("Finds what makes CUDA kernels slow or wrong, from the source and with no GPU.",
+               "cuda-lint");
   App.footer("Arguments after -- are read as nvcc's flags.\nExit status: 0 no warning, 1 some, 2 "
              "bad usage or a file that failed, 3 no GPU or "
              "nvcc for verify.");
