@@ -33,6 +33,7 @@ target_link_libraries(fuzz-target PUBLIC cuda-lint-analyzer)
 if(CUDA_LINT_SANITIZE)
   add_executable(fuzz-parsers)
   target_link_libraries(fuzz-parsers PRIVATE fuzz-target -fsanitize=fuzzer)
-  file(GLOB fuzzed ../analyzer/frontend/*.cpp ../analyzer/driver/*.cpp ../analyzer/lsp/*.cpp ../analyzer/warp/Hints.cpp)
-  set_source_files_properties(${fuzzed} DIRECTORY .. PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+  # The whole target, since its files must agree with their precompiled header.
+  target_compile_options(cuda-lint-analyzer PRIVATE -fsanitize=fuzzer-no-link
+    -fno-sanitize-coverage=trace-cmp,stack-depth)
 endif()
