@@ -108,7 +108,7 @@ void Scheduler::issue(Group &Ready) {
 }
 
 void Scheduler::issueWindow(llvm::ArrayRef<Request> Members, std::uint64_t Start, unsigned Width) {
-  if (Members.size() == 1 || Width == 1) {
+  if (Members.size() <= 1 || Width == 1) {
     for (const Request &R : Members)
       Sink.record(R, 1);
     return;
