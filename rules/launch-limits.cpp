@@ -22,8 +22,6 @@ void report(RuleContext &Context, SourceRange Where, const FunctionDecl *Kernel,
                  Where, Kernel);
 }
 
-bool isCertain(const warp::Origin &From) { return From.isCertain() && From.unknowns().empty(); }
-
 std::optional<std::uint64_t> launchBound(const FunctionDecl *Kernel) {
   const auto *Bounds = Kernel ? Kernel->getAttr<CUDALaunchBoundsAttr>() : nullptr;
   if (!Bounds || Bounds->getMaxThreads()->isValueDependent())
@@ -40,7 +38,7 @@ void checkShape(RuleContext &Context, const warp::Launch &Start) {
   for (const auto &[Name, Shape, Limit] : {std::tuple("block", Start.Block, gpu::MaxBlock),
                                            std::tuple("grid", Start.Grid, gpu::MaxGrid)})
     for (unsigned Axis = 0; Axis < 3; ++Axis) {
-      if (!isCertain(Shape.From[Axis]) ||
+      if (!Shape.From[Axis].isCertain() ||
           (Shape.Size[Axis] != 0 && Shape.Size[Axis] <= Limit[Axis]))
         continue;
       const std::string Side = std::string("the ") + Name + "'s " + "xyz"[Axis] + " is " +
@@ -52,7 +50,7 @@ void checkShape(RuleContext &Context, const warp::Launch &Start) {
              "put the large dimension into the grid's x, or let each thread loop");
       return;
     }
-  if (!isCertain(Start.Block.origin()))
+  if (!Start.Block.origin().isCertain())
     return;
   const std::uint64_t Threads = Start.Block.Size.volume();
   const std::string Block = "the block has " + std::to_string(Threads) + " threads";

@@ -32,7 +32,7 @@ bool isQuotient(const clang::Expr *E, unsigned Depth = 0) {
              });
 }
 
-/// The nearest change to the limiter that fills more than half, or else that fills more at all.
+/// The nearest change to the limiter that lets more warps in.
 std::string advise(const gpu::Architecture &Arch, const gpu::Demand &Block,
                    const gpu::Occupancy &Now) {
   const auto [Step, Count] = Now.Cause == Limiter::Registers ? std::pair(1U, Block.Registers)

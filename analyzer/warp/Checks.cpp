@@ -44,7 +44,7 @@ LaneMask Interpreter::certainLanes() const {
 
 void Interpreter::checkBounds(const Hazard &Access, const Value &Pointer) {
   const bool IsDynamic = isDynamicShared(Access.Declaration);
-  // An array of one element at the end of a struct may stand for more.
+  // Structs are passed over: an array at the end of one may stand for more than it declares.
   const std::uint64_t Size =
       IsDynamic ? Running->SharedBytes.value_or(0)
       : Access.Declaration && Access.Declaration->getType()->isArrayType()

@@ -180,9 +180,8 @@ void Interpreter::followOpaqueCall(const Call &C, const Value &Result) {
     return;
   if (!C.Function || (Code.isInProject(C.Function) && C.Function->getBuiltinID() == 0)) {
     // Code of the program that is not run may wait, pin what it is given, and set any global.
-    const bool IsElsewhere = !C.Function || !C.Function->hasBody();
-    for (const Value &Argument : C.Arguments)
-      if (IsElsewhere)
+    if (!C.Function || !C.Function->hasBody())
+      for (const Value &Argument : C.Arguments)
         Host.lose(Address(Argument.Bits[0]));
     HasMissedCode = true;
     Now.Queue.Waited = mark();
