@@ -1,0 +1,3 @@
+#include "absent.h"
+__device__ void elsewhere();
+__global__ void calls_it() { elsewhere(); }

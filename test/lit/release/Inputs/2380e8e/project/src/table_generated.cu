@@ -1,0 +1,1 @@
+__global__ void theirs(float *out) { out[16 * threadIdx.x] = 0; }
