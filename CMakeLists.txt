@@ -58,16 +58,16 @@ embed_files(ReportStyle "${PROJECT_SOURCE_DIR}/analyzer/output/report.css")
 file(GLOB sample_sources CONFIGURE_DEPENDS samples/*.cu samples/.cuda-lint.yaml runtime-checks/device/sample.cuh runtime-checks/device/*.h)
 embed_files(SampleSources ${sample_sources})
 
-# The hardware model needs no LLVM, so that the harness can share it.
-file(GLOB gpu_sources CONFIGURE_DEPENDS analyzer/gpu/*.cpp)
-add_library(cuda-lint-gpu STATIC ${gpu_sources})
-target_link_libraries(cuda-lint-gpu PUBLIC cuda-lint-settings)
+# The hardware model and the writer of files need no LLVM, so that the harness can share them.
+file(GLOB base_sources CONFIGURE_DEPENDS analyzer/gpu/*.cpp analyzer/io/*.cpp)
+add_library(cuda-lint-base STATIC ${base_sources})
+target_link_libraries(cuda-lint-base PUBLIC cuda-lint-settings)
 add_subdirectory(runtime-checks)
 
 # The folders that know nothing of Clang.
 file(GLOB plain_sources CONFIGURE_DEPENDS analyzer/finding/*.cpp analyzer/output/*.cpp)
 add_library(cuda-lint-plain STATIC ${plain_sources})
-target_link_libraries(cuda-lint-plain PUBLIC cuda-lint-gpu cuda-lint-clang)
+target_link_libraries(cuda-lint-plain PUBLIC cuda-lint-base cuda-lint-clang)
 
 file(GLOB analyzer_sources CONFIGURE_DEPENDS
   analyzer/frontend/*.cpp analyzer/warp/*.cpp analyzer/rewrite/*.cpp analyzer/driver/*.cpp

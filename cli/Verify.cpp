@@ -6,6 +6,7 @@
 #include "analyzer/driver/Settings.h"
 #include "analyzer/frontend/Discovery.h"
 #include "analyzer/frontend/Paths.h"
+#include "analyzer/io/AtomicWriter.h"
 #include "analyzer/output/Bundle.h"
 #include "analyzer/output/Terminal.h"
 
@@ -24,12 +25,10 @@ llvm::Error unpackSamples(const std::string &Folder) {
   if (const std::error_code Error = fs::create_directories(Folder))
     return llvm::createFileError(Folder, Error);
   for (const auto &Source : SampleSources)
-    if (llvm::Error Error = llvm::writeToOutput(Folder + "/" + std::string(Source.Name),
-                                                [&](llvm::raw_ostream &Out) {
-                                                  Out << Source.Text;
-                                                  return llvm::Error::success();
-                                                }))
-      return Error;
+    if (const std::error_code Error = writeAtomically(Folder + "/" + std::string(Source.Name),
+                                                      Source.Text, Durability::Disposable))
+      return llvm::createStringError("cannot write the samples to '" + Folder +
+                                     "': " + Error.message());
   return llvm::Error::success();
 }
 

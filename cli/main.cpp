@@ -1,5 +1,6 @@
 // Hands the table of rules to the command line, and the request to its command.
 
+#include "analyzer/io/AtomicWriter.h"
 #include "analyzer/lsp/Server.h"
 #include "cli/Lint.h"
 #include "cli/Verify.h"
@@ -46,6 +47,7 @@ ExitCode perform(const Command &Request) {
 
 int main(int Count, char **Arguments) {
   using namespace cudalint;
+  reportOversizeWrites();
   const auto Parsed = parseCommandLine(Count, Arguments, allRules());
   const Command *Request = std::get_if<Command>(&Parsed);
   return static_cast<int>(Request ? perform(*Request) : *std::get_if<ExitCode>(&Parsed));

@@ -4,7 +4,7 @@ embed_files(ProbeHeaders
 
 add_library(cuda-lint-harness STATIC
   Build.cpp Bundle.cpp Files.cpp Machine.cpp Process.cpp Results.cpp Session.cpp Verdicts.cpp)
-target_link_libraries(cuda-lint-harness PUBLIC cuda-lint-gpu ${CMAKE_DL_LIBS})
+target_link_libraries(cuda-lint-harness PUBLIC cuda-lint-base ${CMAKE_DL_LIBS})
 
 # It needs only the C library at run time, so that it can be copied to a GPU node.
 add_executable(cuda-lint-verify main.cpp)

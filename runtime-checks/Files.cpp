@@ -11,9 +11,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void fail(const char *Action, const fs::path &Path) {
+[[noreturn]] void fail(const char *Action, const fs::path &Path, int Cause = errno) {
   throw std::runtime_error(std::string("cannot ") + Action + " '" + Path.string() +
-                           "': " + std::strerror(errno));
+                           "': " + std::strerror(Cause));
 }
 
 } // namespace
@@ -27,10 +27,10 @@ std::string readFile(const fs::path &Path) {
   return Text.str();
 }
 
-void writeFile(const fs::path &Path, std::string_view Text) {
+void writeFile(const fs::path &Path, std::string_view Text, Durability Kind) {
   fs::create_directories(Path.parent_path());
-  if (!(std::ofstream(Path, std::ios::binary) << Text << std::flush))
-    fail("write", Path);
+  if (const std::error_code Error = writeAtomically(Path, Text, Kind))
+    fail("write", Path, Error.value());
 }
 
 ScratchFolder::ScratchFolder() {

@@ -1,6 +1,8 @@
 // Whole files and a scratch folder. Failures throw std::runtime_error, which `main` reports.
 #pragma once
 
+#include "analyzer/io/AtomicWriter.h"
+
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -9,7 +11,8 @@ namespace cudalint::verify {
 
 std::string readFile(const std::filesystem::path &Path);
 /// Makes the folders above it too.
-void writeFile(const std::filesystem::path &Path, std::string_view Text);
+void writeFile(const std::filesystem::path &Path, std::string_view Text,
+               Durability Kind = Durability::Disposable);
 
 /// A new folder that is removed with this object. Its path is safe to hand to nvcc.
 class ScratchFolder {

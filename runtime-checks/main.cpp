@@ -59,7 +59,7 @@ int verify(int Count, const char *const *Arguments) {
   if (!JsonFile.empty()) {
     std::ostringstream Text;
     writeJson(All, Text);
-    writeFile(std::filesystem::absolute(JsonFile), Text.str());
+    writeFile(std::filesystem::absolute(JsonFile), Text.str(), Durability::Synced);
   }
   if (!std::cout.flush())
     throw std::runtime_error("cannot write the output");
@@ -71,6 +71,7 @@ int verify(int Count, const char *const *Arguments) {
 
 int main(int Count, char **Arguments) {
   using namespace cudalint::verify;
+  cudalint::reportOversizeWrites();
   try {
     return verify(Count, Arguments);
   } catch (const std::exception &Error) {

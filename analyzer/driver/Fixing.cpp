@@ -2,11 +2,9 @@
 
 #include "analyzer/driver/Run.h"
 #include "analyzer/frontend/Paths.h"
+#include "analyzer/io/AtomicWriter.h"
 
-#include <llvm/ADT/ScopeExit.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/Path.h>
-#include <llvm/Support/raw_ostream.h>
 #include <llvm/Support/xxhash.h>
 
 #include <set>
@@ -85,31 +83,14 @@ std::vector<std::string> filesToRevisit(const Report &Whole) {
   return Files;
 }
 
-/// Writes \p Text beside \p Path, with its permissions and, if we may, its owner.
-llvm::Error writeBeside(const std::string &Path, const std::string &Text,
-                        std::vector<std::string> &Temporaries) {
-  fs::file_status Status;
-  int Descriptor = -1;
-  llvm::SmallString<256> Name;
-  std::error_code Error = fs::status(Path, Status);
-  if (!Error && (!fs::can_write(Path) || (Status.permissions() & fs::all_write) == 0))
-    Error = std::make_error_code(std::errc::permission_denied);
-  if (!Error)
-    Error = fs::createUniqueFile(llvm::sys::path::parent_path(Path) + "/.cuda-lint-%%%%%%%%",
-                                 Descriptor, Name, fs::OF_None, fs::owner_read | fs::owner_write);
-  if (!Error) {
-    Temporaries.push_back(Name.str().str());
-    llvm::raw_fd_ostream Out(Descriptor, /*shouldClose=*/true);
-    std::ignore = fs::changeFileOwnership(Descriptor, Status.getUser(), Status.getGroup());
-    Error = fs::setPermissions(Descriptor, Status.permissions());
-    Out << Text;
-    Out.close();
-    Error = Error ? Error : Out.error();
-    Out.clear_error();
-  }
-  return Error ? llvm::createStringError("cannot write '" + displayPath(Path) +
-                                         "': " + Error.message() + "; nothing was fixed")
-               : llvm::Error::success();
+/// Renaming would replace a read-only file too, which is how some version control locks one.
+std::error_code checkIsWritable(const std::string &Path) {
+  const auto Permissions = fs::getPermissions(Path);
+  if (!Permissions)
+    return Permissions.getError();
+  return fs::can_write(Path) && (*Permissions & fs::all_write) != 0
+             ? std::error_code()
+             : std::make_error_code(std::errc::permission_denied);
 }
 
 } // namespace
@@ -138,28 +119,26 @@ llvm::Expected<Revision> fixPaths(llvm::ArrayRef<std::string> Paths, RunOptions 
 }
 
 llvm::Error saveRevision(const Revision &Fixed) {
-  std::vector<std::string> Temporaries;
-  const llvm::scope_exit RemoveLeftovers([&] {
-    for (const std::string &Name : Temporaries)
-      std::ignore = fs::remove(Name);
-  });
+  const auto Refuse = [](const std::string &Path, std::error_code Error) {
+    return "cannot write '" + displayPath(Path) + "': " + Error.message();
+  };
+  AtomicWriter Writer;
   for (const auto &[Path, Text] : Fixed.After)
-    if (llvm::Error Error = writeBeside(Path, Text, Temporaries))
-      return Error;
+    if (std::error_code Error = checkIsWritable(Path); Error || (Error = Writer.stage(Path, Text)))
+      return llvm::createStringError(Refuse(Path, Error) + "; nothing was fixed");
   for (const auto &[Path, Text] : Fixed.Before)
     if (llvm::expectedToOptional(readSource(Path, {})) != Text)
       return changedMeanwhile(Path);
-  std::size_t Done = 0;
-  for (const auto &Entry : Fixed.After)
-    if (const std::error_code Error = fs::rename(Temporaries[Done++], Entry.first)) {
-      // Puts back what was already replaced.
-      for (const auto &[Path, Text] : Fixed.Before)
-        if (Path < Entry.first && !llvm::errorToBool(writeBeside(Path, Text, Temporaries)))
-          std::ignore = fs::rename(Temporaries.back(), Path);
-      return llvm::createStringError("cannot replace '" + displayPath(Entry.first) +
-                                     "': " + Error.message());
-    }
-  return llvm::Error::success();
+  const std::error_code Error = Writer.commit();
+  if (!Error)
+    return llvm::Error::success();
+  const auto Failed = std::next(Fixed.Before.begin(), Writer.committed());
+  std::string Outcome;
+  for (const auto &[Path, Text] : llvm::make_range(Fixed.Before.begin(), Failed))
+    if (writeAtomically(Path, Text))
+      Outcome += "; '" + displayPath(Path) + "' was fixed and could not be put back";
+  return llvm::createStringError(Refuse(Failed->first, Error) +
+                                 (Outcome.empty() ? "; nothing was fixed" : Outcome));
 }
 
 } // namespace cudalint

@@ -1,5 +1,7 @@
 #include "analyzer/frontend/CacheFolder.h"
 
+#include "analyzer/io/AtomicWriter.h"
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CachePruning.h>
 #include <llvm/Support/Endian.h>
@@ -32,8 +34,12 @@ std::string buildIdentity() {
 }
 
 std::optional<std::string> cacheFolder() {
-  llvm::SmallString<256> Folder;
-  if (!llvm::sys::path::cache_directory(Folder) || !llvm::sys::path::is_absolute(Folder))
+  // The XDG specification says to ignore a value that is empty or relative.
+  llvm::SmallString<256> Folder(llvm::sys::Process::GetEnv("XDG_CACHE_HOME").value_or(""));
+  if (!llvm::sys::path::is_absolute(Folder) && llvm::sys::path::home_directory(Folder) &&
+      !Folder.empty())
+    Folder += "/.cache";
+  if (!llvm::sys::path::is_absolute(Folder))
     return std::nullopt;
   return (Folder + "/cuda-lint").str();
 }
@@ -70,10 +76,7 @@ void writeCacheEntry(const std::string &Path, const nlohmann::json &Entry) {
   std::string Bytes(sizeof(std::uint64_t), '\0');
   llvm::support::endian::write64le(Bytes.data(), llvm::xxh3_64bits(Body));
   std::ignore = llvm::sys::fs::create_directories(llvm::sys::path::parent_path(Path));
-  llvm::consumeError(llvm::writeToOutput(Path, [&](llvm::raw_ostream &Out) {
-    Out << Bytes << Body;
-    return llvm::Error::success();
-  }));
+  std::ignore = writeAtomically(Path, Bytes + Body, Durability::Disposable);
 }
 
 void pruneCacheFolder(std::chrono::seconds Interval) {
@@ -81,7 +84,9 @@ void pruneCacheFolder(std::chrono::seconds Interval) {
   Policy.Interval = Interval;
   Policy.Expiration = std::chrono::days(30);
   Policy.MaxSizeBytes = MaxCacheBytes;
-  if (const auto Folder = cacheFolder(); Folder && llvm::sys::fs::can_write(*Folder))
+  if (const auto Folder = cacheFolder(); Folder && llvm::sys::fs::can_write(*Folder) &&
+                                         // pruneCache() ends the process if it cannot learn this.
+                                         llvm::sys::fs::disk_space(*Folder))
     llvm::pruneCache(*Folder, Policy);
 }
 

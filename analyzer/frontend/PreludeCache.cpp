@@ -2,10 +2,12 @@
 
 #include "analyzer/frontend/CacheFolder.h"
 #include "analyzer/frontend/Leniency.h"
+#include "analyzer/io/AtomicWriter.h"
 
 #include <clang/Frontend/FrontendActions.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Sema/Sema.h>
+#include <clang/Serialization/ASTWriter.h>
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
@@ -21,6 +23,9 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
+
+/// Room for the largest prelude.
+constexpr std::uint64_t MinFreeBytes = 128 << 20;
 
 std::uint32_t hashOfName(llvm::StringRef Name) { return llvm::xxh3_64bits(Name); }
 
@@ -70,21 +75,24 @@ private:
   clang::CompilerInstance &Compiler;
 };
 
+/// Into memory, since Clang ends the process when one of its own writes fails.
 class Precompiler : public clang::GeneratePCHAction {
 public:
+  std::shared_ptr<clang::PCHBuffer> Output = std::make_shared<clang::PCHBuffer>();
   std::set<std::string> Includes;
   std::vector<std::uint32_t> Names;
 
 protected:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &Compiler,
-                                                        llvm::StringRef File) override {
+                                                        llvm::StringRef /*File*/) override {
     Compiler.getPreprocessor().addPPCallbacks(std::make_unique<IncludeLister>(Includes));
     std::vector<std::unique_ptr<clang::ASTConsumer>> Consumers;
     Consumers.push_back(createLenientConsumer(Compiler));
     Consumers.push_back(std::make_unique<CheckCanceller>(Compiler));
-    Consumers.push_back(GeneratePCHAction::CreateASTConsumer(Compiler, File));
-    return Consumers.back() ? std::make_unique<clang::MultiplexConsumer>(std::move(Consumers))
-                            : nullptr;
+    Consumers.push_back(std::make_unique<clang::PCHGenerator>(
+        Compiler.getPreprocessor(), Compiler.getModuleCache(), "prelude.pch", /*isysroot=*/"",
+        Output, Compiler.getCodeGenOpts(), Compiler.getFrontendOpts().ModuleFileExtensions));
+    return std::make_unique<clang::MultiplexConsumer>(std::move(Consumers));
   }
   void EndSourceFileAction() override {
     for (const auto &Entry : getCompilerInstance().getPreprocessor().getIdentifierTable())
@@ -100,15 +108,17 @@ void precompile(llvm::ArrayRef<std::string> Flags, const PrecompiledPrelude &Tar
       llvm::expectedToOptional(createCompiler(Flags, EmptySource, createFileSystem(Read), Counter));
   if (!Compiler)
     return;
-  // Clang writes through a temporary file, so concurrent runs never see half a header.
-  (*Compiler)->getFrontendOpts().OutputFile = Target.path();
   (*Compiler)->getLangOpts().PCHInstantiateTemplates = true;
   Precompiler Action;
-  const bool IsBuilt = (*Compiler)->ExecuteAction(Action);
+  const bool IsBuilt = (*Compiler)->ExecuteAction(Action) && Action.Output->IsComplete;
+  const llvm::StringRef Bytes(Action.Output->Data.data(), Action.Output->Data.size());
+  // A manifest with no checksum says that it cannot be built, which a full disk does not show.
+  if (IsBuilt && writeAtomically(Target.path(), Bytes, Durability::Disposable))
+    return;
   const auto *Names = reinterpret_cast<const std::uint8_t *>(Action.Names.data());
   writeCacheEntry(Target.Manifest,
                   {{"read", Read},
-                   {"checksum", IsBuilt ? checksumOf(Target.path()) : 0},
+                   {"checksum", IsBuilt ? llvm::xxh3_64bits(Bytes) : 0},
                    {"includes", Action.Includes},
                    {"names", nlohmann::json::binary(
                                  {Names, Names + Action.Names.size() * sizeof(std::uint32_t)})}});
@@ -191,6 +201,10 @@ PreludeCache::Manifest *PreludeCache::obtain(const std::string &Path,
   if (Manifest *Found = LoadWhole())
     return Found;
   pruneCacheFolder();
+  // Or each file of the run would build it, and fail to keep it.
+  if (const auto Space = fs::disk_space(path::parent_path(Path));
+      Space && Space->available < MinFreeBytes)
+    return nullptr;
   precompile(Flags, Target);
   return LoadWhole();
 }

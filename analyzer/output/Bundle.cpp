@@ -1,13 +1,13 @@
 #include "analyzer/output/Bundle.h"
 
 #include "analyzer/gpu/Time.h"
+#include "analyzer/io/AtomicWriter.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/Support/raw_ostream.h>
+#include <llvm/Support/MemoryBuffer.h>
 #include <nlohmann/json.hpp>
 
 #include <filesystem>
-#include <fstream>
 #include <set>
 
 namespace cudalint {
@@ -17,6 +17,11 @@ using Json = nlohmann::ordered_json;
 namespace fs = std::filesystem;
 
 constexpr int FormatVersion = 1;
+
+void save(const fs::path &Path, std::string_view Text) {
+  if (const std::error_code Error = writeAtomically(Path, Text))
+    throw std::system_error(Error, "'" + Path.string() + "'");
+}
 
 /// The files that go into a bundle, and their names there.
 class SourceTree {
@@ -55,11 +60,12 @@ public:
   void copyTo(const fs::path &Folder) const {
     for (const fs::path &File : Files) {
       fs::create_directories((Folder / nameOf(File)).parent_path());
-      if (const auto Entry = Texts.find(File); Entry == Texts.end())
-        fs::copy_file(File, Folder / nameOf(File));
-      else if (!(std::ofstream(Folder / nameOf(File), std::ios::binary)
-                 << Entry->second << std::flush))
-        throw std::runtime_error("cannot write '" + nameOf(File) + "'");
+      const auto Entry = Texts.find(File);
+      const auto Original = llvm::MemoryBuffer::getFile(File.string());
+      if (!Original)
+        throw std::system_error(Original.getError(), "cannot read '" + File.string() + "'");
+      save(Folder / nameOf(File),
+           Entry != Texts.end() ? llvm::StringRef(Entry->second) : (*Original)->getBuffer());
     }
   }
 
@@ -153,10 +159,12 @@ Json predictionJson(const SourceTree &Tree, const Report &Whole, const std::stri
 llvm::Error writeBundle(const fs::path &Folder, const BundleRecipe &Recipe, const Report &Whole,
                         const char *Kind,
                         llvm::function_ref<Json(std::vector<SourceTree> &)> ListPrograms) {
+  bool IsOurs = false;
   try {
     if (fs::exists(Folder) && !(fs::is_directory(Folder) && fs::is_empty(Folder)))
       return llvm::createStringError(
           "'" + Folder.string() + "' exists and is not an empty folder; remove it or name another");
+    IsOurs = true;
     std::vector<SourceTree> Trees = {SourceTree(Recipe, Whole)};
     const Json Manifest = {{"version", FormatVersion},
                            {"kind", Kind},
@@ -165,11 +173,12 @@ llvm::Error writeBundle(const fs::path &Folder, const BundleRecipe &Recipe, cons
     const std::string Text = Manifest.dump(2) + "\n";
     for (const SourceTree &Tree : Trees)
       Tree.copyTo(Folder / "sources");
-    return llvm::writeToOutput((Folder / "bundle.json").string(), [&](llvm::raw_ostream &Out) {
-      Out << Text;
-      return llvm::Error::success();
-    });
+    save(Folder / "bundle.json", Text);
+    return llvm::Error::success();
   } catch (const std::exception &Error) {
+    // Half a bundle would stand in the way of the next attempt.
+    if (std::error_code Ignored; IsOurs)
+      fs::remove_all(Folder / "sources", Ignored);
     return llvm::createStringError("cannot write the bundle: " + std::string(Error.what()));
   }
 }
