@@ -19,7 +19,9 @@ std::optional<std::string> entryFor(const std::string &File, const RunOptions &O
   std::vector<std::string> Key = languageFlags(Options.Parsing, Prelude::Cuda);
   llvm::append_range(Key, Options.Parsing.Flags.preprocessorFlags());
   // Paths are shown from the working directory.
-  Key.insert(Key.end(), {File, canonicalPath("."), Options.Parsing.Arch.Name});
+  Key.insert(Key.end(),
+             {File, canonicalPath("."), Options.Parsing.Arch.Name,
+              std::to_string(Options.Parsing.Flags.OldestArch), Options.Parsing.Flags.Loss});
   for (const bool Switch : {Options.OffersFixes, Options.ListsAccesses, Options.ListsLaunches})
     Key.emplace_back(Switch ? "on" : "off");
   for (const Rule &Next : Options.Rules)

@@ -113,8 +113,18 @@ RunOptions Settings::optionsFor(const std::string &File) {
   const BuildFlags *Built = Database ? Database->flagsFor(File) : nullptr;
   Flags = Built ? *Built : BuildFlags();
   Flags.overrideWith(Options.Wanted.Flags);
-  Options.Parsing.Arch = Flags.Arch.value_or(gpu::Architecture());
+  if (!Flags.Loss.empty() && Losses.insert(Flags.Loss).second)
+    Warnings.push_back(Flags.Loss + "; going on with its other flags");
   settleToolkit(Options.Parsing, Given->IsToolkitChosen);
+  if (Flags.UsesDefaultArch) {
+    const auto [Default, IsNew] = DefaultArchByToolkit.try_emplace(Options.Parsing.Cuda.Root);
+    if (IsNew)
+      Default->second = defaultArchOf(Options.Parsing.Cuda);
+    Flags.OldestArch = Default->second.Number;
+    Flags.UsesDefaultArch = !Flags.Arch;
+    Flags.Arch = Flags.Arch.value_or(Default->second);
+  }
+  Options.Parsing.Arch = Flags.Arch.value_or(gpu::Architecture());
   return Options;
 }
 

@@ -5,6 +5,8 @@
 #include "analyzer/driver/RunOptions.h"
 #include "analyzer/frontend/CompileDatabase.h"
 
+#include <set>
+
 namespace cudalint {
 
 /// All paths are canonical.
@@ -35,6 +37,8 @@ private:
   std::optional<CompileDatabase> Named;
   std::map<std::string, std::optional<CompileDatabase>> DatabaseByFolder;
   std::map<std::string, std::optional<Configuration>> ConfigurationByFolder;
+  std::map<std::string, gpu::Architecture> DefaultArchByToolkit;
+  std::set<std::string> Losses; ///< Those that have had their warning.
   std::string Failure;
 };
 

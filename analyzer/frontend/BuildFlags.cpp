@@ -1,5 +1,6 @@
 #include "analyzer/frontend/BuildFlags.h"
 
+#include "analyzer/frontend/CodeGeneration.h"
 #include "analyzer/frontend/Paths.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -16,16 +17,19 @@ constexpr unsigned MaxNestedLists = 256;
 
 enum class Meaning : std::uint8_t {
   Skip,
+  Other,
   Define,
   Undefine,
   IncludeDir,
   SystemDir,
   ForcedInclude,
   Arch,
+  AddedArch,
   Standard,
   Language,
   Toolkit,
   HostFlags,
+  PtxasFlags,
   OptionsFile
 };
 
@@ -51,10 +55,10 @@ constexpr auto Options = std::to_array<Option>({
     {"--pre-include", Meaning::ForcedInclude},
     {"-arch", Meaning::Arch},
     {"--gpu-architecture", Meaning::Arch},
-    {"-gencode", Meaning::Arch},
-    {"--generate-code", Meaning::Arch},
-    {"--cuda-gpu-arch", Meaning::Arch},
-    {"--offload-arch", Meaning::Arch},
+    {"-gencode", Meaning::AddedArch},
+    {"--generate-code", Meaning::AddedArch},
+    {"--cuda-gpu-arch", Meaning::AddedArch},
+    {"--offload-arch", Meaning::AddedArch},
     {"-std", Meaning::Standard},
     {"--std", Meaning::Standard},
     {"-x", Meaning::Language, true},
@@ -62,6 +66,9 @@ constexpr auto Options = std::to_array<Option>({
     {"--cuda-path", Meaning::Toolkit},
     {"-Xcompiler", Meaning::HostFlags},
     {"--compiler-options", Meaning::HostFlags},
+    {"-Xptxas", Meaning::PtxasFlags},
+    {"--ptxas-options", Meaning::PtxasFlags},
+    {"-Xcuda-ptxas", Meaning::PtxasFlags},
     {"-optf", Meaning::OptionsFile},
     {"--options-file", Meaning::OptionsFile},
     {"-o"},
@@ -72,14 +79,11 @@ constexpr auto Options = std::to_array<Option>({
     {"-mllvm"},
     {"-Xclang"},
     {"-Xcudafe"},
-    {"-Xcuda-ptxas"},
     {"-Xfatbin"},
     {"-Xlinker"},
     {"--linker-options"},
     {"-Xnvlink"},
     {"--nvlink-options"},
-    {"-Xptxas"},
-    {"--ptxas-options"},
 });
 
 /// nvcc takes a list wherever it takes a value, and `\,` for a comma in an item.
@@ -103,12 +107,14 @@ class Translator {
 public:
   Translator(StringRef Folder, FileReader Read) : Folder(Folder), Read(Read) {}
 
-  llvm::Error translate(llvm::ArrayRef<std::string> Arguments, Dialect Kind) {
-    if (++Lists > MaxNestedLists)
-      return llvm::createStringError("its files of options nest too deeply");
+  void translate(llvm::ArrayRef<std::string> Arguments, Dialect Kind) {
+    if (++Lists > MaxNestedLists) {
+      Flags.Loss = "its files of options nest too deeply";
+      return;
+    }
     while (!Arguments.empty()) {
       StringRef Word = Arguments.consume_front();
-      Meaning What = Word.consume_front("@") ? Meaning::OptionsFile : Meaning::Skip;
+      Meaning What = Word.consume_front("@") ? Meaning::OptionsFile : Meaning::Other;
       for (const Option &Known : Options) {
         StringRef Rest = Word;
         if (What == Meaning::OptionsFile || !Rest.consume_front(Known.Name))
@@ -123,13 +129,20 @@ public:
       }
       for (const std::string &Item :
            Kind == Dialect::Nvcc ? splitList(Word) : std::vector{Word.str()})
-        if (llvm::Error Error = Item.empty() ? llvm::Error::success() : take(What, Item, Kind))
-          return Error;
+        if (!Item.empty())
+          take(What, Item, Kind);
     }
-    return llvm::Error::success();
   }
 
-  BuildFlags Flags;
+  BuildFlags finish() {
+    if (!LastArch.empty())
+      Targets.push_back(LastArch);
+    Flags.UsesDefaultArch = Targets.empty() && Flags.Loss.empty();
+    llvm::for_each(Targets, [&](StringRef Name) { takeArch(Name); });
+    Flags.CodeGeneration = allowedNvccFlags(OtherWords);
+    llvm::append_range(Flags.CodeGeneration, allowedPtxasFlags(PtxasWords));
+    return std::move(Flags);
+  }
 
 private:
   std::string resolve(StringRef Path) const {
@@ -147,11 +160,19 @@ private:
     if (Arch && (!Flags.Arch || std::tie(Arch->Number, Arch->Name) >
                                     std::tie(Flags.Arch->Number, Flags.Arch->Name)))
       Flags.Arch = Arch;
+    if (Arch && (Flags.OldestArch == 0 || Arch->Number < Flags.OldestArch))
+      Flags.OldestArch = Arch->Number;
   }
 
-  llvm::Error take(Meaning What, StringRef Text, Dialect Kind) {
+  void take(Meaning What, StringRef Text, Dialect Kind) {
     switch (What) {
     case Meaning::Skip:
+      break;
+    case Meaning::Other:
+      OtherWords.push_back(Text.str());
+      break;
+    case Meaning::PtxasFlags:
+      llvm::append_range(PtxasWords, splitCommand(Text.trim('"')));
       break;
     case Meaning::Define:
     case Meaning::Undefine:
@@ -168,7 +189,10 @@ private:
       Flags.ForcedIncludes.push_back(isFile(resolve(Text)) ? resolve(Text) : Text.str());
       break;
     case Meaning::Arch:
-      takeArch(Text);
+      LastArch = Text;
+      break;
+    case Meaning::AddedArch:
+      Targets.push_back(Text.str());
       break;
     case Meaning::Standard:
       Flags.Standard = Text.ends_with("++20") || Text.ends_with("++2a") ? 20
@@ -183,27 +207,34 @@ private:
       break;
     case Meaning::HostFlags:
       // The host compiler preprocesses the device code too.
-      return Text.contains("-D") || Text.contains("-U") || Text.contains("-I") ||
-                     Text.contains("-i")
-                 ? translate(splitCommand(Text.trim('"')), Dialect::Clang)
-                 : llvm::Error::success();
-    case Meaning::OptionsFile: {
-      auto Contents = Read(resolve(Text));
-      return Contents ? translate(splitCommand(*Contents), Kind) : Contents.takeError();
+      if (Text.contains("-D") || Text.contains("-U") || Text.contains("-I") || Text.contains("-i"))
+        translate(splitCommand(Text.trim('"')), Dialect::Clang);
+      break;
+    case Meaning::OptionsFile:
+      if (auto Contents = Read(resolve(Text)))
+        translate(splitCommand(*Contents), Kind);
+      else
+        Flags.Loss = llvm::toString(Contents.takeError());
+      break;
     }
-    }
-    return llvm::Error::success();
   }
 
   StringRef Folder;
   FileReader Read;
   unsigned Lists = 0;
+  BuildFlags Flags;
+  std::string LastArch;
+  std::vector<std::string> Targets, OtherWords, PtxasWords;
 };
 
 } // namespace
 
 void BuildFlags::overrideWith(const BuildFlags &Stronger) {
   Arch = Stronger.Arch ? Stronger.Arch : Arch;
+  // The build still compiles for its own.
+  if (OldestArch == 0 || (Stronger.OldestArch != 0 && Stronger.OldestArch < OldestArch))
+    OldestArch = Stronger.OldestArch;
+  llvm::append_range(CodeGeneration, Stronger.CodeGeneration);
   Standard = Stronger.Standard != 0 ? Stronger.Standard : Standard;
   ToolkitRoot = Stronger.ToolkitRoot.empty() ? ToolkitRoot : Stronger.ToolkitRoot;
   llvm::append_range(Macros, Stronger.Macros);
@@ -221,24 +252,24 @@ std::vector<std::string> BuildFlags::preprocessorFlags() const {
   return Words;
 }
 
-llvm::Expected<BuildFlags> translateFlags(llvm::ArrayRef<std::string> Arguments, Dialect Kind,
-                                          StringRef Folder, FileReader Read) {
+BuildFlags translateFlags(llvm::ArrayRef<std::string> Arguments, Dialect Kind, StringRef Folder,
+                          FileReader Read) {
   Translator Reader(Folder, Read);
-  if (llvm::Error Error = Reader.translate(Arguments, Kind))
-    return Error;
-  return std::move(Reader.Flags);
+  Reader.translate(Arguments, Kind);
+  return Reader.finish();
 }
 
-llvm::Expected<BuildFlags> translateCommand(llvm::ArrayRef<std::string> Command, StringRef Folder,
-                                            FileReader Read) {
+BuildFlags translateCommand(llvm::ArrayRef<std::string> Command, StringRef Folder,
+                            FileReader Read) {
   const auto Programs = Command.take_until([](StringRef Word) { return Word.starts_with("-"); });
   const auto *Nvcc = llvm::find_if(Programs, [](StringRef Word) {
     return path::filename(Word).starts_with("nvcc") && !Word.ends_with(".cu");
   });
   const bool IsNvcc = Nvcc != Programs.end();
-  auto Flags = translateFlags(Command, IsNvcc ? Dialect::Nvcc : Dialect::Clang, Folder, Read);
-  if (Flags && IsNvcc && path::is_absolute(*Nvcc))
-    Flags->ToolkitRoot = path::parent_path(path::parent_path(canonicalPath(*Nvcc)));
+  BuildFlags Flags = translateFlags(Command, IsNvcc ? Dialect::Nvcc : Dialect::Clang, Folder, Read);
+  Flags.UsesDefaultArch &= IsNvcc;
+  if (IsNvcc && path::is_absolute(*Nvcc))
+    Flags.ToolkitRoot = path::parent_path(path::parent_path(canonicalPath(*Nvcc)));
   return Flags;
 }
 

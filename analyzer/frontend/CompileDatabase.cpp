@@ -39,11 +39,12 @@ llvm::Expected<CompileDatabase> CompileDatabase::parse(llvm::StringRef Text, llv
             return Word.starts_with("-x") || Word.starts_with("--x");
           }))
         continue;
-      auto Flags = translateCommand(Command, Folder, Read);
-      if (!Flags)
-        return Flags.takeError();
-      if (IsNamedCuda || Flags->SaysCuda)
-        Database.Commands.try_emplace(canonicalPath(File), std::move(*Flags));
+      BuildFlags Flags = translateCommand(Command, Folder, Read);
+      if (!Flags.Loss.empty())
+        Flags.Loss =
+            "the build's command for '" + displayPath(File) + "' is incomplete: " + Flags.Loss;
+      if (IsNamedCuda || Flags.SaysCuda)
+        Database.Commands.try_emplace(canonicalPath(File), std::move(Flags));
     }
   } catch (const nlohmann::json::exception &Error) {
     // The library's message starts with its own code, and may end with much of the text.

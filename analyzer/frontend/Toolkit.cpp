@@ -51,6 +51,17 @@ llvm::Expected<Toolkit> findToolkit(llvm::StringRef Chosen) {
   return BuiltIn;
 }
 
+gpu::Architecture defaultArchOf(const Toolkit &Cuda) {
+  constexpr unsigned Cuda13 = 13000;
+  const std::string Header =
+      llvm::expectedToOptional(readTextFile(Cuda.IncludeDir + "/cuda_runtime_api.h")).value_or("");
+  llvm::StringRef Rest = llvm::StringRef(Header).split("#define CUDART_VERSION").second.ltrim();
+  // The built-in declarations are those of CUDA 13.
+  unsigned Version = 0;
+  const bool IsOlder = !Rest.consumeInteger(10, Version) && Version < Cuda13;
+  return *gpu::findArchitecture(IsOlder ? "sm_52" : "sm_75");
+}
+
 llvm::Expected<std::string> findNvcc(const Toolkit &Cuda) {
   if (std::string Own = Cuda.Root + "/bin/nvcc";
       !Cuda.isBuiltIn() && llvm::sys::fs::can_execute(Own))

@@ -17,7 +17,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t *Bytes, std::size_t Cou
   const auto Read = [&](const std::string &) -> llvm::Expected<std::string> {
     return Text.substr(Text.size() / 2);
   };
-  llvm::consumeError(translateCommand(splitCommand(Text), "/absent", Read).takeError());
+  translateCommand(splitCommand(Text), "/absent", Read);
   llvm::consumeError(CompileDatabase::parse(Text, "/absent", Read).takeError());
   if (const auto Parsed =
           llvm::expectedToOptional(Configuration::parse(Text, "/absent/c.yaml", Rules)))

@@ -11,7 +11,7 @@ llvm::Expected<std::string> readOptions(const std::string &Path) {
 }
 
 BuildFlags flagsOf(llvm::StringRef Command) {
-  return llvm::cantFail(translateCommand(splitCommand(Command), "/absent", readOptions));
+  return translateCommand(splitCommand(Command), "/absent", readOptions);
 }
 
 std::string wordsOf(llvm::StringRef Command) {
@@ -47,9 +47,29 @@ TEST(BuildFlags, TakesTheNewestArchitecture) {
   EXPECT_EQ(ArchOf("nvcc -gencode arch=compute_86,code=sm_86 -gencode=arch=compute_70,code=sm_70"),
             "sm_86");
   EXPECT_EQ(ArchOf("nvcc --generate-code=arch=compute_90a,code=[compute_90a,sm_90a]"), "sm_90a");
+  EXPECT_EQ(ArchOf("nvcc -arch=sm_90 --gpu-architecture sm_75"), "sm_75");
+  EXPECT_EQ(ArchOf("nvcc -arch=sm_90 -gencode arch=compute_80,code=sm_80 -arch=sm_75"), "sm_80");
   EXPECT_EQ(ArchOf("nvcc -arch sm_35"), "sm_50");
   EXPECT_EQ(ArchOf("nvcc -arch=native"), "none");
   EXPECT_EQ(ArchOf("clang++ --offload-arch=sm_80"), "sm_80");
+}
+
+TEST(BuildFlags, OnlyNvccWithNoArchitectureHasItsDefault) {
+  EXPECT_TRUE(flagsOf("nvcc -O3 a.cu").UsesDefaultArch);
+  EXPECT_FALSE(flagsOf("nvcc -arch=native a.cu").UsesDefaultArch);
+  EXPECT_FALSE(flagsOf("clang++ a.cu").UsesDefaultArch);
+}
+
+TEST(BuildFlags, TakesTheAllowedFlagsOfCodeGeneration) {
+  const auto CodeOf = [](const char *Command) {
+    return llvm::join(flagsOf(Command).CodeGeneration, " ");
+  };
+  EXPECT_EQ(CodeOf("nvcc --maxrregcount 32 -dc --use_fast_math --restrict -G -O2 --fmad=false"),
+            "-maxrregcount=32 -rdc=true -use_fast_math -restrict -fmad=false");
+  EXPECT_EQ(CodeOf("nvcc -Xptxas -O1,-v,-dlcm=cg -Xptxas -maxrregcount -Xptxas 40"),
+            "-Xptxas=-O=1 -Xptxas=-dlcm=cg -Xptxas=-maxrregcount=40");
+  EXPECT_EQ(CodeOf("nvcc -Xptxas -o,file,-optf=more '-maxrregcount=$(x)' -o -dc"), "");
+  EXPECT_EQ(CodeOf("clang++ -fgpu-rdc -Xcuda-ptxas -O2"), "-rdc=true -Xptxas=-O=2");
 }
 
 TEST(BuildFlags, FindsTheToolkit) {
@@ -58,8 +78,7 @@ TEST(BuildFlags, FindsTheToolkit) {
 }
 
 TEST(BuildFlags, RefusesAFileThatNamesItself) {
-  EXPECT_EQ(llvm::toString(translateCommand({"nvcc", "@itself.rsp"}, "/", readOptions).takeError()),
-            "its files of options nest too deeply");
+  EXPECT_EQ(flagsOf("nvcc @itself.rsp").Loss, "its files of options nest too deeply");
 }
 
 TEST(CompileDatabase, ANewFileBorrowsFromItsNeighbour) {
