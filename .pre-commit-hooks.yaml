@@ -2,13 +2,13 @@
   name: cuda-lint
   description: Fails on CUDA findings of medium or high impact.
   language: script
-  entry: scripts/hook --min-impact medium
-  files: \.cuh?$
+  entry: scripts/hook --includers --min-impact medium
+  files: \.(cu|cuh|h|hh|hpp|hxx|inl)$
   require_serial: true
 - id: cuda-lint-fix
   name: cuda-lint --fix
   description: Applies the safe fixes for those findings, and fails on the rest.
   language: script
-  entry: scripts/hook --min-impact medium --fix
-  files: \.cuh?$
+  entry: scripts/hook --includers --min-impact medium --fix
+  files: \.(cu|cuh|h|hh|hpp|hxx|inl)$
   require_serial: true

@@ -87,6 +87,8 @@ void addOptions(CLI::App &App, Command &Request, Unchecked &Raw) {
                "Also take the fixes whose conditions cannot be proved");
   App.add_flag("--ptxas", Raw.UsesPtxas,
                "Compile with nvcc for real stack frames, spills and registers");
+  App.add_flag("--includers", Run.TakesIncluders,
+               "For a named header, lint the files that include it");
   App.add_flag("--fail-on-partial", Request.FailsOnPartial,
                "Exit with 2 if a file was only partly analyzed");
   App.add_flag("--no-cache", Raw.SkipsCache, "Neither read nor write the cache");
@@ -133,10 +135,11 @@ llvm::Expected<BuildFlags> readBuildFlags(const Unchecked &Raw) {
     if (Word.ends_with(".cu") && isFile(Word))
       return llvm::createStringError("what follows -- is taken as nvcc's flags; put '" + Word +
                                      "' before it");
-  auto Flags = translateFlags(Raw.NvccFlags, Dialect::Nvcc, ".",
-                              [](const std::string &Name) { return readTextFile(Name); });
-  if (Flags)
-    Flags->overrideWith(Own);
+  BuildFlags Flags = translateFlags(Raw.NvccFlags, Dialect::Nvcc, ".",
+                                    [](const std::string &Name) { return readTextFile(Name); });
+  if (!Flags.Loss.empty())
+    return llvm::createStringError(Flags.Loss);
+  Flags.overrideWith(Own);
   return Flags;
 }
 

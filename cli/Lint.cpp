@@ -3,6 +3,7 @@
 #include "analyzer/driver/Baseline.h"
 #include "analyzer/driver/Fixing.h"
 #include "analyzer/driver/Run.h"
+#include "analyzer/frontend/Discovery.h"
 #include "analyzer/frontend/Paths.h"
 #include "analyzer/output/CodeHosts.h"
 #include "analyzer/output/Diff.h"
@@ -87,11 +88,11 @@ void write(const Command &Request, const Report &Whole, const Measurements &Meas
   case Command::Format::Json:
     return writeJson(Whole, Out);
   case Command::Format::Sarif:
-    return writeSarif(Whole, llvm::to_vector_of<RuleInfo>(Request.Run.Rules), projectPath, Out);
+    return writeSarif(Whole, llvm::to_vector_of<RuleInfo>(Request.Run.Rules), repositoryPath, Out);
   case Command::Format::GitHub:
-    return writeGitHub(Whole, projectPath, Out);
+    return writeGitHub(Whole, repositoryPath, Out);
   case Command::Format::GitLab:
-    return writeGitLab(Whole, projectPath, Out);
+    return writeGitLab(Whole, repositoryPath, Out);
   case Command::Format::Html:
     if (!Measured.isEmpty() && llvm::all_of(Whole.Findings, [&](const Finding &F) {
           return Measured.describe(F).empty();

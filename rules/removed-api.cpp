@@ -69,11 +69,13 @@ const Removal *removalOf(StringRef Name, bool IsField) {
 }
 
 /// Whether an `#if` around \p Where tests the toolkit or the architecture, as portable code does.
-bool isUnderVersionTest(const SourceManager &Sources, SourceLocation Where) {
-  const auto [File, Offset] = Sources.getDecomposedSpellingLoc(Where);
+bool isUnderVersionTest(const TranslationUnit &Unit, SourceLocation Where) {
+  const auto [File, Offset] = Unit.sources().getDecomposedSpellingLoc(Where);
   llvm::SmallVector<bool> Tests;
-  for (StringRef Line : llvm::split(Sources.getBufferData(File).take_front(Offset), '\n')) {
-    if (Line = Line.ltrim(); !Line.consume_front("#"))
+  const SourceText &Text = Unit.textOf(File);
+  for (const unsigned Number : llvm::seq(1U, Text.lineAt(Offset))) {
+    StringRef Line = Text.line(Number).ltrim();
+    if (!Line.consume_front("#"))
       continue;
     Line = Line.ltrim();
     if (Line.starts_with("if"))
@@ -116,7 +118,7 @@ private:
     if (Entry && Where.isValid() &&
         Context.Unit.isInProject(Context.Unit.sources().getSpellingLoc(Where)) &&
         (!IsHip || !llvm::is_contained({Removal::Intrinsic, Removal::Field}, Entry->Kind)) &&
-        !isUnderVersionTest(Context.Unit.sources(), Where))
+        !isUnderVersionTest(Context.Unit, Where))
       Uses.insert({Context.Unit.sources().getSpellingLoc(Where), Entry});
   }
 

@@ -1,11 +1,12 @@
 #include "analyzer/driver/Baseline.h"
 
+#include "analyzer/finding/SourceText.h"
 #include "analyzer/frontend/Paths.h"
+#include "analyzer/io/AtomicWriter.h"
 
-#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/raw_ostream.h>
 #include <nlohmann/json.hpp>
 
 namespace cudalint {
@@ -39,6 +40,23 @@ llvm::Expected<Json> readEntries(const std::string &Path) {
   return std::move(Document["baseline"]);
 }
 
+/// The folders that an entry's file may be relative to: the checkouts above \p File, and their
+/// submodules.
+std::vector<std::string> checkoutsAround(const std::string &File) {
+  llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>> Roots;
+  for (auto Top = checkoutOf(File); Top; Top = checkoutOf(llvm::sys::path::parent_path(*Top)))
+    Roots.insert(*Top);
+  for (std::size_t Next = 0; Next < Roots.size(); ++Next) {
+    const std::string Modules =
+        llvm::expectedToOptional(readTextFile(Roots[Next] + "/.gitmodules")).value_or("");
+    const SourceText Text(Modules);
+    for (const llvm::StringRef Line : Text.lines())
+      if (const auto [Key, Folder] = Line.split('='); Key.trim() == "path")
+        Roots.insert(canonicalPath(Roots[Next] + "/" + Folder.trim(" \t\"").str()));
+  }
+  return Roots.empty() ? std::vector<std::string>{"."} : Roots.takeVector();
+}
+
 } // namespace
 
 llvm::Expected<std::set<std::string>> readBaseline(const std::string &Path) {
@@ -63,13 +81,15 @@ llvm::Error writeBaseline(const std::string &Path, const Report &Whole) {
         for (const std::string &Read :
              llvm::concat<const std::string>(llvm::ArrayRef(File.Path), File.Included))
           Seen.insert(projectPath(Read));
-    const std::string Root =
-        checkoutOf(canonicalPath(Whole.Files.empty() ? Path : Whole.Files.front().Path))
-            .value_or(".");
+    const std::vector<std::string> Roots =
+        checkoutsAround(canonicalPath(Whole.Files.empty() ? Path : Whole.Files.front().Path));
+    const auto Exists = [&](const std::string &File) {
+      return llvm::any_of(Roots, [&](const std::string &Root) {
+        return isFile(llvm::sys::path::is_absolute(File) ? File : Root + "/" + File);
+      });
+    };
     for (const Json &Entry : *Old)
-      if (const std::string File = Entry["file"];
-          !Seen.contains(File) &&
-          isFile(llvm::sys::path::is_absolute(File) ? File : llvm::join_items('/', Root, File)))
+      if (const std::string File = Entry["file"]; !Seen.contains(File) && Exists(File))
         Entries[{File, Entry["fingerprint"]}] = Entry;
   }
   for (const Finding &F : Whole.Findings) {
@@ -78,17 +98,13 @@ llvm::Error writeBaseline(const std::string &Path, const Report &Whole) {
         {"file", File}, {"rule", F.Rule}, {"kernels", F.Kernels}, {"fingerprint", F.Fingerprint}};
   }
   // One line for each, so that branches merge.
-  llvm::Error Error = llvm::writeToOutput(canonicalPath(Path), [&](llvm::raw_ostream &Out) {
-    Out << R"({"version": )" << FormatVersion << R"(, "baseline": [)";
-    const char *Separator = "\n  ";
-    for (const auto &Entry : Entries)
-      Out << std::exchange(Separator, ",\n  ")
-          << Entry.second.dump(-1, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace);
-    Out << "\n]}\n";
-    return llvm::Error::success();
-  });
-  if (Error)
-    return llvm::createStringError("cannot write the baseline " + llvm::toString(std::move(Error)));
+  std::string Text = R"({"version": )" + std::to_string(FormatVersion) + R"(, "baseline": [)";
+  const char *Separator = "\n  ";
+  for (const auto &Entry : Entries)
+    Text += std::exchange(Separator, ",\n  ") +
+            Entry.second.dump(-1, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace);
+  if (const std::error_code Error = writeAtomically(Path, Text + "\n]}\n"))
+    return llvm::createStringError("cannot write the baseline '" + Path + "': " + Error.message());
   return llvm::Error::success();
 }
 

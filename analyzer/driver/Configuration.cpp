@@ -1,8 +1,10 @@
 #include "analyzer/driver/Configuration.h"
 
+#include "analyzer/finding/SourceText.h"
 #include "analyzer/frontend/Paths.h"
 
 #include <llvm/ADT/StringSet.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Support/YAMLParser.h>
@@ -17,6 +19,9 @@ constexpr std::array<StringRef, 9> SharedKeys = {"select",     "enable",       "
                                                  "severities", "min-severity", "min-impact",
                                                  "arch",       "includes",     "defines"};
 
+constexpr StringRef BackslashAdvice =
+    "a backslash in double quotes starts an escape; write '/', or use single quotes";
+
 /// Stops at the first error. Nodes can be read only once and in order.
 class Reader {
 public:
@@ -24,14 +29,15 @@ public:
     Made.Folder = llvm::sys::path::parent_path(Path);
     Sources.setDiagHandler(
         [](const llvm::SMDiagnostic &Problem, void *Self) {
-          static_cast<Reader *>(Self)->fail(Problem.getLineNo(), Problem.getMessage());
+          static_cast<Reader *>(Self)->fail(Problem.getLoc(),
+                                            Problem.getMessage().contains("escape code")
+                                                ? BackslashAdvice
+                                                : Problem.getMessage());
         },
         this);
   }
 
   llvm::Expected<Configuration> read(StringRef Text) {
-    if (Text.contains('\0'))
-      fail(1, "it is UTF-16 or binary; save it as UTF-8");
     yaml::Stream Stream(Text, Sources);
     for (auto Document = Stream.begin(); Failure.empty() && Document != Stream.end();) {
       readSection(Document->getRoot(), Made.Common, nullptr);
@@ -44,13 +50,17 @@ public:
   }
 
 private:
-  void fail(unsigned Line, const llvm::Twine &Message) {
-    if (Failure.empty())
-      Failure = (displayPath(Path) + ":" + llvm::Twine(Line) + ": " + Message).str();
+  void fail(llvm::SMLoc Where, const llvm::Twine &Message) {
+    if (!Failure.empty())
+      return;
+    const StringRef Text = Sources.getMemoryBuffer(Sources.getMainFileID())->getBuffer();
+    const unsigned Line = Sources.FindBufferContainingLoc(Where) != 0
+                              ? SourceText(Text).lineAt(Where.getPointer() - Text.begin())
+                              : 1;
+    Failure = (displayPath(Path) + ":" + llvm::Twine(Line) + ": " + Message).str();
   }
   void fail(const yaml::Node *At, const llvm::Twine &Message) {
-    const llvm::SMLoc Where = At ? At->getSourceRange().Start : llvm::SMLoc();
-    fail(Sources.FindBufferContainingLoc(Where) != 0 ? Sources.FindLineNumber(Where) : 1, Message);
+    fail(At ? At->getSourceRange().Start : llvm::SMLoc(), Message);
   }
   bool check(const yaml::Node *At, llvm::Error Error) {
     if (Error)
@@ -109,9 +119,35 @@ private:
                : Enum{};
   }
 
+  /// The text of a path or a pattern. YAML reads "src\tests" with a tab in it.
+  std::string pathTextOf(yaml::Node *Node) {
+    std::string Text = textOf(Node);
+    const auto *Scalar = llvm::dyn_cast_or_null<yaml::ScalarNode>(Node);
+    for (StringRef Raw = Scalar && Scalar->getRawValue().starts_with("\"") ? Scalar->getRawValue()
+                                                                           : "";
+         !(Raw = Raw.split('\\').second).empty(); Raw = Raw.drop_front())
+      if (StringRef("0abefnrtvLNP_").contains(Raw.front()))
+        fail(Node, BackslashAdvice);
+    return Text;
+  }
+
   std::string pathOf(yaml::Node *Node) {
-    const std::string Text = textOf(Node);
-    return canonicalPath(llvm::sys::path::is_absolute(Text) ? Text : Made.Folder + "/" + Text);
+    const auto Resolve = [&](const std::string &Text) {
+      return canonicalPath(llvm::sys::path::is_absolute(Text) ? Text : Made.Folder + "/" + Text);
+    };
+    const std::string Text = pathTextOf(Node);
+    return Resolve(llvm::sys::fs::exists(Resolve(Text)) ? Text : withSlashes(Text));
+  }
+
+  /// A backslash may quote the next character, as in .gitignore, or part folders, as on Windows.
+  void readPattern(yaml::Node *Node, PathPatterns &Into) {
+    const std::string Text = pathTextOf(Node);
+    const auto Add = [&](const std::string &Pattern) {
+      Into.add(Pattern.starts_with("./") ? Pattern.substr(1) : Pattern);
+    };
+    Add(Text);
+    if (Text.find('\\') != std::string::npos && !Text.starts_with("\\*"))
+      Add(withSlashes(Text));
   }
 
   void readRules(yaml::Node *Node, std::vector<std::string> &Names) {
@@ -164,11 +200,8 @@ private:
         return;
       HasPaths |= Key == "paths";
       if (Key == "paths" || Key == "excludes")
-        forEachItem(Value, [&](yaml::Node *Item) {
-          const std::string Pattern = textOf(Item);
-          (Paths ? *Paths : Made.Excludes)
-              .add(Pattern.starts_with("./") ? Pattern.substr(1) : Pattern);
-        });
+        forEachItem(Value,
+                    [&](yaml::Node *Item) { readPattern(Item, Paths ? *Paths : Made.Excludes); });
       else if (Key == "overrides")
         forEachItem(Value, [&](yaml::Node *Item) {
           auto &[Patterns, Override] = Made.Overrides.emplace_back();

@@ -35,6 +35,7 @@ void RuleContext::add(Finding F, clang::SourceRange Where, const clang::Function
   F.Rule = RunningRule->Name;
   F.Where = Unit.locate(Where);
   F.SourceLine = Unit.lineOf(Where);
+  F.MacroSites = {Unit.macroSitesOf(Where.getBegin())};
   F.Anchor = Unit.tokensOf(Where);
   if (const Location Body = Kernel ? Unit.locate(Kernel->getSourceRange()) : Location();
       Body.File == F.Where.File && Body.Offset <= F.Where.Offset && F.Where.Offset < Body.EndOffset)

@@ -45,6 +45,25 @@ void prepare(Workspace &Shared, const std::string &File, const ParseOptions &Par
   Shared.Preludes.find(Parsing, Prelude::Standard, /*MayBuild=*/false);
 }
 
+std::vector<std::string> includersOf(const std::string &Header, Settings &Chooser,
+                                     Workspace &Shared) {
+  std::vector<std::string> Units = Shared.Headers.findIncluders(Header);
+  llvm::erase_if(Units, [&](const std::string &File) { return Chooser.excludes(File); });
+  return Units;
+}
+
+/// Puts the files that include them in the place of the named headers. Of those that none includes,
+/// only a `.cuh` file is known to be CUDA.
+void takeIncluders(Sources &Found, Settings &Chooser, Workspace &Shared) {
+  std::set<std::string> Units(Found.Units.begin(), Found.Units.end());
+  llvm::erase_if(Found.NamedHeaders, [&](const std::string &Header) {
+    const std::vector<std::string> Includers = includersOf(Header, Chooser, Shared);
+    Units.insert(Includers.begin(), Includers.end());
+    return !Header.ends_with(".cuh");
+  });
+  Found.Units.assign(Units.begin(), Units.end());
+}
+
 class Linter {
 public:
   Linter(const RunOptions &Given, Settings &Chooser, Workspace &Shared)
@@ -87,11 +106,10 @@ public:
 
   /// What a file that includes \p Header finds in it, if there is such a file.
   std::optional<Report> lintThroughIncluder(const std::string &Header) {
-    const auto Includer = Shared.Headers.findIncluder(
-        Header, [&](llvm::StringRef File) { return Chooser.excludes(File); });
-    if (!Includer)
+    const std::vector<std::string> Includers = includersOf(Header, Chooser, Shared);
+    if (Includers.empty())
       return std::nullopt;
-    Report Result = std::move(lint(*Includer).front());
+    Report Result = std::move(lint(Includers.front()).front());
     FileReport &File = Result.Files.front();
     if (!llvm::is_contained(File.Included, Header))
       return std::nullopt;
@@ -176,6 +194,8 @@ llvm::Expected<Report> lintPaths(llvm::ArrayRef<std::string> Paths, const RunOpt
       Options.Parsing.Texts);
   if (!Found)
     return Found.takeError();
+  if (Options.TakesIncluders)
+    takeIncluders(*Found, *Chooser, Shared);
   Report Whole;
   for (auto *Files : {&Found->Units, &Found->Headers, &Found->NamedHeaders})
     Whole.Excluded +=

@@ -17,6 +17,7 @@ struct RunOptions {
   std::vector<Rule> Rules; ///< All that there are, until Settings has chosen those of one file.
   /// The nvcc that is asked for each kernel's real stack frame, or nothing.
   std::string Nvcc;
+  bool TakesIncluders = false; ///< A named header stands for the files that include it.
   bool OffersFixes = false;
   bool ListsAccesses = false;
   bool ListsLaunches = false;

@@ -34,7 +34,7 @@ public:
         add(Form, "*", Form);
         continue;
       }
-      List = List.take_until([](char C) { return C == ')' || C == '\n'; });
+      List = List.take_until([](char C) { return C == ')' || C == '\n' || C == '\r'; });
       for (const StringRef Entry : llvm::split(List, ','))
         add(Form, Entry.trim(), Entry.trim());
       Comment = Comment.drop_front(List.end() - Comment.begin());

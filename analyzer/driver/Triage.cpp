@@ -15,12 +15,12 @@ struct FileRules {
   bool IsExcluded = false;
   std::vector<Suppression> Comments;
 
-  bool suppresses(const Finding &F) {
+  bool suppresses(const std::string &Rule, const Location &Where) {
     bool Matches = false;
     for (Suppression &Comment : Comments)
       // A formatter may leave a comment at the end of a finding's last line.
-      if (Comment.Fault.empty() && Comment.FirstLine <= F.Where.EndLine &&
-          F.Where.Line <= Comment.LastLine && Comment.names(F.Rule))
+      if (Comment.Fault.empty() && Comment.FirstLine <= Where.EndLine &&
+          Where.Line <= Comment.LastLine && Comment.names(Rule))
         Matches = Comment.IsUsed = true;
     return Matches;
   }
@@ -33,8 +33,8 @@ public:
 
   void applyComments() {
     llvm::erase_if(Whole.Findings, [&](const Finding &F) {
-      FileRules &File = rulesFor(F.Where.File);
-      const bool IsSuppressed = File.suppresses(F);
+      const FileRules &File = rulesFor(F.Where.File);
+      const bool IsSuppressed = isSuppressed(F);
       Whole.Suppressed += IsSuppressed && isShown(F, File) ? 1 : 0;
       return IsSuppressed;
     });
@@ -112,6 +112,17 @@ private:
                        readSuppressions(Text.value_or(""), Shown, Options.Rules)};
     }
     return Entry->second;
+  }
+
+  /// Asks every comment, so that each knows that it is in use.
+  bool isSuppressed(const Finding &F) {
+    const auto IsCovered = [&](const Location &Where) {
+      return rulesFor(Where.File).suppresses(F.Rule, Where);
+    };
+    std::size_t Covered = 0;
+    for (const std::vector<Location> &Sites : F.MacroSites)
+      Covered += llvm::count_if(Sites, IsCovered) > 0 ? 1 : 0;
+    return IsCovered(F.Where) || (Covered > 0 && Covered == F.MacroSites.size());
   }
 
   const Rule &ruleOf(const Finding &F) const {

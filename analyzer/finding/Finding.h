@@ -48,6 +48,8 @@ struct Finding {
   std::string Subject;  ///< The array concerned, if there is one.
   Location Where;
   std::string SourceLine;
+  /// For each piece of code that it stands for, its places in the macros that it came through.
+  std::vector<std::vector<Location>> MacroSites;
   std::vector<std::string> Kernels;
   std::optional<Cost> Price;
   /// The estimated time of the kernel with this finding over its time without, all else mended.

@@ -32,6 +32,9 @@ void foldFinding(Finding &Kept, Finding &Other) {
   if (isWorse(Other, Kept))
     std::swap(Kept, Other);
   moveInto(Kept.Kernels, Other.Kernels);
+  for (std::vector<Location> &Sites : Other.MacroSites)
+    if (!llvm::is_contained(Kept.MacroSites, Sites))
+      Kept.MacroSites.push_back(std::move(Sites));
   if (Kept.Fixes.empty())
     Kept.Fixes = std::move(Other.Fixes);
   for (RelatedLocation &Related : Other.Related)

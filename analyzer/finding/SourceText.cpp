@@ -1,11 +1,21 @@
 #include "analyzer/finding/SourceText.h"
 
-#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/ConvertUTF.h>
 
 namespace cudalint {
 
+llvm::Expected<llvm::StringRef> decodeText(llvm::StringRef Bytes) {
+  if (llvm::hasUTF16ByteOrderMark({Bytes.data(), Bytes.size()}))
+    return llvm::createStringError("it is UTF-16 text; save it as UTF-8");
+  if (Bytes.contains('\0'))
+    return llvm::createStringError("it is binary, or UTF-16 with no mark, and not text");
+  Bytes.consume_front("\xEF\xBB\xBF");
+  return Bytes;
+}
+
 SourceText::SourceText(llvm::StringRef Text)
-    : Text(Text), Starts{Text.starts_with("\xEF\xBB\xBF") ? 3U : 0U} {
+    : Text(Text),
+      Starts{Text.size() - llvm::expectedToOptional(decodeText(Text)).value_or(Text).size()} {
   for (std::size_t At = 0; At < Text.size(); ++At)
     if (Text[At] == '\n' || (Text[At] == '\r' && !Text.substr(At).starts_with("\r\n")))
       Starts.push_back(At + 1);

@@ -3,11 +3,18 @@
 
 #include "analyzer/finding/Location.h"
 
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/Sequence.h>
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Error.h>
 
 #include <vector>
 
 namespace cudalint {
+
+/// The part of a file's \p Bytes that is its text: all but a byte-order mark. Like a compiler, it
+/// takes any encoding that extends ASCII, so that a fix can keep every other byte.
+llvm::Expected<llvm::StringRef> decodeText(llvm::StringRef Bytes);
 
 /// Does not own the text. Lines count from 1, and end at LF, CRLF or CR.
 class SourceText {
@@ -17,6 +24,11 @@ public:
   unsigned lineCount() const { return Starts.size(); }
   /// Without its end, and empty if there is no such line.
   llvm::StringRef line(unsigned Number) const;
+  /// Every line, from the first on.
+  auto lines() const {
+    return llvm::map_range(llvm::seq_inclusive(1U, lineCount()),
+                           [this](unsigned Number) { return line(Number); });
+  }
   unsigned lineAt(std::size_t Offset) const;
   /// What stands in front of \p Offset on its line.
   llvm::StringRef before(std::size_t Offset) const;

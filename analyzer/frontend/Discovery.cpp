@@ -55,6 +55,26 @@ bool isGenerated(llvm::StringRef Folder, llvm::StringRef Root) {
 
 } // namespace
 
+std::string repositoryPath(llvm::StringRef Path) {
+  const std::string Full = canonicalPath(Path);
+  auto Top = checkoutOf(path::parent_path(Full));
+  if (!Top)
+    return displayPath(Full);
+  while (const auto Outer = checkoutOf(path::parent_path(*Top))) {
+    IgnoreFiles Git(*Outer);
+    bool IsApart =
+        llvm::StringRef(llvm::expectedToOptional(readTextFile(*Top + "/.git")).value_or(""))
+            .rsplit('/')
+            .first.ends_with("/worktrees");
+    for (llvm::StringRef Folder = *Top; Folder != *Outer; Folder = path::parent_path(Folder))
+      IsApart |= Git.ignores(Folder, /*IsFolder=*/true);
+    if (IsApart)
+      break;
+    Top = Outer;
+  }
+  return Full.substr(Top->size() + 1);
+}
+
 std::vector<UnreadableFolder> walkTree(llvm::StringRef Root,
                                        llvm::function_ref<bool(llvm::StringRef)> Enters,
                                        llvm::function_ref<bool(llvm::StringRef)> Visit) {

@@ -34,6 +34,10 @@ discoverSources(llvm::ArrayRef<std::string> Paths,
                 llvm::function_ref<bool(llvm::StringRef)> IsBuiltAsCuda = nullptr,
                 const Overlay &Texts = {});
 
+/// \p Path as a code host knows it: from the top of the outermost repository that holds it, which
+/// one that ignores it or has it as a linked work tree does not. Else as displayPath().
+std::string repositoryPath(llvm::StringRef Path);
+
 /// Calls \p Visit with each file below \p Root, until it returns false. Passes over hidden folders
 /// and does not follow links to folders, so it cannot loop.
 std::vector<UnreadableFolder> walkTree(llvm::StringRef Root,

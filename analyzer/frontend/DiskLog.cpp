@@ -122,7 +122,7 @@ bool Observation::stillHolds(const std::string &Path) const {
     return Answer == listingOf(Path);
   if (Stamp != 0 && Stamp == stampOf(Path))
     return true;
-  const auto Text = llvm::expectedToOptional(readTextFile(Path));
+  const auto Text = llvm::expectedToOptional(readBytes(Path));
   return Text && Answer == hashOf(Path, *Text);
 }
 

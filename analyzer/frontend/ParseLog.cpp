@@ -1,5 +1,6 @@
 #include "analyzer/frontend/ParseLog.h"
 
+#include "analyzer/finding/SourceText.h"
 #include "analyzer/frontend/Paths.h"
 
 #include <clang/Basic/DiagnosticLex.h>
@@ -17,6 +18,22 @@ public:
   bool FileNotFound(llvm::StringRef Name) override {
     Log.MissingHeaders.insert(Name.str());
     return true;
+  }
+
+  /// Clang would pass over a header that is not text, and the kernels in it.
+  void InclusionDirective(clang::SourceLocation /*Hash*/, const clang::Token & /*Directive*/,
+                          llvm::StringRef /*Name*/, bool /*IsAngled*/,
+                          clang::CharSourceRange /*Range*/, clang::OptionalFileEntryRef File,
+                          llvm::StringRef /*SearchPath*/, llvm::StringRef /*RelativePath*/,
+                          const clang::Module * /*Suggested*/, bool /*IsImported*/,
+                          clang::SrcMgr::CharacteristicKind Kind) override {
+    if (!File || clang::SrcMgr::isSystem(Kind) || Log.BrokenOff || !Checked.insert(*File).second)
+      return;
+    if (const auto Bytes = Sources.getFileManager().getBufferForFile(*File))
+      if (llvm::Error Error = decodeText((*Bytes)->getBuffer()).takeError())
+        Log.BrokenOff = {{},
+                         "cannot read '" + displayPath(File->getName()) +
+                             "': " + llvm::toString(std::move(Error))};
   }
 
   void SourceRangeSkipped(clang::SourceRange Range, clang::SourceLocation /*EndIf*/) override {
@@ -46,6 +63,7 @@ public:
 private:
   ParseLog &Log;
   const clang::SourceManager &Sources;
+  llvm::DenseSet<const clang::FileEntry *> Checked;
 };
 
 } // namespace

@@ -1,5 +1,7 @@
 #include "analyzer/frontend/PathPatterns.h"
 
+#include "analyzer/finding/SourceText.h"
+
 #include <llvm/ADT/StringExtras.h>
 
 #include <fnmatch.h>
@@ -31,9 +33,8 @@ std::vector<std::string> partsOf(llvm::StringRef Path) {
 } // namespace
 
 void PathPatterns::add(llvm::StringRef Lines) {
-  Lines.consume_front("\xEF\xBB\xBF");
-  for (llvm::StringRef Line : llvm::split(Lines, '\n')) {
-    Line = Line.rtrim('\r');
+  const SourceText Text(Lines);
+  for (llvm::StringRef Line : Text.lines()) {
     while (Line.ends_with(" ") && !Line.ends_with("\\ "))
       Line = Line.drop_back();
     if (Line.starts_with("#"))

@@ -1,5 +1,7 @@
 #include "analyzer/frontend/Paths.h"
 
+#include "analyzer/finding/SourceText.h"
+
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
@@ -48,9 +50,13 @@ std::string projectPath(llvm::StringRef Path) {
   return Checkout ? Full.substr(Checkout->size() + 1) : displayPath(Full);
 }
 
+std::string withSlashes(llvm::StringRef Path) {
+  return path::convert_to_slash(Path, path::Style::windows);
+}
+
 bool isFile(llvm::StringRef Path) { return fs::is_regular_file(Path); }
 
-llvm::Expected<std::string> readTextFile(const std::string &Path, std::uint64_t MaxBytes) {
+llvm::Expected<std::string> readBytes(const std::string &Path, std::uint64_t MaxBytes) {
   const auto Refuse = [&](const std::string &Reason) {
     return llvm::createStringError("cannot read '" + displayPath(Path) + "': " + Reason);
   };
@@ -67,9 +73,20 @@ llvm::Expected<std::string> readTextFile(const std::string &Path, std::uint64_t 
   return (*Buffer)->getBuffer().str();
 }
 
+llvm::Expected<std::string> readTextFile(const std::string &Path, std::uint64_t MaxBytes) {
+  auto Bytes = readBytes(Path, MaxBytes);
+  if (!Bytes)
+    return Bytes;
+  auto Text = decodeText(*Bytes);
+  if (!Text)
+    return llvm::createStringError("cannot read '" + displayPath(Path) +
+                                   "': " + llvm::toString(Text.takeError()));
+  return Text->str();
+}
+
 llvm::Expected<std::string> readSource(const std::string &Path, const Overlay &Texts) {
   const auto Entry = Texts.find(Path);
-  return Entry != Texts.end() ? Entry->second : readTextFile(Path);
+  return Entry != Texts.end() ? Entry->second : readBytes(Path);
 }
 
 unsigned sharedLength(llvm::StringRef A, llvm::StringRef B) {

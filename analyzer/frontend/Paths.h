@@ -22,8 +22,12 @@ bool isUnder(llvm::StringRef Path, llvm::StringRef Folder);
 /// The nearest folder at or above \p Path that has a `.git`.
 std::optional<std::string> checkoutOf(llvm::StringRef Path);
 
-/// Relative to its checkout, so the same from any working directory; else as displayPath().
+/// Relative to its nearest checkout, so the same from any working directory; else as displayPath().
+/// Fingerprints are made of it.
 std::string projectPath(llvm::StringRef Path);
+
+/// With each backslash as a slash, for a path that was written on Windows.
+std::string withSlashes(llvm::StringRef Path);
 
 /// Whether it is a regular file, or a link to one.
 bool isFile(llvm::StringRef Path);
@@ -34,10 +38,13 @@ inline bool isVirtual(llvm::StringRef Path) { return Path.starts_with("/<"); }
 inline constexpr std::uint64_t MaxSourceBytes = 64 << 20;
 
 /// Refuses what is not a regular file, or is larger than \p MaxBytes.
+llvm::Expected<std::string> readBytes(const std::string &Path,
+                                      std::uint64_t MaxBytes = MaxSourceBytes);
+/// The same through decodeText().
 llvm::Expected<std::string> readTextFile(const std::string &Path,
                                          std::uint64_t MaxBytes = MaxSourceBytes);
 
-/// The text of a file, from \p Texts if it is there.
+/// The bytes of a file, which locations count, from \p Texts if it is there.
 llvm::Expected<std::string> readSource(const std::string &Path, const Overlay &Texts);
 
 /// How many leading characters two paths have in common.

@@ -1,10 +1,11 @@
 #include "analyzer/frontend/ProjectHeaders.h"
 
+#include "analyzer/finding/SourceText.h"
 #include "analyzer/frontend/Discovery.h"
 #include "analyzer/frontend/Paths.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/ADT/StringSet.h>
 #include <llvm/Support/Path.h>
 
 #include <tuple>
@@ -17,17 +18,15 @@ namespace path = llvm::sys::path;
 /// Bounds the walk when the working directory is a home folder or the like.
 constexpr unsigned MaxProjectFiles = 500'000;
 
-/// Bounds the search for a file that includes a header.
-constexpr unsigned MaxSearchedFiles = 2000;
-
-/// The file names, without their folders, that stand in `#include` lines.
-llvm::StringSet<> includedNames(const std::string &File) {
-  llvm::StringSet<> Names;
-  const std::string Text = llvm::expectedToOptional(readTextFile(File)).value_or("");
-  for (llvm::StringRef Line : llvm::split(Text, '\n'))
-    if (Line = Line.ltrim(" \t\xEF\xBB\xBF"); Line.consume_front("#"))
+/// The names that stand in `#include` lines, whatever `#if` makes of them.
+std::vector<std::string> includedNames(const std::string &File) {
+  std::vector<std::string> Names;
+  const std::string Bytes = llvm::expectedToOptional(readBytes(File)).value_or("");
+  const SourceText Text(Bytes);
+  for (llvm::StringRef Line : Text.lines())
+    if (Line = Line.ltrim(); Line.consume_front("#"))
       if (Line = Line.ltrim(); Line.consume_front("include"))
-        Names.insert(path::filename(
+        Names.push_back(withSlashes(
             Line.ltrim(" \t<\"").take_until([](char C) { return C == '>' || C == '"'; })));
   return Names;
 }
@@ -43,69 +42,87 @@ std::string projectRoot(llvm::StringRef Source) {
 
 } // namespace
 
-const ProjectHeaders::PathsByFileName &ProjectHeaders::indexFor(llvm::StringRef Source) {
+ProjectHeaders::Project &ProjectHeaders::projectOf(llvm::StringRef Source) {
   const auto Inserted = ByRoot.try_emplace(projectRoot(Source));
-  PathsByFileName &Index = Inserted.first->second;
+  Project &Found = Inserted.first->second;
   if (Inserted.second) {
     unsigned Count = 0;
     walkTree(
         Inserted.first->first, [](llvm::StringRef) { return true; },
         [&](llvm::StringRef File) {
-          Index[path::filename(File)].push_back(File.str());
+          Found.Files[path::filename(File).lower()].push_back(File.str());
           return ++Count < MaxProjectFiles;
         });
   }
-  return Index;
+  return Found;
 }
 
-std::optional<std::string>
-ProjectHeaders::findIncluder(const std::string &Header,
-                             llvm::function_ref<bool(llvm::StringRef)> IsExcluded) {
-  std::vector<std::string> Nearby;
-  for (const auto &Entry : indexFor(Header))
-    if (llvm::is_contained({".cu", ".cuh", ".h", ".hpp"}, path::extension(Entry.getKey())))
-      llvm::append_range(Nearby, Entry.getValue());
-  std::ranges::sort(Nearby, {}, [&](llvm::StringRef File) {
+void ProjectHeaders::readIncludes(Project &Within) {
+  // Only what a `.cu` file leads to is read, so a tree's other code costs nothing.
+  std::vector<std::pair<std::string, std::string>> Work;
+  for (const auto &Entry : Within.Files)
+    if (Entry.getKey().ends_with(".cu"))
+      for (const std::string &File : Entry.getValue())
+        Work.emplace_back(File, File);
+  llvm::sort(Work);
+  Within.Includers.emplace();
+  while (!Work.empty()) {
+    const auto [File, Unit] = std::move(Work.back());
+    Work.pop_back();
+    for (const std::string &Name : includedNames(File)) {
+      const std::string Beside = (path::parent_path(File) + "/" + Name).str();
+      const auto Header = isFile(Beside) ? Beside : find(Within, Name, Unit);
+      if (!Header)
+        continue;
+      const auto [Entry, IsNew] = Within.Includers->try_emplace(canonicalPath(*Header));
+      Entry->second.push_back(File);
+      if (IsNew && !Entry->first.ends_with(".cu"))
+        Work.emplace_back(Entry->first, Unit);
+    }
+  }
+}
+
+std::vector<std::string> ProjectHeaders::findIncluders(const std::string &Header) {
+  Project &Within = projectOf(Header);
+  if (!Within.Includers)
+    readIncludes(Within);
+  llvm::SetVector<llvm::StringRef> Reached;
+  Reached.insert(Header);
+  for (std::size_t Next = 0; Next < Reached.size(); ++Next)
+    if (const auto Entry = Within.Includers->find(Reached[Next].str());
+        Entry != Within.Includers->end())
+      Reached.insert_range(Entry->second);
+  std::vector<std::string> Units;
+  for (const llvm::StringRef File : llvm::drop_begin(Reached))
+    if (File.ends_with(".cu"))
+      Units.push_back(canonicalPath(File));
+  std::ranges::sort(Units, {}, [&](llvm::StringRef File) {
     return std::pair(~sharedLength(File, Header), File);
   });
-  Nearby.resize(std::min<std::size_t>(Nearby.size(), MaxSearchedFiles));
-
-  std::map<std::string, llvm::StringSet<>> Includes;
-  std::vector<std::string> Wanted = {Header};
-  for (std::size_t Next = 0; Next < Wanted.size(); ++Next)
-    for (const std::string &File : Nearby) {
-      const auto [Entry, IsNew] = Includes.try_emplace(File);
-      if (IsNew)
-        Entry->second = includedNames(File);
-      const llvm::StringRef Name = path::filename(Wanted[Next]);
-      if (!Entry->second.contains(Name) || llvm::is_contained(Wanted, File) ||
-          find(Name, File) != Wanted[Next])
-        continue;
-      if (!File.ends_with(".cu"))
-        Wanted.push_back(File);
-      else if (!IsExcluded(File))
-        return canonicalPath(File);
-    }
-  return std::nullopt;
+  return Units;
 }
 
-std::optional<std::string> ProjectHeaders::find(llvm::StringRef Name, llvm::StringRef Source) {
+std::optional<std::string> ProjectHeaders::find(const Project &Within, llvm::StringRef Written,
+                                                llvm::StringRef Source) {
+  const std::string Slashed = withSlashes(Written);
+  llvm::StringRef Name = Slashed;
   while (Name.consume_front("../") || Name.consume_front("./")) {
   }
-  const PathsByFileName &Index = indexFor(Source);
-  const auto Candidates = Index.find(path::filename(Name));
-  if (Candidates == Index.end())
+  const auto Candidates = Within.Files.find(path::filename(Name).lower());
+  if (Candidates == Within.Files.end())
     return std::nullopt;
 
-  const std::string Suffix = "/" + Name.str();
+  llvm::SmallString<128> Suffix("/");
+  Suffix += Name;
+  path::remove_dots(Suffix);
   const auto Distance = [&](llvm::StringRef File) {
     // Among equals, `solver-gpu/` goes with `solver-cpu/` rather than with `another/`.
-    return std::tuple(Source.count('/') - sharedDepth(File, Source), File.count('/'),
-                      Source.size() - sharedLength(File, Source), File);
+    return std::tuple(!File.ends_with(Suffix), Source.count('/') - sharedDepth(File, Source),
+                      File.count('/'), Source.size() - sharedLength(File, Source), File);
   };
   std::optional<std::string> Nearest;
-  for (const std::string &File : Candidates->second)
-    if (File.ends_with(Suffix) && File != Source &&
+  for (const llvm::StringRef File : Candidates->second)
+    if (File.ends_with_insensitive(Suffix) && File != Source &&
         (!Nearest || Distance(File) < Distance(*Nearest)))
       Nearest = File;
   return Nearest;

@@ -13,21 +13,30 @@ namespace cudalint {
 class ProjectHeaders {
 public:
   /// The file in \p Source's project whose path ends in \p Name and lies nearest to \p Source.
-  std::optional<std::string> find(llvm::StringRef Name, llvm::StringRef Source);
+  /// As on Windows, backslashes part folders, and another letter case will do if no file has this.
+  std::optional<std::string> find(llvm::StringRef Name, llvm::StringRef Source) {
+    return find(projectOf(Source), Name, Source);
+  }
 
-  /// The `.cu` file nearest to \p Header whose text includes it, directly or through other headers.
-  std::optional<std::string> findIncluder(const std::string &Header,
-                                          llvm::function_ref<bool(llvm::StringRef)> IsExcluded);
+  /// The `.cu` files whose text includes \p Header, directly or through others, the nearest first.
+  std::vector<std::string> findIncluders(const std::string &Header);
 
   /// Lists \p Source's project now, so that workers forked later need not each do it.
-  void prepare(llvm::StringRef Source) { indexFor(Source); }
+  void prepare(llvm::StringRef Source) { projectOf(Source); }
 
 private:
-  using PathsByFileName = llvm::StringMap<std::vector<std::string>>;
+  struct Project {
+    llvm::StringMap<std::vector<std::string>> Files; ///< By their names in lower case.
+    /// The files that include each header directly, once that was asked.
+    std::optional<std::map<std::string, std::vector<std::string>>> Includers;
+  };
 
-  const PathsByFileName &indexFor(llvm::StringRef Source);
+  Project &projectOf(llvm::StringRef Source);
+  static std::optional<std::string> find(const Project &Within, llvm::StringRef Written,
+                                         llvm::StringRef Source);
+  static void readIncludes(Project &Within);
 
-  std::map<std::string, PathsByFileName> ByRoot;
+  std::map<std::string, Project> ByRoot;
 };
 
 } // namespace cudalint

@@ -7,39 +7,19 @@
 
 #include <clang/Lex/Lexer.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <clang/Parse/Parser.h>
 
 namespace cudalint {
 namespace {
 
 constexpr unsigned MaxQuotedBytes = 60;
-constexpr llvm::StringLiteral ByteOrderMark = "\xEF\xBB\xBF";
-
-/// Clang reads a file that is not text as one with errors and no kernels, which would look clean.
-llvm::Error checkIsText(llvm::StringRef Text) {
-  if (Text.starts_with("\xFF\xFE") || Text.starts_with("\xFE\xFF"))
-    return llvm::createStringError("it is UTF-16 text; save it as UTF-8");
-  if (Text.contains('\0'))
-    return llvm::createStringError("it is binary, or UTF-16 with no mark, and not source text");
-  return llvm::Error::success();
-}
-
-/// The text from the start of the line up to \p Offset.
-llvm::StringRef lineBefore(llvm::StringRef Text, unsigned Offset) {
-  llvm::StringRef Line = Text.take_front(Offset);
-  Line = Line.substr(Line.find_last_of("\r\n") + 1);
-  Line.consume_front(ByteOrderMark);
-  return Line;
-}
-
-unsigned columnAt(llvm::StringRef Text, unsigned Offset) {
-  return 1 + llvm::count_if(lineBefore(Text, Offset), [](char C) { return (C & 0xC0) != 0x80; });
-}
 
 } // namespace
 
 TranslationUnit::TranslationUnit() = default;
 
 TranslationUnit::~TranslationUnit() {
+  ScopeOwner.reset();
   if (Action)
     Action->EndSourceFile();
 }
@@ -49,7 +29,8 @@ TranslationUnit::parse(const std::string &File, const ParseOptions &Options, Wor
   auto Text = readSource(File, Options.Texts);
   if (!Text)
     return Text.takeError();
-  if (llvm::Error Error = checkIsText(*Text))
+  // Clang reads a file that is not text as one with errors and no kernels, which would look clean.
+  if (llvm::Error Error = decodeText(*Text).takeError())
     return Error;
   auto Wide = parseWith(preludeFor(*Text, Options), File, Options, Shared);
   if (!Wide || !(*Wide)->Log.BlamesSystemHeader)
@@ -85,12 +66,12 @@ TranslationUnit::parseWith(Prelude Kind, const std::string &File, const ParseOpt
 }
 
 llvm::Error TranslationUnit::run(llvm::ArrayRef<std::string> Flags, const std::string &File,
-                                 const Overlay &Texts, Workspace &Shared) {
+                                 const Overlay &Unsaved, Workspace &Shared) {
   const auto Files =
       llvm::makeIntrusiveRefCnt<HeaderFallback>(createFileSystem(Shared.Read.Files), Shared, File);
   if (llvm::Error Error = createCompiler(Flags, File, Files, Log).moveInto(Compiler))
     return Error;
-  for (const auto &[Path, Text] : Texts)
+  for (const auto &[Path, Text] : Unsaved)
     Compiler->getPreprocessorOpts().addRemappedFile(
         Path, llvm::MemoryBuffer::getMemBufferCopy(Text, Path).release());
   auto Parser = createLenientParser();
@@ -117,7 +98,19 @@ llvm::Error TranslationUnit::run(llvm::ArrayRef<std::string> Flags, const std::s
 
 clang::ASTContext &TranslationUnit::context() const { return Compiler->getASTContext(); }
 
-clang::Sema &TranslationUnit::sema() const { return Compiler->getSema(); }
+clang::Sema &TranslationUnit::sema() const {
+  clang::Sema &Semantics = Compiler->getSema();
+  // Sema takes for granted that a parser's scope is open: to check a `goto`, say, or to look up the
+  // memcpy of an implicit assignment. The file's own scope went with its parser.
+  if (!ScopeOwner) {
+    ScopeOwner = std::make_unique<clang::Parser>(Compiler->getPreprocessor(), Semantics,
+                                                 /*SkipFunctionBodies=*/false);
+    ScopeOwner->EnterScope(clang::Scope::DeclScope);
+    Semantics.TUScope = ScopeOwner->getCurScope();
+    Semantics.TUScope->setEntity(context().getTranslationUnitDecl());
+  }
+  return Semantics;
+}
 
 bool TranslationUnit::isInProject(clang::SourceLocation Where) const {
   if (Where.isInvalid())
@@ -150,24 +143,30 @@ Location TranslationUnit::locate(clang::CharSourceRange Written) const {
   const auto Entry = Sources.getFileEntryRefForID(File);
   if (!Entry)
     return {};
-  const unsigned End = EndFile == File ? std::max(Begin, EndOffset) : Begin;
-  const llvm::StringRef Text = Sources.getBufferData(File);
   const auto [Shown, IsNew] = ShownPaths.try_emplace(File);
   if (IsNew)
     Shown->second = displayPath(Entry->getName());
-  return {Shown->second,
-          Sources.getLineNumber(File, Begin),
-          columnAt(Text, Begin),
-          Sources.getLineNumber(File, End),
-          columnAt(Text, End),
-          Begin,
-          End};
+  return textOf(File).locate(Shown->second, Begin,
+                             EndFile == File ? std::max(Begin, EndOffset) : Begin);
+}
+
+const SourceText &TranslationUnit::textOf(clang::FileID File) const {
+  return Texts.try_emplace(File, sources().getBufferData(File)).first->second;
 }
 
 std::string TranslationUnit::lineOf(clang::SourceRange Range) const {
   const auto [File, Offset] = sources().getDecomposedLoc(writtenRange(Range).getBegin());
-  const llvm::StringRef Text = sources().getBufferData(File);
-  return lineBefore(Text, std::min(Text.find_first_of("\r\n", Offset), Text.size())).str();
+  return textOf(File).line(textOf(File).lineAt(Offset)).str();
+}
+
+std::vector<Location> TranslationUnit::macroSitesOf(clang::SourceLocation Where) const {
+  std::vector<Location> Sites;
+  for (; Where.isMacroID(); Where = sources().getImmediateExpansionRange(Where).getBegin())
+    if (const clang::SourceLocation Written = sources().getSpellingLoc(Where); isInProject(Written))
+      Sites.push_back(locate(Written));
+  if (!Sites.empty())
+    Sites.push_back(locate(Where));
+  return Sites;
 }
 
 std::string TranslationUnit::spelling(clang::SourceRange Range) const {

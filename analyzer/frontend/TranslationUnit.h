@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyzer/finding/Finding.h"
+#include "analyzer/finding/SourceText.h"
 #include "analyzer/frontend/ParseLog.h"
 #include "analyzer/frontend/ParseOptions.h"
 #include "analyzer/frontend/Workspace.h"
@@ -13,6 +14,7 @@
 namespace clang {
 class CompilerInstance;
 class FrontendAction;
+class Parser;
 class Sema;
 } // namespace clang
 
@@ -30,6 +32,7 @@ public:
   ~TranslationUnit();
 
   clang::ASTContext &context() const;
+  /// Fit to instantiate more templates.
   clang::Sema &sema() const;
   const clang::SourceManager &sources() const { return context().getSourceManager(); }
   const ParseLog &log() const { return Log; }
@@ -43,6 +46,9 @@ public:
   Location locate(clang::SourceRange Range) const;
   /// For a range of characters in a file.
   Location locate(clang::CharSourceRange Written) const;
+  /// Where the token at \p Where is written in each macro that it came through, and their use.
+  std::vector<Location> macroSitesOf(clang::SourceLocation Where) const;
+  const SourceText &textOf(clang::FileID File) const;
   /// The whole line on which locate() starts.
   std::string lineOf(clang::SourceRange Range) const;
   /// The text of \p Range on one line, or nothing if it is long or comes from a macro's body.
@@ -57,15 +63,17 @@ public:
 private:
   static llvm::Expected<std::unique_ptr<TranslationUnit>>
   parseWith(Prelude Kind, const std::string &File, const ParseOptions &Options, Workspace &Shared);
-  llvm::Error run(llvm::ArrayRef<std::string> Flags, const std::string &File, const Overlay &Texts,
-                  Workspace &Shared);
+  llvm::Error run(llvm::ArrayRef<std::string> Flags, const std::string &File,
+                  const Overlay &Unsaved, Workspace &Shared);
   clang::CharSourceRange writtenRange(clang::SourceRange Range) const;
 
   ParseLog Log;
   std::vector<std::string> FoundIncludeDirs;
   mutable llvm::DenseMap<clang::FileID, std::string> ShownPaths;
+  mutable std::map<clang::FileID, SourceText> Texts;
   std::unique_ptr<clang::CompilerInstance> Compiler;
   std::unique_ptr<clang::FrontendAction> Action; ///< Set while its source file is open.
+  mutable std::unique_ptr<clang::Parser> ScopeOwner;
 };
 
 } // namespace cudalint

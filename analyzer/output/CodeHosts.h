@@ -9,7 +9,7 @@
 
 namespace cudalint {
 
-/// Gives a path as the host knows it, which is from the top of the checkout.
+/// Gives a path as the host knows it, which is from the top of the outermost repository.
 using PathMapper = llvm::function_ref<std::string(llvm::StringRef)>;
 
 void writeSarif(const Report &Whole, llvm::ArrayRef<RuleInfo> Rules, PathMapper HostPath,

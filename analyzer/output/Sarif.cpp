@@ -7,11 +7,14 @@
 namespace cudalint {
 namespace {
 
-/// Brackets would start a link.
+/// Brackets would start a link, and braces a placeholder.
 Json message(llvm::StringRef Text) {
   std::string Escaped;
-  for (const char C : Text)
-    Escaped += (C == '[' || C == ']' || C == '\\' ? "\\" : "") + std::string(1, C);
+  for (const char C : Text) {
+    if (C == '[' || C == ']' || C == '\\')
+      Escaped += '\\';
+    Escaped.append(C == '{' || C == '}' ? 2 : 1, C);
+  }
   return {{"text", Escaped}};
 }
 
@@ -48,9 +51,8 @@ public:
             {"message", message(describeFully(F))},
             {"locations", Json::array({location(F.Where)})},
             {"relatedLocations", Related},
-            // GitHub reads only the first.
-            {"partialFingerprints",
-             {{"primaryLocationLineHash", F.Fingerprint + ":1"}, {"cudaLint/v1", F.Fingerprint}}},
+            // GitHub's upload adds primaryLocationLineHash, and warns of one that it did not make.
+            {"partialFingerprints", {{"cudaLint/v1", F.Fingerprint}}},
             {"fixes", listOf(F.Fixes, [&](const Fix &Change) { return fix(Change); })},
             {"properties", {{"impact", nameOf(F.Weight)}, {"slowdown", F.Slowdown}}}};
   }

@@ -51,10 +51,7 @@ void Editor::add(SourceLocation Begin, SourceLocation End, std::string Text) {
   if (HasFailed)
     return;
   const llvm::StringRef Whole = Unit.sources().getBufferData(Unit.sources().getFileID(Begin));
-  if (Whole.detectEOL() == "\r\n")
-    for (std::size_t At = Text.find('\n'); At != std::string::npos; At = Text.find('\n', At + 1))
-      if (At == 0 || Text[At - 1] != '\r')
-        Text.insert(At++, "\r");
+  Text = llvm::join(llvm::to_vector(SourceText(Text).lines()), Whole.detectEOL());
   Edit Change{Unit.locate(CharSourceRange::getCharRange(Begin, End)), std::move(Text),
               llvm::xxh3_64bits(Whole)};
   // The instances of a template, and a macro that uses its argument twice, ask for an edit again.

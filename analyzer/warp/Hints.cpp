@@ -13,19 +13,16 @@ namespace {
 
 /// The comment lines that stand directly above the kernel's declaration.
 llvm::SmallVector<llvm::StringRef> commentAbove(const FunctionDecl *Kernel,
-                                                const SourceManager &Sources) {
+                                                const TranslationUnit &Unit) {
   if (const FunctionDecl *Pattern = Kernel->getTemplateInstantiationPattern())
     Kernel = Pattern;
   const Decl *Whole = Kernel->getDescribedFunctionTemplate();
   const auto [File, Offset] =
-      Sources.getDecomposedExpansionLoc((Whole ? Whole : Kernel)->getBeginLoc());
-  llvm::StringRef Before = Sources.getBufferData(File).take_front(Offset);
+      Unit.sources().getDecomposedExpansionLoc((Whole ? Whole : Kernel)->getBeginLoc());
+  const SourceText &Text = Unit.textOf(File);
   llvm::SmallVector<llvm::StringRef> Lines;
-  while (Before.contains('\n')) {
-    Before = Before.take_front(Before.rfind('\n'));
-    llvm::StringRef Line = Before.substr(Before.rfind('\n') + 1);
-    Line.consume_front("\xEF\xBB\xBF");
-    Line = Line.trim();
+  for (unsigned Number = Text.lineAt(Offset); --Number > 0;) {
+    llvm::StringRef Line = Text.line(Number).trim();
     if (!Line.starts_with("//") && !Line.starts_with("/*") && !Line.starts_with("*"))
       break;
     Line.consume_back("*/");
@@ -107,7 +104,7 @@ splitHint(llvm::StringRef Line) {
 
 llvm::Expected<Hints> readHints(Program &Code, const FunctionDecl *Kernel) {
   Hints Stated;
-  for (llvm::StringRef Line : commentAbove(Kernel, Code.Unit.sources())) {
+  for (llvm::StringRef Line : commentAbove(Kernel, Code.Unit)) {
     if (!Line.consume_front("cuda-lint:"))
       continue;
     auto Settings = splitHint(Line);

@@ -18,7 +18,7 @@ assert sarif["version"] == "2.1.0" and not run["invocations"][0]["executionSucce
 result = run["results"][1]
 rule = run["tool"]["driver"]["rules"][result["ruleIndex"]]
 assert rule["id"] == result["ruleId"] == "bank-conflict" and "## " in rule["help"]["markdown"]
-assert result["partialFingerprints"]["cudaLint/v1"] == issues[1]["fingerprint"]
+assert result["partialFingerprints"] == {"cudaLint/v1": issues[1]["fingerprint"]}
 
 (change,) = result["fixes"][0]["artifactChanges"]
 assert change["artifactLocation"]["uri"] == "src/z%2C%2050%25%3A%20b.cu"
