@@ -70,8 +70,8 @@ add_library(cuda-lint-plain STATIC ${plain_sources})
 target_link_libraries(cuda-lint-plain PUBLIC cuda-lint-base cuda-lint-clang)
 
 file(GLOB analyzer_sources CONFIGURE_DEPENDS
-  analyzer/frontend/*.cpp analyzer/warp/*.cpp analyzer/rewrite/*.cpp analyzer/driver/*.cpp
-  analyzer/lsp/*.cpp rules/*.cpp)
+  analyzer/frontend/*.cpp analyzer/warp/*.cpp analyzer/proof/*.cpp analyzer/rewrite/*.cpp
+  analyzer/driver/*.cpp analyzer/lsp/*.cpp rules/*.cpp)
 add_library(cuda-lint-analyzer STATIC ${analyzer_sources})
 target_precompile_headers(cuda-lint-analyzer PRIVATE cmake/Precompiled.h)
 target_link_libraries(cuda-lint-analyzer PUBLIC cuda-lint-plain)

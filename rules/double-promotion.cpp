@@ -40,7 +40,7 @@ void checkFunction(RuleContext &Context, const warp::Trial &Run, const FunctionD
     All.push_back(Entry.Found);
   // One fix serves the whole function, since each has to be checked.
   Finding Common{.Level = Severity::Note};
-  Context.offer(Common, keepSingle, llvm::ArrayRef(All));
+  Context.offer(Common, keepSingle, Function, llvm::ArrayRef(All));
 
   for (const Site &Entry : llvm::make_second_range(Sites)) {
     const Expr *Cause = Entry.Found.Causes.front();

@@ -1,7 +1,7 @@
 // Reports 32-bit products of thread and block indices that are widened only afterwards.
 
 #include "analyzer/driver/Faults.h"
-#include "analyzer/rewrite/Syntax.h"
+#include "analyzer/proof/Prover.h"
 #include "rules/Rules.h"
 
 #include <clang/AST/Expr.h>
@@ -15,9 +15,27 @@ using warp::Origin;
 
 constexpr double Unbounded = std::numeric_limits<double>::infinity();
 
-/// The most that \p E can be under any launch.
-double upperBound(Syntax &Reader, const Expr *E) {
-  E = Reader.resolve(E);
+/// The most that each expression can be under any launch.
+class Bounds {
+public:
+  explicit Bounds(Syntax &Reader) : Reader(Reader) {}
+
+  double of(const Expr *E) {
+    E = Reader.resolve(E);
+    if (const auto [Entry, IsNew] = Known.try_emplace(E, Unbounded); !IsNew)
+      return Entry->second;
+    const double Most = compute(E);
+    return Known[E] = Most;
+  }
+
+private:
+  double compute(const Expr *E);
+
+  Syntax &Reader;
+  llvm::DenseMap<const Expr *, double> Known;
+};
+
+double Bounds::compute(const Expr *E) {
   if (const auto Constant = Reader.constantOf(E))
     return std::abs(static_cast<double>(*Constant));
   if (const auto Read = Reader.registerOf(E))
@@ -30,29 +48,29 @@ double upperBound(Syntax &Reader, const Expr *E) {
   switch (Binary->getOpcode()) {
   case BO_Add:
   case BO_Sub:
-    return upperBound(Reader, Binary->getLHS()) + upperBound(Reader, Binary->getRHS());
+    return of(Binary->getLHS()) + of(Binary->getRHS());
   case BO_Mul:
-    return upperBound(Reader, Binary->getLHS()) * upperBound(Reader, Binary->getRHS());
+    return of(Binary->getLHS()) * of(Binary->getRHS());
   case BO_Rem:
   case BO_And:
-    return std::min(upperBound(Reader, Binary->getLHS()), upperBound(Reader, Binary->getRHS()));
+    return std::min(of(Binary->getLHS()), of(Binary->getRHS()));
   case BO_Div:
   case BO_Shr:
-    return upperBound(Reader, Binary->getLHS());
+    return of(Binary->getLHS());
   default:
     return Unbounded;
   }
 }
 
 /// A product among the terms of \p E that may not fit.
-const BinaryOperator *riskyProduct(Syntax &Reader, const Expr *E) {
+const BinaryOperator *riskyProduct(Bounds &Most, const Expr *E) {
   const auto *Binary = dyn_cast<BinaryOperator>(E->IgnoreParenImpCasts());
   if (Binary && Binary->getOpcode() == BO_Mul)
-    return upperBound(Reader, Binary) > std::numeric_limits<std::int32_t>::max() ? Binary : nullptr;
+    return Most.of(Binary) > std::numeric_limits<std::int32_t>::max() ? Binary : nullptr;
   if (!Binary || !Binary->isAdditiveOp())
     return nullptr;
-  const BinaryOperator *Left = riskyProduct(Reader, Binary->getLHS());
-  return Left ? Left : riskyProduct(Reader, Binary->getRHS());
+  const BinaryOperator *Left = riskyProduct(Most, Binary->getLHS());
+  return Left ? Left : riskyProduct(Most, Binary->getRHS());
 }
 
 constexpr const char *Advice =
@@ -69,14 +87,14 @@ void checkIndexOverflow(RuleContext &Context) {
                      ") of a grid of " + Run.Start.Grid.Size.str();
         F.Advice = Advice;
       });
-  Syntax Reader(Context.Code);
   Context.forEachLaunch([&](const warp::LaunchStudy &Launched) {
     const warp::Trial &Run = Launched.main();
     for (const auto &[Site, From] : Run.Widenings) {
       // What is known was run in the last block too.
       if (From.isKnown() && (!From.has(Origin::Block) || Run.Start.Grid.origin().isKnown()))
         continue;
-      const BinaryOperator *Product = riskyProduct(Reader, Site);
+      Bounds Most(Context.Rewriting.prover().Tree);
+      const BinaryOperator *Product = riskyProduct(Most, Site);
       if (!Product)
         continue;
       const std::string Text = Context.Unit.spelling(Product->getSourceRange());

@@ -1,7 +1,7 @@
 // Reports launches and declarations that no GPU accepts.
 
 #include "analyzer/driver/Faults.h"
-#include "analyzer/rewrite/Syntax.h"
+#include "analyzer/proof/Syntax.h"
 #include "rules/Rules.h"
 
 #include <clang/AST/Attr.h>
@@ -55,7 +55,8 @@ void checkShape(RuleContext &Context, const warp::Launch &Start) {
   const std::uint64_t Threads = Start.Block.Size.volume();
   const std::string Block = "the block has " + std::to_string(Threads) + " threads";
   // Bounds that `#if` sets for each target go with a launch that is chosen for it at run time.
-  const bool MayBeForOtherTarget = Start.IsConditional && !Context.Unit.log().Skipped.empty();
+  const bool MayBeForOtherTarget =
+      Start.IsConditional && !Context.Unit.log().Preprocessed.Skipped.empty();
   if (Threads > gpu::MaxBlockThreads)
     Fail(Block + " (" + Start.Block.Size.str() + "), and the limit is 1024",
          "use a smaller block and a larger grid");
@@ -67,9 +68,9 @@ void checkShape(RuleContext &Context, const warp::Launch &Start) {
 
 /// Whether the file may raise the limit on dynamic shared memory for \p Kernel.
 bool mayOptIn(const RuleContext &Context, const FunctionDecl *Kernel) {
-  if (llvm::none_of(Context.Unit.log().Mentions, [](const auto &Entry) {
-        return Entry.first->getName().contains("MaxDynamicShared") ||
-               Entry.first->getName().contains("MAX_DYNAMIC_SHARED");
+  if (llvm::none_of(Context.Unit.log().Preprocessed.Words, [](const auto &Word) {
+        return Word.Name->getName().contains("MaxDynamicShared") ||
+               Word.Name->getName().contains("MAX_DYNAMIC_SHARED");
       }))
     return false;
   const auto Concerns = [&](const CallExpr *Call) {

@@ -2,7 +2,7 @@
 
 #include "analyzer/driver/Faults.h"
 #include "analyzer/gpu/Occupancy.h"
-#include "analyzer/rewrite/Syntax.h"
+#include "analyzer/proof/Syntax.h"
 #include "rules/Rules.h"
 
 #include <clang/AST/Expr.h>

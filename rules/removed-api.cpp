@@ -1,8 +1,7 @@
 // Reports what newer toolkits and GPUs no longer have.
 
 #include "analyzer/driver/Evidence.h"
-#include "analyzer/rewrite/Editor.h"
-#include "analyzer/rewrite/Syntax.h"
+#include "analyzer/proof/Syntax.h"
 #include "rules/Rules.h"
 
 #include <clang/AST/Expr.h>
@@ -100,8 +99,11 @@ public:
     // HIP still has these shuffles and fields.
     IsHip = llvm::any_of(Context.Unit.log().MissingHeaders,
                          [](StringRef Name) { return Name.starts_with("hip/"); });
-    if (llvm::any_of(Removals, [&](const Removal &Entry) {
-          return Context.Unit.log().Mentions.contains(&Context.Code.Context.Idents.get(Entry.Name));
+    llvm::DenseSet<const IdentifierInfo *> Names;
+    for (const Removal &Entry : Removals)
+      Names.insert(&Context.Code.Context.Idents.get(Entry.Name));
+    if (llvm::any_of(Context.Unit.log().Preprocessed.Words, [&](const PreprocessorLog::Word &Word) {
+          return Names.contains(Word.Name);
         })) {
       visitScope(Context.Code.Context.getTranslationUnitDecl());
       for (const FunctionDecl *Function : Context.Studied.Functions)
@@ -111,7 +113,11 @@ public:
     }
   }
 
-  llvm::MapVector<SourceLocation, const Removal *> Uses;
+  struct Use {
+    const Removal *Entry;
+    SourceLocation Token; ///< As the parser got it, through any macros.
+  };
+  llvm::MapVector<SourceLocation, Use> Uses; ///< By where they are written.
 
 private:
   void add(SourceLocation Where, const Removal *Entry) {
@@ -119,7 +125,7 @@ private:
         Context.Unit.isInProject(Context.Unit.sources().getSpellingLoc(Where)) &&
         (!IsHip || !llvm::is_contained({Removal::Intrinsic, Removal::Field}, Entry->Kind)) &&
         !isUnderVersionTest(Context.Unit, Where))
-      Uses.insert({Context.Unit.sources().getSpellingLoc(Where), Entry});
+      Uses.insert({Context.Unit.sources().getSpellingLoc(Where), {Entry, Where}});
   }
 
   void add(SourceLocation Where, const NamedDecl *Target, bool IsField) {
@@ -168,14 +174,19 @@ private:
 
 void checkRemovedApi(RuleContext &Context) {
   const Finder Found(Context);
-  // One fix makes all the renames of a file, since each fix has to be checked.
-  Editor Change(Context.Unit);
-  for (const auto &[Where, Entry] : Found.Uses)
-    if (Entry->Kind == Removal::Renamed && Change.canReach(Where))
-      Change.replace(Where, Entry->Replacement);
-  const std::optional<Fix> Renames = Change.finish("rename the cudaThread functions to cudaDevice");
+  // One fix makes all the plain renames of a file, since each fix has to be checked, and another
+  // those in the arguments of macros.
+  std::array<std::vector<Rename>, 2> Renames;
+  for (const auto &[Entry, Token] : llvm::make_second_range(Found.Uses))
+    if (Entry->Kind == Removal::Renamed)
+      Renames[Token.isMacroID()].emplace_back(Token, Entry->Replacement);
+  std::array<Finding, 2> Offers;
+  for (const auto [Offer, Group] : llvm::zip(Offers, Renames))
+    if (!Group.empty())
+      Context.offer(Offer, renameCalls, llvm::ArrayRef(Group));
 
-  for (const auto &[Where, Entry] : Found.Uses) {
+  for (const auto &[Where, Use] : Found.Uses) {
+    const Removal *Entry = Use.Entry;
     const bool IsIntrinsic = Entry->Kind == Removal::Intrinsic;
     Finding F;
     F.Message =
@@ -188,8 +199,8 @@ void checkRemovedApi(RuleContext &Context) {
                              : "nvcc rejects it from that version on";
     F.Advice = "use " + Entry->Replacement.str() +
                (IsIntrinsic ? ", with the mask of the lanes that take part" : "");
-    if (Entry->Kind == Removal::Renamed && Renames && Context.wantsFix(F))
-      F.Fixes.push_back(*Renames);
+    if (Entry->Kind == Removal::Renamed)
+      F.Fixes = Offers[Use.Token.isMacroID()].Fixes;
     Context.report(std::move(F), Where, nullptr);
   }
 }

@@ -1,7 +1,7 @@
 // Reports launches and calls of the runtime whose status nobody looks at.
 
 #include "analyzer/driver/Evidence.h"
-#include "analyzer/rewrite/Syntax.h"
+#include "analyzer/proof/Syntax.h"
 #include "rules/Rules.h"
 
 #include <clang/AST/Expr.h>

@@ -1,7 +1,8 @@
 // Reports warp intrinsics whose mask or source does not match the lanes that are there.
 
 #include "analyzer/driver/Faults.h"
-#include "analyzer/rewrite/Syntax.h"
+#include "analyzer/proof/Syntax.h"
+#include "analyzer/proof/Uses.h"
 #include "rules/Rules.h"
 
 #include <clang/AST/Expr.h>

@@ -13,8 +13,8 @@ using warp::HostFact;
 
 /// On such a system a kernel can reach all of the host's memory.
 bool asksForPageableAccess(const RuleContext &Context) {
-  return llvm::any_of(Context.Unit.log().Mentions, [](const auto &Entry) {
-    return Entry.first->getName().contains_insensitive("pageableMemoryAccess");
+  return llvm::any_of(Context.Unit.log().Preprocessed.Words, [](const auto &Word) {
+    return Word.Name->getName().contains_insensitive("pageableMemoryAccess");
   });
 }
 

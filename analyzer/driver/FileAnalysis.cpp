@@ -85,7 +85,7 @@ Report analyzeFile(const std::string &File, const RunOptions &Options, Workspace
   Result.Files.back().Included.assign(Log.Included.begin(), Log.Included.end());
   Result.Files.back().IncludeDirs = Unit.foundIncludeDirs();
   Result.Files.back().HasToolkit = !Options.Parsing.Cuda.isBuiltIn();
-  for (const clang::SourceRange Range : Log.Skipped)
+  for (const clang::SourceRange Range : Log.Preprocessed.Skipped)
     Result.Files.back().Skipped.push_back(Unit.locate(clang::CharSourceRange::getCharRange(Range)));
   if (Options.ListsLaunches)
     for (const warp::LaunchFact &Fact : Studied.Launches)

@@ -25,28 +25,18 @@ llvm::Error changedMeanwhile(const std::string &Path) {
 /// Fixes that do not meet. Each was checked alone, so a kernel gets one in each round.
 std::vector<Edit> pickRound(const Report &Whole, bool AllowsUnsafe,
                             std::vector<std::string> &Applied) {
-  std::vector<Edit> Edits;
-  std::set<Location> Busy;
+  FixGroup Round;
   for (const Finding &F : Whole.Findings) {
-    if (F.Fixes.empty() || (!AllowsUnsafe && !F.Fixes.front().isSafe()) ||
-        llvm::any_of(F.Related,
-                     [&](const RelatedLocation &Place) { return Busy.contains(Place.Where); }))
+    if (F.Fixes.empty() || (!AllowsUnsafe && !F.Fixes.front().isSafe()))
       continue;
-    const Fix &Change = F.Fixes.front();
-    if (llvm::any_of(Change.Edits, [&](const Edit &New) {
-          return llvm::any_of(
-              Edits, [&](const Edit &Old) { return overlap(Old, New) || Old.Where == New.Where; });
-        }))
-      continue;
-    llvm::append_range(Edits, Change.Edits);
+    Fix Change = F.Fixes.front();
     for (const RelatedLocation &Place : F.Related)
-      Busy.insert(Place.Where);
-    Applied.push_back(F.Where.File + ":" + std::to_string(F.Where.Line) + ": " + Change.describe());
+      Change.Kernels.insert(Place.Where);
+    if (Round.add(Change))
+      Applied.push_back(F.Where.File + ":" + std::to_string(F.Where.Line) + ": " +
+                        Change.describe());
   }
-  std::ranges::stable_sort(Edits, {}, [](const Edit &E) {
-    return std::tie(E.Where.File, E.Where.Offset, E.Where.EndOffset);
-  });
-  return Edits;
+  return Round.edits();
 }
 
 llvm::Error applyRound(const std::vector<Edit> &Edits, Revision &Fixed) {
@@ -62,7 +52,7 @@ llvm::Error applyRound(const std::vector<Edit> &Edits, Revision &Fixed) {
     if (llvm::xxh3_64bits(*Text) != Hash)
       return changedMeanwhile(Path);
     Fixed.Before.try_emplace(Path, *Text);
-    Fixed.After[Path] = applyEdits(std::move(*Text), File, Edits);
+    Fixed.After[Path] = applyEdits(*Text, File, Edits);
   }
   return llvm::Error::success();
 }

@@ -13,7 +13,8 @@ public:
   RuleContext(warp::Program &Code, const warp::Study &Studied, const KernelResources &Compiled,
               const RunOptions &Options)
       : Code(Code), Unit(Code.Unit), Studied(Studied), Compiled(Compiled),
-        Rewriting{Code, Studied, Options.Parsing.Arch}, Options(Options) {}
+        Rewriting{Code, Studied, Options.Parsing.Arch, Options.Parsing.Flags.OldestArch},
+        Options(Options) {}
 
   /// Whether \p F should get a fix. A note gets one only if its rule makes no warnings.
   bool wantsFix(const Finding &F) const;

@@ -1,6 +1,7 @@
 #include "analyzer/driver/Run.h"
 
 #include "analyzer/driver/FileAnalysis.h"
+#include "analyzer/driver/HeaderFixes.h"
 #include "analyzer/driver/ResultCache.h"
 #include "analyzer/driver/Transport.h"
 #include "analyzer/driver/Triage.h"
@@ -14,42 +15,16 @@
 namespace cudalint {
 namespace {
 
-/// Drops each fix that edits a header, unless every file that reads the header has offered it too.
-void dropUnsharedFixes(std::vector<Report> &Results) {
-  std::map<std::string, unsigned> Readers;
-  std::map<std::vector<Edit>, std::set<const Report *>> Offers;
-  std::map<std::vector<Edit>, std::string> Doubts;
-  for (const Report &Result : Results) {
-    for (const std::string &Header : Result.Files.front().Included)
-      ++Readers[Header];
-    for (const Finding &F : Result.Findings)
-      for (const Fix &Change : F.Fixes) {
-        Offers[Change.Edits].insert(&Result);
-        Doubts[Change.Edits] = std::max(Doubts[Change.Edits], Change.Doubt);
-      }
-  }
-  for (Report &Result : Results)
-    for (Finding &F : Result.Findings) {
-      llvm::erase_if(F.Fixes, [&](const Fix &Change) {
-        return llvm::any_of(Change.Edits, [&](const Edit &Part) {
-          return Offers[Change.Edits].size() < Readers[canonicalPath(Part.Where.File)];
-        });
-      });
-      for (Fix &Change : F.Fixes)
-        Change.doubt(Doubts[Change.Edits]);
-    }
-}
-
-void prepare(Workspace &Shared, const std::string &File, const ParseOptions &Parsing) {
-  Shared.Headers.prepare(File);
-  Shared.Preludes.find(Parsing, Prelude::Standard, /*MayBuild=*/false);
-}
-
 std::vector<std::string> includersOf(const std::string &Header, Settings &Chooser,
                                      Workspace &Shared) {
   std::vector<std::string> Units = Shared.Headers.findIncluders(Header);
   llvm::erase_if(Units, [&](const std::string &File) { return Chooser.excludes(File); });
   return Units;
+}
+
+void prepare(Workspace &Shared, const std::string &File, const ParseOptions &Parsing) {
+  Shared.Headers.prepare(File);
+  Shared.Preludes.find(Parsing, Prelude::Standard, /*MayBuild=*/false);
 }
 
 /// Puts the files that include them in the place of the named headers. Of those that none includes,
@@ -100,7 +75,7 @@ public:
             prepareWorker(Files[Index], Options.Parsing);
           return Kept;
         });
-    dropUnsharedFixes(Results);
+    reconcileFixes(Files, Results, Shared.Headers);
     return Results;
   }
 

@@ -37,7 +37,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Location, File, Line, Column, EndLine, EndCol
                                    EndOffset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Edit, Where, Text, FileHash)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Picture, Shows, Bytes, Lanes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fix, Title, Doubt, Edits, Drawing)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fix, Title, Doubts, Edits, Kernels, Drawing)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Wrap, File, Begin, End, Before, After)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probe, Kind, Obstacle, Wraps)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchSiteReport, Where, Kernels, Timer)

@@ -6,6 +6,8 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
+#include <tuple>
 #include <vector>
 
 namespace cudalint {
@@ -18,29 +20,60 @@ struct Edit {
   auto operator<=>(const Edit &) const = default;
 };
 
+/// The order in which edits are applied. Insertions at one place keep the order that they have.
+struct TextOrder {
+  bool operator()(const Edit &A, const Edit &B) const {
+    return std::tie(A.Where.File, A.Where.Offset, A.Where.EndOffset) <
+           std::tie(B.Where.File, B.Where.Offset, B.Where.EndOffset);
+  }
+};
+
 struct Fix {
   std::string Title;
-  /// What could not be proved. A fix is safe if there is nothing.
-  std::string Doubt;
+  /// All that could not be proved. A fix is safe if there is nothing.
+  std::vector<std::string> Doubts;
   std::vector<Edit> Edits; ///< In order, and not overlapping.
-  /// The names whose every use the fix has to know of.
-  std::vector<std::string> Names;
+  /// The names of the kernels whose work it can change, or none if that may be any.
+  std::set<Location> Kernels;
   Picture Drawing; ///< Of the finding's site, once it is applied.
 
-  bool isSafe() const { return Doubt.empty(); }
-  std::string describe() const { return Title + (isSafe() ? "" : " (unsafe: " + Doubt + ")"); }
-  /// The first doubt stands.
-  void doubt(std::string Reason) { Doubt = isSafe() ? std::move(Reason) : Doubt; }
+  bool isSafe() const { return Doubts.empty(); }
+  std::string reason() const;
+  std::string describe() const { return Title + (isSafe() ? "" : " (unsafe: " + reason() + ")"); }
+  void doubt(std::string Reason);
+  /// Takes in what another finding, instance or file knows of the same edits.
+  void merge(const Fix &Same);
+};
+
+/// Fixes that can be applied together, since they meet neither in the text nor in a kernel.
+class FixGroup {
+public:
+  /// Fails if \p Change meets one of the others.
+  bool add(const Fix &Change);
+  bool bearsOn(const Location &Kernel) const { return Kernels.contains(Kernel); }
+  std::vector<Edit> edits() const { return {Edits.begin(), Edits.end()}; }
+
+private:
+  std::multiset<Edit, TextOrder> Edits;
+  std::set<Location> Kernels;
+};
+
+/// Tells where a byte is after some edits, which must be in order.
+class OffsetMap {
+public:
+  explicit OffsetMap(const std::vector<Edit> &Edits);
+  unsigned offsetAfter(const std::string &File, unsigned Offset) const;
+
+private:
+  std::map<std::string, std::map<unsigned, int>> Shifts; ///< From each edit's end on.
 };
 
 /// Texts that stand in for files, by canonical path.
 using Overlay = std::map<std::string, std::string>;
 
 /// Applies those of \p Edits that are in \p File. They must be in order.
-std::string applyEdits(std::string Text, const std::string &File, const std::vector<Edit> &Edits);
-
-/// Where the byte at \p Offset of \p File is after \p Edits.
-unsigned offsetAfter(const std::vector<Edit> &Edits, const std::string &File, unsigned Offset);
+std::string applyEdits(const std::string &Text, const std::string &File,
+                       const std::vector<Edit> &Edits);
 
 bool overlap(const Edit &A, const Edit &B);
 

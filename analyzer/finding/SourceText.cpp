@@ -1,6 +1,7 @@
 #include "analyzer/finding/SourceText.h"
 
 #include <llvm/Support/ConvertUTF.h>
+#include <llvm/Support/xxhash.h>
 
 namespace cudalint {
 
@@ -26,6 +27,16 @@ llvm::StringRef SourceText::line(unsigned Number) const {
     return {};
   return Text.slice(Starts[Number - 1], Number < Starts.size() ? Starts[Number] : Text.size())
       .rtrim("\r\n");
+}
+
+llvm::StringRef SourceText::lineEnd() const {
+  return Starts.size() > 1 ? Text.slice(Starts[0] + line(1).size(), Starts[1]) : "\n";
+}
+
+std::uint64_t SourceText::hash() const {
+  if (!Hash)
+    Hash = llvm::xxh3_64bits(Text);
+  return *Hash;
 }
 
 unsigned SourceText::lineAt(std::size_t Offset) const {

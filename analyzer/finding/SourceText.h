@@ -29,6 +29,9 @@ public:
     return llvm::map_range(llvm::seq_inclusive(1U, lineCount()),
                            [this](unsigned Number) { return line(Number); });
   }
+  /// That of its first line, or LF.
+  llvm::StringRef lineEnd() const;
+  std::uint64_t hash() const;
   unsigned lineAt(std::size_t Offset) const;
   /// What stands in front of \p Offset on its line.
   llvm::StringRef before(std::size_t Offset) const;
@@ -37,6 +40,7 @@ public:
 private:
   llvm::StringRef Text;
   std::vector<std::size_t> Starts;
+  mutable std::optional<std::uint64_t> Hash;
 };
 
 } // namespace cudalint

@@ -36,18 +36,6 @@ public:
                              "': " + llvm::toString(std::move(Error))};
   }
 
-  void SourceRangeSkipped(clang::SourceRange Range, clang::SourceLocation /*EndIf*/) override {
-    if (Sources.isInSystemHeader(Range.getBegin()))
-      return;
-    Log.Skipped.push_back(Range);
-    const auto [File, Begin] = Sources.getDecomposedLoc(Range.getBegin());
-    const auto IsInName = [](char C) { return llvm::isAlnum(C) || C == '_' || !llvm::isASCII(C); };
-    for (llvm::StringRef Text =
-             Sources.getBufferData(File).slice(Begin, Sources.getFileOffset(Range.getEnd()));
-         !(Text = Text.drop_until(IsInName)).empty(); Text = Text.drop_while(IsInName))
-      Log.SkippedNames.insert(Text.take_while(IsInName));
-  }
-
   void LexedFileChanged(clang::FileID File, LexedFileChangeReason Reason,
                         clang::SrcMgr::CharacteristicKind Kind, clang::FileID /*Previous*/,
                         clang::SourceLocation /*Where*/) override {
@@ -69,14 +57,14 @@ private:
 } // namespace
 
 void ParseLog::watch(clang::Preprocessor &Preprocessor) {
+  Preprocessed.watch(Preprocessor);
   Preprocessor.addPPCallbacks(
       std::make_unique<IncludeWatcher>(*this, Preprocessor.getSourceManager()));
 }
 
 void ParseLog::see(const clang::Token &Token, const clang::SourceManager &Sources) {
   const clang::SourceLocation Where = Token.getLocation();
-  if (Token.is(clang::tok::identifier) && !Sources.isInSystemHeader(Where))
-    ++Mentions[Token.getIdentifierInfo()];
+  Preprocessed.see(Token, Sources);
   // `__global__` expands to `__attribute__((global))`.
   const bool IsKernel = Token.is(clang::tok::identifier) &&
                         Token.getIdentifierInfo()->isStr("global") &&

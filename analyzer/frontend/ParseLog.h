@@ -1,8 +1,9 @@
 // What a parse saw that the AST does not keep: errors, missing headers, and lost kernels.
 #pragma once
 
+#include "analyzer/frontend/PreprocessorLog.h"
+
 #include <clang/Basic/Diagnostic.h>
-#include <clang/Lex/Preprocessor.h>
 
 #include <set>
 #include <string>
@@ -37,11 +38,7 @@ public:
   /// Each `__global__` and each `<<<` in the project's files. Clang drops broken code without a
   /// trace, so these are what shows that a kernel or a launch never reached the AST.
   std::vector<clang::SourceLocation> KernelMarks, LaunchMarks;
-  /// How often each name occurs in what was parsed, and the names in the project that `#if`
-  /// skipped.
-  llvm::DenseMap<const clang::IdentifierInfo *, unsigned> Mentions;
-  llvm::StringSet<> SkippedNames;
-  std::vector<clang::SourceRange> Skipped;
+  PreprocessorLog Preprocessed;
 
 private:
   bool IsAfterClash = false;

@@ -98,6 +98,10 @@ llvm::Error TranslationUnit::run(llvm::ArrayRef<std::string> Flags, const std::s
 
 clang::ASTContext &TranslationUnit::context() const { return Compiler->getASTContext(); }
 
+const clang::Preprocessor &TranslationUnit::preprocessor() const {
+  return Compiler->getPreprocessor();
+}
+
 clang::Sema &TranslationUnit::sema() const {
   clang::Sema &Semantics = Compiler->getSema();
   // Sema takes for granted that a parser's scope is open: to check a `goto`, say, or to look up the

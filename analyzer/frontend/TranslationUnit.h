@@ -32,6 +32,7 @@ public:
   ~TranslationUnit();
 
   clang::ASTContext &context() const;
+  const clang::Preprocessor &preprocessor() const;
   /// Fit to instantiate more templates.
   clang::Sema &sema() const;
   const clang::SourceManager &sources() const { return context().getSourceManager(); }

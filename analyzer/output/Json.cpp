@@ -38,7 +38,7 @@ Json costJson(const Cost &Price) {
 Json fixJson(const Fix &Change) {
   Json Object = {{"title", Change.Title}, {"safety", Change.isSafe() ? "safe" : "unsafe"}};
   if (!Change.isSafe())
-    Object["reason"] = Change.Doubt;
+    Object["reason"] = Change.reason();
   Object["edits"] = listOf(Change.Edits, [](const Edit &Part) {
     return located(
         {{"text", Part.Text}, {"offset", Part.Where.Offset}, {"end_offset", Part.Where.EndOffset}},

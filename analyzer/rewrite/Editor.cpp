@@ -2,7 +2,6 @@
 
 #include <clang/Lex/Lexer.h>
 #include <llvm/Support/JSON.h>
-#include <llvm/Support/xxhash.h>
 
 namespace cudalint {
 
@@ -19,7 +18,7 @@ CharSourceRange Editor::written(SourceRange Tokens) {
 }
 
 bool Editor::canReach(SourceRange Tokens) const {
-  Editor Trial(Unit);
+  Editor Trial(Proofs);
   Trial.written(Tokens);
   return !Trial.HasFailed;
 }
@@ -40,8 +39,7 @@ std::string Editor::operand(const Expr *E) {
 
 std::optional<std::string> Editor::indentation(SourceLocation Token) {
   const auto [File, Offset] = Unit.sources().getDecomposedExpansionLoc(Token);
-  llvm::StringRef Before = Unit.sources().getBufferData(File).take_front(Offset);
-  Before = Before.substr(Before.find_last_of("\r\n") + 1);
+  const llvm::StringRef Before = Unit.textOf(File).before(Offset);
   return Before.trim(" \t").empty() ? std::optional(Before.str()) : std::nullopt;
 }
 
@@ -50,10 +48,13 @@ void Editor::add(SourceLocation Begin, SourceLocation End, std::string Text) {
   HasFailed |= !llvm::json::isUTF8(Text);
   if (HasFailed)
     return;
-  const llvm::StringRef Whole = Unit.sources().getBufferData(Unit.sources().getFileID(Begin));
-  Text = llvm::join(llvm::to_vector(SourceText(Text).lines()), Whole.detectEOL());
+  const FileID File = Unit.sources().getFileID(Begin);
+  const SourceText &Whole = Unit.textOf(File);
+  // Each inclusion would need its own proof.
+  doubtUnless(Proofs.Text.isReadOnce(File), "its file is included more than once");
+  Text = llvm::join(llvm::to_vector(SourceText(Text).lines()), Whole.lineEnd());
   Edit Change{Unit.locate(CharSourceRange::getCharRange(Begin, End)), std::move(Text),
-              llvm::xxh3_64bits(Whole)};
+              Whole.hash()};
   // The instances of a template, and a macro that uses its argument twice, ask for an edit again.
   if (llvm::is_contained(Made.Edits, Change))
     return;
@@ -85,13 +86,30 @@ void Editor::doubtUnless(bool IsProved, const llvm::Twine &Reason) {
     Made.doubt(Reason.str());
 }
 
+void Editor::doubtUnknown(llvm::ArrayRef<std::string> Constructs) {
+  for (const std::string &Construct : Constructs)
+    if (!llvm::is_contained(Unknown, Construct))
+      Unknown.push_back(Construct);
+}
+
+void Editor::restOn(const FunctionDecl *Function) {
+  for (const FunctionDecl *Instance : Proofs.Names.instancesOf(Function)) {
+    Subjects.insert(Instance);
+    for (const FunctionDecl *Kernel : Proofs.kernelsRunning(Instance)) {
+      Subjects.insert(Kernel);
+      Made.Kernels.insert(Unit.locate(Kernel->getLocation()));
+    }
+  }
+}
+
 std::optional<Fix> Editor::finish(const llvm::Twine &Title) {
   if (HasFailed || Made.Edits.empty())
     return std::nullopt;
   Made.Title = Title.str();
-  std::ranges::stable_sort(Made.Edits, {}, [](const Edit &E) {
-    return std::tie(E.Where.File, E.Where.Offset, E.Where.EndOffset);
-  });
+  std::ranges::stable_sort(Made.Edits, TextOrder());
+  doubtUnless(Unknown.empty(), "the proof does not cover " + listBriefly(Unknown));
+  for (const std::string &Reason : Proofs.Builds.doubtsAbout(Subjects.getArrayRef(), Launches))
+    doubt(Reason);
   return Made;
 }
 

@@ -1,16 +1,15 @@
-// Collects the edits of one fix, and gives it up if any would fall inside a macro.
+// Collects the edits of one fix and its doubts, and gives it up if an edit would fall inside a
+// macro.
 #pragma once
 
 #include "analyzer/finding/Fix.h"
-#include "analyzer/frontend/TranslationUnit.h"
-
-#include <clang/AST/Expr.h>
+#include "analyzer/proof/Prover.h"
 
 namespace cudalint {
 
 class Editor {
 public:
-  explicit Editor(const TranslationUnit &Unit) : Unit(Unit) {}
+  explicit Editor(Prover &Proofs) : Proofs(Proofs), Unit(Proofs.Code.Unit) {}
 
   /// Whether \p Tokens can be edited, so that a fix can do without them if not.
   bool canReach(clang::SourceRange Tokens) const;
@@ -25,16 +24,28 @@ public:
   void insertBefore(clang::SourceLocation Token, const llvm::Twine &Text);
   void insertAfter(clang::SourceLocation Token, const llvm::Twine &Text);
 
+  void doubt(const llvm::Twine &Reason) { Made.doubt(Reason.str()); }
   void doubtUnless(bool IsProved, const llvm::Twine &Reason);
-  void touch(const clang::NamedDecl *Name) { Made.Names.push_back(Name->getNameAsString()); }
+  /// For a proof that needs to know all that some code does, and has met \p Constructs in it.
+  void doubtUnknown(llvm::ArrayRef<std::string> Constructs);
+  /// Says that the fix bears on each instance of \p Function and on the kernels that run one. It is
+  /// in doubt unless every build reads them alike.
+  void restOn(const clang::FunctionDecl *Function);
+  void restOn(const clang::RecordDecl *Type) { Subjects.insert(Type); }
+  void restOn(const clang::Expr *Value) { Subjects.insert(Value); }
+  void restOn(llvm::ArrayRef<Reference> More) { llvm::append_range(Launches, More); }
   std::optional<Fix> finish(const llvm::Twine &Title);
 
 private:
   clang::CharSourceRange written(clang::SourceRange Tokens);
   void add(clang::SourceLocation Begin, clang::SourceLocation End, std::string Text);
 
+  Prover &Proofs;
   const TranslationUnit &Unit;
   Fix Made;
+  llvm::SetVector<Variability::Node> Subjects;
+  std::vector<Reference> Launches;
+  std::vector<std::string> Unknown;
   bool HasFailed = false;
 };
 

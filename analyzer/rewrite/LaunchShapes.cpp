@@ -1,13 +1,8 @@
 // Changes the shape of launches: exchanges x and y, and rounds a block up to whole warps.
 
+#include "analyzer/proof/Uses.h"
 #include "analyzer/rewrite/Editor.h"
 #include "analyzer/rewrite/Rewrites.h"
-#include "analyzer/rewrite/Syntax.h"
-
-#include <clang/AST/Attr.h>
-#include <clang/AST/ExprCXX.h>
-
-#include <set>
 
 namespace cudalint {
 
@@ -15,43 +10,38 @@ using namespace clang;
 
 namespace {
 
-constexpr std::int64_t MaxGridY = 65535;
+constexpr std::array IndexNames = {"threadIdx", "blockIdx", "blockDim", "gridDim"};
 
-/// \p E without the copies and conversions that make a dim3 argument of it.
-const Expr *asWritten(const Expr *E) {
-  E = E->IgnoreImplicit();
-  const auto *Construction = dyn_cast<CXXConstructExpr>(E);
-  if (Construction && !isa<CXXTemporaryObjectExpr>(E) &&
-      Construction->getParenOrBraceRange().isInvalid() && Construction->getNumArgs() > 0)
-    return asWritten(Construction->getArg(0));
-  return E;
+/// A new shape puts other threads into a warp and into a block. Fails if \p Kernel is known to
+/// depend on that.
+bool allowsNewShape(Prover &Proofs, const FunctionDecl *Kernel, Editor &Change) {
+  const Footprint &Does = Proofs.Effects.of(Kernel);
+  const Prover::Attributes Declared = Proofs.attributesOf(Kernel);
+  Change.restOn(Kernel);
+  Change.doubtUnknown(Does.Unknown);
+  Change.doubtUnknown(Declared.Unknown);
+  Change.doubtUnless(
+      !Does.Cooperates && Does.Shared.empty(),
+      "its threads cooperate, by atomics, barriers or shared or volatile memory, and "
+      "other ones will run together");
+  Change.doubtUnless(!Does.Prints, "its threads will print in another order");
+  return !Does.UsesWarp && !Declared.FixesGrid && Proofs.readsOwnIndices(Kernel);
 }
 
-/// The sides that are written for a grid or a block, or nothing if they cannot be told.
-std::vector<const Expr *> sidesOf(Syntax &Tree, const Expr *E) {
-  E = asWritten(E);
-  if (E->getType()->isIntegerType())
-    return {E};
-  if (const VarDecl *Variable = variableOf(E))
-    return Tree.isFixed(Variable) && !isa<ParmVarDecl>(Variable) && Variable->getInit()
-               ? sidesOf(Tree, Variable->getInit())
-               : std::vector<const Expr *>();
-  const auto *Construction = dyn_cast<CXXConstructExpr>(E->IgnoreParenCasts()->IgnoreImplicit());
-  std::vector<const Expr *> Sides;
-  if (Construction && Construction->getNumArgs() == 3)
-    llvm::copy_if(Construction->arguments(), std::back_inserter(Sides),
-                  [](const Expr *Side) { return !Side->isDefaultArgument(); });
-  return Sides;
+bool isFromHost(const Reference &Launch) {
+  const auto *Device = Launch.Within ? Launch.Within->getAttr<CUDADeviceAttr>() : nullptr;
+  return Launch.Within && !Launch.Within->hasAttr<CUDAGlobalAttr>() &&
+         (!Device || Device->isImplicit());
 }
 
 bool exchangeSides(Syntax &Tree, const Expr *Argument, Editor &Change) {
   const Expr *E = asWritten(Argument);
-  if (const VarDecl *Variable = variableOf(E); Variable && Variable->getType()->isRecordType()) {
+  if (variableOf(E) && isDim3(E->getType())) {
     const std::string Name = Change.text(E->getSourceRange());
     Change.replace(E->getSourceRange(), "dim3(" + Name + ".y, " + Name + ".x, " + Name + ".z)");
     return true;
   }
-  const std::vector<const Expr *> Sides = sidesOf(Tree, E);
+  const std::vector<const Expr *> Sides = Tree.sidesOf(E);
   if (Sides.empty() || !llvm::all_of(Sides, [&](const Expr *Side) { return Tree.isPure(Side); }))
     return false;
   const auto Text = [&](std::size_t Axis) {
@@ -62,52 +52,139 @@ bool exchangeSides(Syntax &Tree, const Expr *Argument, Editor &Change) {
   return true;
 }
 
-/// Whether all that the kernel does is under `index < n`. Gives the parameter n.
-const ParmVarDecl *guardOf(Syntax &Tree, const FunctionDecl *Kernel) {
+bool exchangeInLaunches(Prover &Proofs, const FunctionDecl *Kernel, Editor &Change) {
+  const auto IsOfThisKernel = [&](const Reference &Twin) {
+    const FunctionDecl *Callee = Twin.Launch->getDirectCallee();
+    return Callee && llvm::is_contained(Proofs.Names.instancesOf(Kernel), Callee->getDefinition());
+  };
+  if (!Proofs.isOnlyLaunched(Kernel))
+    return false;
+  Change.restOn(Proofs.Names.referencesTo(Kernel));
+  for (const Reference &Use : Proofs.Names.referencesTo(Kernel)) {
+    const llvm::ArrayRef<const Expr *> Shape = warp::configurationOf(Use.Launch);
+    // In another instance of its template, the same text may launch an overload or a
+    // specialization.
+    if (!isFromHost(Use) || !llvm::all_of(Proofs.Names.instancesOf(Use.Launch), IsOfThisKernel) ||
+        !exchangeSides(Proofs.Tree, Shape[0], Change) ||
+        !exchangeSides(Proofs.Tree, Shape[1], Change))
+      return false;
+    const std::vector<const Expr *> Grid = Proofs.Tree.sidesOf(Shape[0]);
+    const auto Width = Grid.empty() ? std::nullopt : Proofs.Tree.constantOf(Grid[0]);
+    Change.doubtUnless(Width && *Width >= 0 && *Width <= gpu::MaxGrid.Y,
+                       "the grid's new y is not proved to be at most 65,535");
+  }
+  return true;
+}
+
+/// Fails unless each index that the kernel's text names is a read that can be edited.
+bool exchangeInBody(Prover &Proofs, llvm::ArrayRef<const FunctionDecl *> Instances,
+                    Editor &Change) {
+  llvm::DenseSet<SourceLocation> Edited;
+  for (const FunctionDecl *Kernel : Instances) {
+    std::array<bool, 3> TellsApart{};
+    for (const PseudoObjectExpr *Read : Proofs.Effects.of(Kernel).IndexReads) {
+      const auto *Property = cast<MSPropertyRefExpr>(Read->getSyntacticForm()->IgnoreParens());
+      const warp::Callee Index = *registerReadBy(Proofs.Code, Read);
+      Edited.insert(Property->getBaseExpr()->getExprLoc());
+      TellsApart[Index.Axis] |= Index.Which == warp::Register::ThreadIdx;
+      if (Index.Axis == 2)
+        continue;
+      if (Change.text(Property->getMemberLoc()) != (Index.Axis == 0 ? "x" : "y"))
+        return false;
+      Change.replace(Property->getMemberLoc(), Index.Axis == 0 ? "y" : "x");
+    }
+    Change.doubtUnless(TellsApart[0] && TellsApart[1],
+                       "threads along one axis do the same work, and may race in another order");
+  }
+  return llvm::all_of(Proofs.Text.wordsIn(Instances.front()->getBody()->getSourceRange()),
+                      [&](const TextIndex::Word &Word) {
+                        return !llvm::is_contained(IndexNames, Word.Name->getName()) ||
+                               Edited.contains(Word.Where);
+                      });
+}
+
+/// Whether \p S declares only numbers and pointers, from arithmetic that touches no memory.
+bool isHarmlessDeclaration(Syntax &Tree, const Stmt *S) {
+  const auto *Declarations = dyn_cast<DeclStmt>(S);
+  return Declarations && llvm::all_of(Declarations->decls(), [&](const Decl *D) {
+           const auto *Variable = dyn_cast<VarDecl>(D);
+           if (!Variable)
+             return isa<TypedefNameDecl, StaticAssertDecl, EnumDecl>(D);
+           return Variable->getType()->isScalarType() && !Variable->hasAttrs() &&
+                  (!Variable->getInit() || Tree.isPure(Variable->getInit())) &&
+                  llvm::none_of(nodesOf(Variable->getInit()), [](const Stmt *Node) {
+                    const auto *Unary = dyn_cast<UnaryOperator>(Node);
+                    const auto *Member = dyn_cast<MemberExpr>(Node);
+                    return isa<ArraySubscriptExpr>(Node) || (Member && Member->isArrow()) ||
+                           (Unary && Unary->getOpcode() == UO_Deref);
+                  });
+         });
+}
+
+/// Whether all that the kernel does is under `index < n`. Gives the position of the parameter n.
+std::optional<unsigned> guardOf(Syntax &Tree, const FunctionDecl *Kernel) {
   const auto *Body = dyn_cast<CompoundStmt>(Kernel->getBody());
   if (!Body)
-    return nullptr;
-  for (const Stmt *S : Body->body()) {
-    if (isa<DeclStmt>(S) && llvm::none_of(nodesOf(S), [](const Stmt *Node) {
-          const auto *Unary = dyn_cast<UnaryOperator>(Node);
-          const auto *Member = dyn_cast<MemberExpr>(Node);
-          return isa<CallExpr, CXXConstructExpr, ArraySubscriptExpr>(Node) ||
-                 (Member && Member->isArrow()) ||
-                 (Unary && (Unary->getOpcode() == UO_Deref || Unary->isIncrementDecrementOp())) ||
-                 (isa<BinaryOperator>(Node) && cast<BinaryOperator>(Node)->isAssignmentOp());
-        }))
-      continue;
-    const auto *If = dyn_cast<IfStmt>(S);
-    if (!If || If->getElse() || If->getInit())
-      return nullptr;
-    const Stmt *Then = If->getThen();
-    if (const auto *Block = dyn_cast<CompoundStmt>(Then); Block && Block->size() == 1)
-      Then = Block->body_front();
-    const bool Leaves = isa<ReturnStmt>(Then) && !cast<ReturnStmt>(Then)->getRetValue();
-    const auto *Test = dyn_cast<BinaryOperator>(If->getCond()->IgnoreParenImpCasts());
-    if (!Test || Test->getOpcode() != (Leaves ? BO_GE : BO_LT) ||
-        (!Leaves && S != Body->body_back()) || !Tree.isGlobalIndex(Test->getLHS()) ||
-        !Tree.isFixed(variableOf(Test->getRHS())))
-      return nullptr;
-    return dyn_cast<ParmVarDecl>(variableOf(Test->getRHS()));
-  }
-  return nullptr;
+    return std::nullopt;
+  const auto *First =
+      llvm::find_if(Body->body(), [&](const Stmt *S) { return !isHarmlessDeclaration(Tree, S); });
+  const auto *If = First == Body->body_end() ? nullptr : dyn_cast<IfStmt>(*First);
+  if (!If || If->getElse() || If->getInit() || If->getConditionVariable())
+    return std::nullopt;
+  const Stmt *Then = If->getThen();
+  if (const auto *Block = dyn_cast<CompoundStmt>(Then); Block && Block->size() == 1)
+    Then = Block->body_front();
+  const bool Leaves = isa<ReturnStmt>(Then) && !cast<ReturnStmt>(Then)->getRetValue();
+  const BinaryOperator *Test = asBinary(If->getCond(), Leaves ? BO_GE : BO_LT);
+  const VarDecl *Count = Test ? variableOf(Test->getRHS()) : nullptr;
+  const auto *Position = llvm::find(Kernel->parameters(), Count);
+  if (Position == Kernel->param_end() || (!Leaves && If != Body->body_back()) ||
+      !Tree.isGlobalIndex(Test->getLHS()) || !Tree.isFixed(Count) ||
+      !isWideInteger(Count->getType()) ||
+      llvm::any_of(Kernel->parameters(), [](const ParmVarDecl *Parameter) {
+        return Parameter->getType().isDestructedType() != QualType::DK_none;
+      }))
+    return std::nullopt;
+  return Position - Kernel->param_begin();
+}
+
+/// Whether the value of \p E goes nowhere but into `blockIdx.x * blockDim.x + threadIdx.x`.
+bool feedsOnlyGlobalIndex(Prover &Proofs, const FunctionDecl *Within, const Expr *E,
+                          bool IsProduct = false) {
+  const ParentMap &Parents = Proofs.Names.parentsIn(Within);
+  const Stmt *User = Parents.getParent(E);
+  for (; isa_and_nonnull<Expr>(User) && stripCasts(cast<Expr>(User)) == stripCasts(E);
+       User = Parents.getParent(User))
+    E = cast<Expr>(User);
+  if (const auto *Binary = dyn_cast_or_null<BinaryOperator>(User))
+    return Proofs.Tree.isGlobalIndex(Binary) ||
+           (Binary->getOpcode() == BO_Mul && !IsProduct &&
+            feedsOnlyGlobalIndex(Proofs, Within, Binary, /*IsProduct=*/true));
+  if (const auto *Declarations = dyn_cast_or_null<DeclStmt>(User))
+    for (const Decl *D : Declarations->decls())
+      if (const auto *Variable = dyn_cast<VarDecl>(D); Variable && Variable->getInit() == E)
+        return Proofs.Tree.isFixed(Variable) &&
+               llvm::all_of(Proofs.Names.referencesTo(Variable), [&](const Reference &Use) {
+                 return feedsOnlyGlobalIndex(Proofs, Use.Within, Use.Name, IsProduct);
+               });
+  return false;
 }
 
 /// Whether \p Grid is `(Count + Threads - 1) / Threads`, in one of its usual forms.
 bool isCeiling(Syntax &Tree, const Expr *Grid, const Expr *Count, std::int64_t Threads) {
-  if (const auto Blocks = Tree.constantOf(Grid); Blocks && Tree.constantOf(Count))
-    return *Blocks == (*Tree.constantOf(Count) + Threads - 1) / Threads;
+  if (const auto Total = Tree.constantOf(Count); Total && Tree.constantOf(Grid))
+    return *Total > 0 && *Total <= INT_MAX - gpu::MaxBlockThreads &&
+           Tree.constantOf(Grid) == (*Total + Threads - 1) / Threads;
   const BinaryOperator *Quotient = asBinary(Tree.resolve(Grid), BO_Div);
   if (!Quotient || !Quotient->getType()->isIntegerType() ||
       Tree.constantOf(Quotient->getRHS()) != Threads)
     return false;
   std::int64_t Added = 0;
-  const Expr *Rest = Quotient->getLHS();
-  while (!Tree.isSame(Rest, Count)) {
+  llvm::SmallPtrSet<const Expr *, 4> Seen;
+  for (const Expr *Rest = Quotient->getLHS(); !Tree.isSame(Rest, Count);) {
     const auto *Sum = dyn_cast<BinaryOperator>(Tree.resolve(Rest));
     const auto Term = Sum && Sum->isAdditiveOp() ? Tree.constantOf(Sum->getRHS()) : std::nullopt;
-    if (!Term)
+    if (!Term || *Term < 0 || *Term > gpu::MaxBlockThreads || !Seen.insert(Sum).second)
       return false;
     Added += Sum->getOpcode() == BO_Add ? *Term : -*Term;
     Rest = Sum->getLHS();
@@ -115,100 +192,117 @@ bool isCeiling(Syntax &Tree, const Expr *Grid, const Expr *Count, std::int64_t T
   return Added == Threads - 1;
 }
 
+/// Compilers warn of an unused name, and many builds make that an error. Uses in other launches'
+/// shapes do not count, since those may be replaced as well.
+void doubtUnused(Prover &Proofs, const Expr *Dropped, Editor &Change) {
+  const SourceManager &Sources = Proofs.Code.Unit.sources();
+  for (const Stmt *Node : nodesOf(Dropped)) {
+    const auto *Use = dyn_cast<DeclRefExpr>(Node);
+    const ValueDecl *Name = Use ? Use->getDecl() : nullptr;
+    if (!isa_and_nonnull<VarDecl, FunctionDecl>(Name) ||
+        (!ownerOf(Name) && (Name->isExternallyVisible() ||
+                            !Sources.isInMainFile(Sources.getExpansionLoc(Name->getLocation())))))
+      continue;
+    Change.doubtUnless(
+        llvm::any_of(Proofs.Names.referencesTo(Name),
+                     [&](const Reference &Other) {
+                       const cudalint::Use Kind =
+                           useOf(Proofs.Code, Proofs.Names.parentsIn(Other.Within), Other.Name);
+                       return !Other.IsInLaunchShape && Kind != cudalint::Use::Written &&
+                              Kind != cudalint::Use::Ignored;
+                     }),
+        "it may leave '" + Name->getNameAsString() + "' unused");
+  }
+}
+
+/// Gives the block's new size.
+std::optional<std::uint64_t> roundInstance(Prover &Proofs, const Reference &Use, Editor &Change) {
+  Syntax &Tree = Proofs.Tree;
+  const FunctionDecl *Callee = Use.Launch->getDirectCallee();
+  const FunctionDecl *Kernel = Callee ? Callee->getDefinition() : nullptr;
+  const llvm::ArrayRef<const Expr *> Shape = warp::configurationOf(Use.Launch);
+  if (!Kernel || !Kernel->getBody() || Shape.empty() || !isFromHost(Use) ||
+      !allowsNewShape(Proofs, Kernel, Change) || Proofs.attributesOf(Kernel).BoundsBlock)
+    return std::nullopt;
+  const std::vector<const Expr *> Grid = Tree.sidesOf(Shape[0]);
+  const std::vector<const Expr *> Block = Tree.sidesOf(Shape[1]);
+  const auto IsFlat = [&](const std::vector<const Expr *> &Sides) {
+    return !Sides.empty() && llvm::all_of(Sides, [&](const Expr *Side) {
+      return Tree.isPure(Side) && (Side == Sides.front() || Tree.constantOf(Side) == 1);
+    });
+  };
+  const auto Guard = guardOf(Tree, Kernel);
+  const Footprint &Does = Proofs.Effects.of(Kernel);
+  if (!IsFlat(Grid) || !IsFlat(Block) || !Guard || *Guard >= Use.Launch->getNumArgs() ||
+      !Does.Shared.empty() || !llvm::all_of(Does.IndexReads, [&](const Expr *Read) {
+        return feedsOnlyGlobalIndex(Proofs, Kernel, Read);
+      }))
+    return std::nullopt;
+  const Expr *Count = Use.Launch->getArg(*Guard);
+  const QualType Written = Count->IgnoreParenImpCasts()->getType();
+  const std::int64_t Threads = Tree.constantOf(Block[0]).value_or(0);
+  if (Threads <= 0 || Threads > gpu::MaxBlockThreads || !Tree.isPure(Count) ||
+      !Written->isIntegerType())
+    return std::nullopt;
+
+  Change.doubtUnless(isCeiling(Tree, Grid[0], Count, Threads),
+                     "the grid is not proved to cover just the guarded range");
+  Change.doubtUnless(Proofs.isOnlyLaunched(Kernel),
+                     "the kernel is also used in another way, which may set a cluster's size");
+  Change.restOn(Count);
+  doubtUnused(Proofs, Shape[0], Change);
+  doubtUnused(Proofs, Shape[1], Change);
+  const std::uint64_t Rounded = llvm::alignTo(Threads, gpu::WarpSize);
+  Change.replace(asWritten(Shape[0])->getSourceRange(), "(" + Change.operand(Count) + " + " +
+                                                            llvm::Twine(Rounded - 1) + ") / " +
+                                                            llvm::Twine(Rounded));
+  Change.replace(asWritten(Shape[1])->getSourceRange(), llvm::Twine(Rounded));
+  return Rounded;
+}
+
 } // namespace
 
 std::optional<Fix> exchangeAxes(const RewriteContext &Context, const FunctionDecl *Kernel) {
-  Syntax Tree(Context.Code);
-  Editor Change(Context.Code.Unit);
-  Change.touch(Kernel);
-  const FunctionDecl *Pattern = Kernel->getTemplateInstantiationPattern()
-                                    ? Kernel->getTemplateInstantiationPattern()
-                                    : Kernel;
-  std::set<SourceLocation> Sites;
+  bool IsLaunched = false;
   for (const warp::LaunchFact &Fact : Context.Studied.Launches) {
-    if (!Fact.Start.Kernel || Fact.Start.Kernel->getLocation() != Kernel->getLocation())
+    const warp::Launch &Start = Fact.Start;
+    if (!Start.Kernel || Start.Kernel->getLocation() != Kernel->getLocation())
       continue;
-    const auto *Call = dyn_cast<CUDAKernelCallExpr>(Fact.Start.Site);
-    const Traits Does = Tree.traitsOf(Fact.Start.Kernel);
     // A block of one row keeps its warps, and one that is not known cannot be judged.
-    if (Fact.Start.Block.Size.Y == 1 || !Fact.Start.Block.origin().isKnown())
+    if (Start.Block.Size.Y == 1 || !Start.Block.origin().isKnown() ||
+        (Start.Grid.From[0].isKnown() && Start.Grid.Size.X > gpu::MaxGrid.Y))
       return std::nullopt;
-    if (!Call || !Call->getDirectCallee() || Fact.Start.IsFromDevice || Does.HidesIndices ||
-        !exchangeSides(Tree, warp::configurationOf(Call)[0], Change) ||
-        !exchangeSides(Tree, warp::configurationOf(Call)[1], Change) ||
-        (Fact.Start.Grid.From[0].isKnown() && Fact.Start.Grid.Size.X > MaxGridY))
-      return std::nullopt;
-    Sites.insert(Call->getBeginLoc());
-    const std::vector<const Expr *> Grid = sidesOf(Tree, warp::configurationOf(Call)[0]);
-    Change.doubtUnless(!Grid.empty() && Tree.constantOf(Grid[0]).value_or(MaxGridY + 1) <= MaxGridY,
-                       "the grid's new y is not proved to be at most 65,535");
-    Change.doubtUnless(!Does.Cooperates && Does.Shared.empty(),
-                       "its threads cooperate, and other ones will share a warp");
+    IsLaunched = true;
   }
-  // Any other mention of the kernel may be a launch that would be left as it is.
-  if (Sites.empty() || Context.Code.Unit.log().Mentions.lookup(Kernel->getIdentifier()) !=
-                           Sites.size() + llvm::range_size(Pattern->redecls()))
+  if (!IsLaunched)
     return std::nullopt;
-  Change.doubtUnless(!Kernel->isExternallyVisible(), "another file may launch it too");
-  Change.doubtUnless(Context.Code.Unit.sources().isInMainFile(Kernel->getLocation()),
-                     "other files may include it");
-
-  for (const PseudoObjectExpr *Read : Tree.traitsOf(Pattern).IndexReads) {
-    const SourceLocation Member = Read->getSyntacticForm()->getEndLoc();
-    const unsigned Axis = Tree.registerOf(Read)->Axis;
-    if (Axis < 2 && Change.text(Member) != (Axis == 0 ? "x" : "y"))
+  Prover &Proofs = Context.prover();
+  Editor Change(Proofs);
+  const llvm::ArrayRef<const FunctionDecl *> Instances = Proofs.Names.instancesOf(Kernel);
+  for (const FunctionDecl *Instance : Instances)
+    if (!allowsNewShape(Proofs, Instance, Change) || !exchangeInLaunches(Proofs, Instance, Change))
       return std::nullopt;
-    if (Axis < 2)
-      Change.replace(Member, Axis == 0 ? "y" : "x");
-  }
+  if (Instances.empty() || !exchangeInBody(Proofs, Instances, Change))
+    return std::nullopt;
+  Change.doubtUnless(llvm::none_of(Instances, std::mem_fn(&FunctionDecl::isExternallyVisible)),
+                     "another file may launch it too");
+  Change.doubtUnless(Context.Code.Unit.sources().isInMainFile(Kernel->getBody()->getBeginLoc()),
+                     "other files may include it");
   return Change.finish("exchange x and y in '" + Kernel->getName() + "' and its launches");
 }
 
 std::optional<Fix> roundBlock(const RewriteContext &Context, const warp::Launch &Start) {
-  Syntax Tree(Context.Code);
   const auto *Call = dyn_cast<CUDAKernelCallExpr>(Start.Site);
-  if (!Call || !Call->getDirectCallee() || Start.IsFromDevice || !Start.Kernel ||
-      !Start.Kernel->hasBody() || Start.Kernel->hasAttr<CUDALaunchBoundsAttr>())
+  if (!Call)
     return std::nullopt;
-  const Expr *GridArgument = warp::configurationOf(Call)[0];
-  const Expr *BlockArgument = warp::configurationOf(Call)[1];
-  const std::vector<const Expr *> Grid = sidesOf(Tree, GridArgument);
-  const std::vector<const Expr *> Block = sidesOf(Tree, BlockArgument);
-  const auto IsFlat = [&](const std::vector<const Expr *> &Sides) {
-    return !Sides.empty() && Tree.isPure(Sides[0]) &&
-           llvm::all_of(llvm::drop_begin(Sides),
-                        [&](const Expr *Side) { return Tree.constantOf(Side) == 1; });
-  };
-  const ParmVarDecl *Guard = guardOf(Tree, Start.Kernel);
-  const Traits Does = Tree.traitsOf(Start.Kernel);
-  if (!IsFlat(Grid) || !IsFlat(Block) || !Tree.constantOf(Block[0]) || !Guard ||
-      Guard->getFunctionScopeIndex() >= Call->getNumArgs() || Does.HidesIndices ||
-      Does.IndexReads.size() != 3 || !Does.Shared.empty())
-    return std::nullopt;
-  const Expr *Count = Call->getArg(Guard->getFunctionScopeIndex());
-  if (!Tree.isPure(Count) || !Count->IgnoreParenImpCasts()->getType()->isIntegerType())
-    return std::nullopt;
-
-  Editor Change(Context.Code.Unit);
-  Change.touch(Start.Kernel);
-  Change.touch(Guard);
-  // The three reads are those of the global index, unless variables hand them on.
-  for (const Stmt *Node : nodesOf(Start.Kernel->getBody()))
-    if (const auto *Use = dyn_cast<DeclRefExpr>(Node);
-        Use && (Tree.registerOf(Use) || asBinary(Tree.resolve(Use), BO_Mul)) &&
-        usesOf(Use->getDecl(), Start.Kernel->getBody()).size() > 1 &&
-        llvm::any_of(nodesOf(Tree.resolve(Use)), llvm::IsaPred<PseudoObjectExpr>))
+  Prover &Proofs = Context.prover();
+  Editor Change(Proofs);
+  Change.restOn(Proofs.Names.instancesOf(Call));
+  std::optional<std::uint64_t> Rounded;
+  for (const Reference &Use : Proofs.Names.instancesOf(Call))
+    if (Rounded = roundInstance(Proofs, Use, Change); !Rounded)
       return std::nullopt;
-  const std::int64_t Threads = *Tree.constantOf(Block[0]);
-  const std::uint64_t Rounded = llvm::alignTo(Threads, gpu::WarpSize);
-  Change.doubtUnless(!Does.Cooperates, "it has atomics, barriers or warp intrinsics");
-  Change.doubtUnless(isCeiling(Tree, Grid[0], Count, Threads),
-                     "the grid is not proved to cover just the guarded range");
-  Change.replace(asWritten(GridArgument)->getSourceRange(), "(" + Change.operand(Count) + " + " +
-                                                                llvm::Twine(Rounded - 1) + ") / " +
-                                                                llvm::Twine(Rounded));
-  Change.replace(asWritten(BlockArgument)->getSourceRange(), llvm::Twine(Rounded));
-  return Change.finish("launch blocks of " + llvm::Twine(Rounded) + " threads");
+  return Change.finish("launch blocks of " + llvm::Twine(Rounded.value_or(0)) + " threads");
 }
 
 } // namespace cudalint

@@ -1,15 +1,11 @@
-// Changes the form of loops: interleaves chunks, bounds loops over arrays, and reorders a tree.
+// Changes which thread does what in a loop: interleaves chunks, and reorders a tree.
 
+#include "analyzer/proof/Uses.h"
 #include "analyzer/rewrite/Editor.h"
 #include "analyzer/rewrite/Rewrites.h"
-#include "analyzer/rewrite/Syntax.h"
-
-#include <clang/AST/Attr.h>
-#include <clang/AST/ParentMap.h>
-#include <clang/AST/TypeLoc.h>
-#include <clang/Lex/Lexer.h>
 
 #include <bit>
+#include <set>
 
 namespace cudalint {
 
@@ -17,8 +13,6 @@ using namespace clang;
 
 namespace {
 
-/// A longer array would not fit the registers anyway.
-constexpr std::uint64_t MaxUnrolledBytes = 512;
 constexpr const char *GridThreads = "(gridDim.x * blockDim.x)";
 
 /// The operand of \p Binary beside one for which \p Holds is true.
@@ -45,23 +39,62 @@ bool hasIndependentTurns(Syntax &Tree, const CountedLoop &Loop,
     return isa<VarDecl>(Name) &&
            Sources.isBeforeInTranslationUnit(Name->getLocation(), Loop.Loop->getBeginLoc());
   };
-  std::function<bool(const Stmt *)> DependsOnThread = [&](const Stmt *Node) {
+  llvm::SmallSetVector<const Stmt *, 32> Inputs;
+  for (const Stmt *Node : nodesOf(Loop.Loop->getBody())) {
+    if (isa<ReturnStmt, BreakStmt, GotoStmt>(Node))
+      return false;
+    if (!InElement.contains(Node))
+      Inputs.insert(Node);
+  }
+  llvm::SmallPtrSet<const VarDecl *, 8> Seen;
+  for (std::size_t Next = 0; Next < Inputs.size(); ++Next) {
+    const Stmt *Node = Inputs[Next];
     const VarDecl *Variable = isa<DeclRefExpr>(Node) ? variableOf(cast<Expr>(Node)) : nullptr;
-    if (!Variable || !IsOuter(Variable) || Variable == Loop.Counter || !Variable->hasLocalStorage())
-      return isa<PseudoObjectExpr>(Node);
-    return !Tree.isFixed(Variable) || llvm::any_of(nodesOf(Variable->getInit()), DependsOnThread);
+    if (isa<PseudoObjectExpr>(Node))
+      return false;
+    if (!Variable || !IsOuter(Variable) || Variable == Loop.Counter ||
+        !Variable->hasLocalStorage() || !Seen.insert(Variable).second)
+      continue;
+    if (!Tree.isFixed(Variable))
+      return false;
+    Inputs.insert_range(nodesOf(Variable->getInit()));
+  }
+  return true;
+}
+
+/// Whether the loop stores to an array and also reaches it by another subscript, as a running sum
+/// does.
+bool carriesValues(Syntax &Tree, const CountedLoop &Loop, const ParentMap &Parents) {
+  struct Traffic {
+    std::set<std::string> Subscripts;
+    bool IsWritten = false;
   };
-  return llvm::none_of(nodesOf(Loop.Loop->getBody()), [&](const Stmt *Node) {
-    return isa<ReturnStmt, BreakStmt, GotoStmt>(Node) ||
-           (!InElement.contains(Node) && DependsOnThread(Node));
+  std::map<const VarDecl *, Traffic> Arrays;
+  for (const Stmt *Node : nodesOf(Loop.Loop->getBody()))
+    if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Node)) {
+      const VarDecl *Array = variableOf(Element->getBase());
+      Arrays[Array].Subscripts.insert(Tree.Code.Unit.tokensOf(Element->getIdx()->getSourceRange()));
+      Arrays[Array].IsWritten |= Array && useOf(Tree.Code, Parents, Element) == Use::Written;
+    }
+  return llvm::any_of(llvm::make_second_range(Arrays), [](const Traffic &Next) {
+    return Next.IsWritten && Next.Subscripts.size() > 1;
   });
+}
+
+/// Those in the loop's body.
+std::vector<const Expr *> usesIn(const ForStmt *Loop, const VarDecl *Variable) {
+  std::vector<const Expr *> Uses;
+  for (const Stmt *Node : nodesOf(Loop->getBody()))
+    if (const auto *Name = dyn_cast<DeclRefExpr>(Node); Name && Name->getDecl() == Variable)
+      Uses.push_back(Name);
+  return Uses;
 }
 
 /// `for (k = 0; k < C; ++k) … a[index * C + k]`.
 bool interleaveOffsets(Syntax &Tree, const CountedLoop &Loop, const ParentMap &Parents,
                        Editor &Change) {
   std::vector<const Expr *> Sums;
-  for (const DeclRefExpr *Use : usesOf(Loop.Counter, Loop.Loop->getBody())) {
+  for (const Expr *Use : usesIn(Loop.Loop, Loop.Counter)) {
     const auto *Sum = asBinary(dyn_cast_or_null<Expr>(userOf(Parents, Use)), BO_Add);
     const Expr *First =
         otherOperand(Sum, [&](const Expr *Side) { return variableOf(Side) == Loop.Counter; });
@@ -102,68 +135,11 @@ bool interleaveRange(Syntax &Tree, const CountedLoop &Loop, Editor &Change) {
   } else if (!IsEnd(Loop.Limit)) {
     return false;
   }
+  Change.doubtUnless(!variableOf(Loop.Start) && !variableOf(Loop.Limit),
+                     "it may leave the chunk's bounds unused");
   Change.replace(Loop.Start->getSourceRange(), "blockIdx.x * blockDim.x + threadIdx.x");
   Change.replace(Loop.Loop->getCond()->getSourceRange(), Test);
   Change.replace(Loop.Loop->getInc()->getSourceRange(), Counter + " += " + GridThreads);
-  return true;
-}
-
-/// Whether each turn of \p Loop evaluates \p Use.
-bool isReachedEveryTurn(const ParentMap &Parents, const CountedLoop &Loop, const Stmt *Use) {
-  for (const Stmt *Node : nodesOf(Loop.Loop->getBody())) {
-    if (Node == Use)
-      break;
-    if (isa<ContinueStmt, GotoStmt>(Node))
-      return false;
-  }
-  for (const Stmt *Outer = Parents.getParent(Use); Outer != Loop.Loop;
-       Outer = Parents.getParent(Outer)) {
-    const auto *Binary = dyn_cast<BinaryOperator>(Outer);
-    const auto *Unary = dyn_cast<UnaryOperator>(Outer);
-    if (!isa<Expr, CompoundStmt, DeclStmt>(Outer) ||
-        isa<AbstractConditionalOperator, LambdaExpr, UnaryExprOrTypeTraitExpr>(Outer) ||
-        (Binary && Binary->isLogicalOp()) || (Unary && Unary->getOpcode() == UO_AddrOf))
-      return false;
-  }
-  return true;
-}
-
-bool boundLoop(const TranslationUnit &Unit, const ParentMap &Parents, const CountedLoop &Loop,
-               const std::string &Size, Editor &Change) {
-  const ForStmt *For = Loop.Loop;
-  const auto Indent = Change.indentation(For->getForLoc());
-  if (const auto *Hinted = dyn_cast_or_null<AttributedStmt>(Parents.getParent(For))) {
-    const auto *Hint = dyn_cast<LoopHintAttr>(Hinted->getAttrs().front());
-    if (!Hint || Hint->getOption() != LoopHintAttr::Unroll ||
-        Hint->getState() == LoopHintAttr::Disable)
-      return false;
-  } else {
-    Change.insertBefore(For->getForLoc(),
-                        Indent ? "#pragma unroll\n" + *Indent : "_Pragma(\"unroll\") ");
-  }
-  const std::string Counter = Loop.Counter->getName().str();
-  const std::string Exit = "if (" + Counter + (Loop.IsInclusive ? " > " : " >= ") +
-                           Change.text(Loop.Limit->getSourceRange()) + ") break;";
-  Change.replace(For->getCond()->getSourceRange(), Counter + " < " + Size);
-
-  const auto *Block = dyn_cast<CompoundStmt>(For->getBody());
-  const auto Inner =
-      Change.indentation((Block ? Block->body_front() : For->getBody())->getBeginLoc());
-  const std::string Lead = Inner ? "\n" + *Inner : " ";
-  if (Block) {
-    Change.insertAfter(Block->getLBracLoc(), Lead + Exit);
-    return true;
-  }
-  const SourceLocation Last = Unit.sources().getExpansionRange(For->getEndLoc()).getEnd();
-  const auto Semicolon = Lexer::findNextToken(Last, Unit.sources(), Unit.context().getLangOpts());
-  const bool IsClosed = Change.text(Last) == "}" || Change.text(Last) == ";";
-  if (!IsClosed && (!Semicolon || Semicolon->isNot(tok::semi)))
-    return false;
-  Change.insertAfter(For->getRParenLoc(), " {" + Lead + Exit);
-  Change.insertAfter(Semicolon && Semicolon->is(tok::semi) && Change.text(Last) != ";"
-                         ? Semicolon->getLocation()
-                         : Last,
-                     Inner && Indent ? "\n" + *Indent + "}" : " }");
   return true;
 }
 
@@ -171,11 +147,10 @@ bool boundLoop(const TranslationUnit &Unit, const ParentMap &Parents, const Coun
 
 std::optional<Fix> interleaveChunks(const RewriteContext &Context, const FunctionDecl *Kernel,
                                     const Expr *Site) {
-  Syntax Tree(Context.Code);
-  const ParentMap Parents(Kernel->getBody());
-  const Traits Does = Tree.traitsOf(Kernel);
-  for (const Stmt *Outer = Parents.getParent(Site);
-       Outer && !Does.HidesIndices && Does.Shared.empty(); Outer = Parents.getParent(Outer)) {
+  Prover &Proofs = Context.prover();
+  Syntax &Tree = Proofs.Tree;
+  const ParentMap &Parents = Proofs.Names.parentsIn(Kernel);
+  for (const Stmt *Outer = Parents.getParent(Site); Outer; Outer = Parents.getParent(Outer)) {
     const auto Loop = Tree.countedLoop(Outer);
     if (!Loop || Loop->Step || Loop->IsInclusive)
       continue;
@@ -184,8 +159,17 @@ std::optional<Fix> interleaveChunks(const RewriteContext &Context, const Functio
       if (!isa<DeclStmt>(S) && S != Outer &&
           (!isa<AttributedStmt>(S) || cast<AttributedStmt>(S)->getSubStmt() != Outer))
         return std::nullopt;
-    Editor Change(Context.Code.Unit);
-    Change.doubtUnless(false, "each element goes to another thread");
+    const Footprint &Does = Proofs.Effects.of(Kernel);
+    if (Does.UsesWarp || !Does.Shared.empty() || !Proofs.readsOwnIndices(Kernel) ||
+        carriesValues(Tree, *Loop, Parents))
+      return std::nullopt;
+    Editor Change(Proofs);
+    Change.restOn(Kernel);
+    Change.doubt(
+        "each element goes to another thread, so none may depend on another through memory");
+    Change.doubtUnless(!Does.Cooperates && !Does.Prints,
+                       "atomics, barriers or output will come in another order");
+    Change.doubtUnknown(Does.Unknown);
     if (Tree.constantOf(Loop->Start) == 0 ? interleaveOffsets(Tree, *Loop, Parents, Change)
                                           : interleaveRange(Tree, *Loop, Change))
       return Change.finish("interleave the threads' elements");
@@ -193,53 +177,9 @@ std::optional<Fix> interleaveChunks(const RewriteContext &Context, const Functio
   return std::nullopt;
 }
 
-std::optional<Fix> boundLoops(const RewriteContext &Context, const ValueDecl *Array) {
-  const auto *Owner = dyn_cast_or_null<FunctionDecl>(Array->getParentFunctionOrMethod());
-  if (!Owner || !Array->getType()->isArrayType() ||
-      Context.Code.sizeOf(Array->getType()) > MaxUnrolledBytes)
-    return std::nullopt;
-  Syntax Tree(Context.Code);
-  const ParentMap Parents(Owner->getBody());
-  Editor Change(Context.Code.Unit);
-  Change.touch(Array);
-  for (const Stmt *Node : nodesOf(Owner->getBody())) {
-    const auto Loop = Tree.countedLoop(Node);
-    if (!Loop || Tree.constantOf(Loop->Limit) || Tree.constantOf(Loop->Start).value_or(-1) < 0 ||
-        (Loop->Step && Tree.constantOf(Loop->Step).value_or(0) <= 0))
-      continue;
-    const Expr *Size = nullptr;
-    bool IsBounded = false;
-    for (const Expr *Use : usesOf(Array, Loop->Loop->getBody())) {
-      TypeLoc Type = cast<VarDecl>(Array)->getTypeSourceInfo()->getTypeLoc();
-      for (const ArraySubscriptExpr *Element = nullptr;
-           !IsBounded && Type.getAsAdjusted<ArrayTypeLoc>() &&
-           (Element = dyn_cast_or_null<ArraySubscriptExpr>(userOf(Parents, Use)));
-           Use = Element, Type = Type.getAsAdjusted<ArrayTypeLoc>().getElementLoc())
-        if (variableOf(Element->getIdx()) == Loop->Counter) {
-          Size = Type.getAsAdjusted<ArrayTypeLoc>().getSizeExpr();
-          IsBounded = isReachedEveryTurn(Parents, *Loop, Element);
-        }
-    }
-    if (!Size)
-      continue;
-    Change.doubtUnless(IsBounded, "a turn may skip the array, so the loop may be longer than it");
-    // A name in the size could mean something else at the loop.
-    for (const Stmt *Part : nodesOf(Size))
-      if (const auto *Name = dyn_cast<DeclRefExpr>(Part))
-        for (const Decl *Local : Owner->decls())
-          Change.doubtUnless(Local == Name->getDecl() ||
-                                 warp::plainName(dyn_cast<NamedDecl>(Local)) !=
-                                     warp::plainName(Name->getDecl()),
-                             "a name in the array's size is declared twice");
-    if (!boundLoop(Context.Code.Unit, Parents, *Loop, Change.operand(Size), Change))
-      return std::nullopt;
-  }
-  return Change.finish("unroll the loops over '" + Array->getName() + "' to its size");
-}
-
 std::optional<Fix> addressSequentially(const RewriteContext &Context, const warp::Launch &Start,
                                        const Stmt *Branch) {
-  Syntax Tree(Context.Code);
+  Syntax &Tree = Context.prover().Tree;
   const auto *If = dyn_cast<IfStmt>(Branch);
   const BinaryOperator *Test = If && !If->getElse()
                                    ? dyn_cast<BinaryOperator>(If->getCond()->IgnoreParenImpCasts())
@@ -259,11 +199,10 @@ std::optional<Fix> addressSequentially(const RewriteContext &Context, const warp
                             }));
   };
   const VarDecl *Gap = DoubledIn(Modulo->getRHS(), BO_Mul, BO_Shl);
-  const auto *Owner =
-      Gap ? dyn_cast_or_null<FunctionDecl>(Gap->getParentFunctionOrMethod()) : nullptr;
+  const FunctionDecl *Owner = Gap ? ownerOf(Gap) : nullptr;
   if (!Owner || !Gap->getInit() || Tree.constantOf(Gap->getInit()) != 1)
     return std::nullopt;
-  const ParentMap Parents(Owner->getBody());
+  const ParentMap &Parents = Tree.Names.parentsIn(Owner);
   const auto *For = dyn_cast_or_null<ForStmt>(Parents.getParent(Parents.getParent(If)));
   const auto *Limit = For && For->getCond()
                           ? dyn_cast<BinaryOperator>(For->getCond()->IgnoreParenImpCasts())
@@ -278,7 +217,7 @@ std::optional<Fix> addressSequentially(const RewriteContext &Context, const warp
                           : Tree.constantOf(Limit->getRHS());
   if (!Length || !std::has_single_bit<std::uint64_t>(*Length))
     return std::nullopt;
-  for (const DeclRefExpr *Use : usesOf(Gap, For->getBody())) {
+  for (const Expr *Use : usesIn(For, Gap)) {
     const Expr *Thread =
         otherOperand(asBinary(dyn_cast_or_null<Expr>(userOf(Parents, Use)), BO_Add),
                      [&](const Expr *Side) { return variableOf(Side) == Gap; });
@@ -287,8 +226,17 @@ std::optional<Fix> addressSequentially(const RewriteContext &Context, const warp
       return std::nullopt;
   }
 
-  Editor Change(Context.Code.Unit);
-  Change.doubtUnless(false, "it reorders the sums, and needs a block that is a power of two");
+  const Footprint Does = Context.prover().Effects.of(For->getBody());
+  if (Does.UsesWarp)
+    return std::nullopt;
+  Editor Change(Context.prover());
+  Change.restOn(Owner);
+  Change.doubt("it reorders the operands, so the operation must be associative and commutative, "
+               "and sums round otherwise");
+  Change.doubt("only the first element keeps its value");
+  Change.doubtUnless(Tree.constantOf(Limit->getRHS()).has_value(),
+                     "every block must be a power of two");
+  Change.doubtUnknown(Does.Unknown);
   Change.replace(Gap->getInit()->getSourceRange(), Change.operand(Limit->getRHS()) + " / 2");
   Change.replace(Limit->getSourceRange(), Gap->getName() + " > 0");
   Change.replace(For->getInc()->getSourceRange(), Gap->getName() + " /= 2");

@@ -112,10 +112,12 @@ std::optional<Promotion> promotionAround(const ParentMap &Parents, const Expr *O
   return Found;
 }
 
-std::optional<Fix> keepSingle(const RewriteContext &Context, llvm::ArrayRef<Promotion> All) {
+std::optional<Fix> keepSingle(const RewriteContext &Context, const FunctionDecl *Function,
+                              llvm::ArrayRef<Promotion> All) {
   const SourceManager &Sources = Context.Code.Unit.sources();
-  Editor Change(Context.Code.Unit);
-  Change.doubtUnless(false, "it rounds each step to a float");
+  Editor Change(Context.prover());
+  Change.restOn(Function);
+  Change.doubt("it rounds each step to a float");
   for (const Promotion &Next : All)
     for (const Expr *Cause : Next.Causes) {
       const auto *Call = dyn_cast<CallExpr>(Cause);

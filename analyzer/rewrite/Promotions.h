@@ -20,6 +20,7 @@ struct Promotion {
 std::optional<Promotion> promotionAround(const clang::ParentMap &Parents,
                                          const clang::Expr *Operation, warp::Program &Code);
 
-std::optional<Fix> keepSingle(const RewriteContext &Context, llvm::ArrayRef<Promotion> All);
+std::optional<Fix> keepSingle(const RewriteContext &Context, const clang::FunctionDecl *Function,
+                              llvm::ArrayRef<Promotion> All);
 
 } // namespace cudalint

@@ -1,5 +1,6 @@
 // The rewrites. Each gives a candidate that the driver has yet to check, or nothing if the code is
-// not of a form that it understands. What it cannot prove on the AST becomes the fix's doubt.
+// not of a form that it understands. Whatever it cannot prove on the AST becomes a doubt of the
+// fix, and a fix that is known to change results is not made.
 #pragma once
 
 #include "analyzer/finding/Fix.h"
@@ -7,10 +8,17 @@
 
 namespace cudalint {
 
+class Prover;
+
 struct RewriteContext {
+  /// It is made when first asked for, since most runs want no fixes.
+  Prover &prover() const;
+
   warp::Program &Code;
   const warp::Study &Studied;
   gpu::Architecture Arch;
+  unsigned OldestArch; ///< Of those that the build compiles for.
+  mutable std::shared_ptr<Prover> Proofs;
 };
 
 /// The least number of elements to add to the rows of a shared array so that none of its sampled
@@ -18,8 +26,8 @@ struct RewriteContext {
 std::optional<unsigned> leastPadding(const RewriteContext &Context, const clang::ValueDecl *Array);
 
 // SharedLayout.cpp
-std::optional<Fix> padRows(const RewriteContext &Context, const clang::ValueDecl *Array);
-std::optional<Fix> swizzle(const RewriteContext &Context, const clang::ValueDecl *Array);
+std::optional<Fix> padRows(const RewriteContext &Context, const clang::ValueDecl *Name);
+std::optional<Fix> swizzle(const RewriteContext &Context, const clang::ValueDecl *Name);
 
 // LaunchShapes.cpp
 std::optional<Fix> exchangeAxes(const RewriteContext &Context, const clang::FunctionDecl *Kernel);
@@ -28,9 +36,15 @@ std::optional<Fix> roundBlock(const RewriteContext &Context, const warp::Launch 
 // LoopForms.cpp
 std::optional<Fix> interleaveChunks(const RewriteContext &Context,
                                     const clang::FunctionDecl *Kernel, const clang::Expr *Site);
-std::optional<Fix> boundLoops(const RewriteContext &Context, const clang::ValueDecl *Array);
 std::optional<Fix> addressSequentially(const RewriteContext &Context, const warp::Launch &Start,
                                        const clang::Stmt *Branch);
+
+// LoopBounds.cpp
+std::optional<Fix> boundLoops(const RewriteContext &Context, const clang::ValueDecl *Name);
+
+// Renames.cpp
+using Rename = std::pair<clang::SourceLocation, llvm::StringRef>;
+std::optional<Fix> renameCalls(const RewriteContext &Context, llvm::ArrayRef<Rename> All);
 
 // Declarations.cpp
 std::optional<Fix> alignStruct(const RewriteContext &Context, const clang::Expr *Site);

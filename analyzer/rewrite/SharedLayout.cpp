@@ -1,14 +1,14 @@
 // Mends bank conflicts by moving the elements of a shared array: padding, and swizzling.
 
 #include "analyzer/gpu/Occupancy.h"
+#include "analyzer/proof/Ranges.h"
+#include "analyzer/proof/Uses.h"
 #include "analyzer/rewrite/Editor.h"
-#include "analyzer/rewrite/Ranges.h"
 #include "analyzer/rewrite/Rewrites.h"
 
 #include <clang/AST/TypeLoc.h>
 
 #include <bit>
-#include <set>
 
 namespace cudalint {
 
@@ -39,23 +39,6 @@ struct Shape {
 struct Reach {
   std::vector<const warp::AccessFact *> Facts;
   std::vector<const warp::Launch *> Launches;
-
-  /// Empty unless every launch has a known block.
-  std::vector<gpu::Dim3> blocks(const warp::Study &Studied) const {
-    std::vector<gpu::Dim3> Blocks;
-    for (const warp::Launch *Start : Launches) {
-      if (!Start->Site)
-        return {};
-      for (const warp::LaunchFact &Other : Studied.Launches) {
-        if (!Other.Start.Kernel ||
-            (Other.Start.Kernel == Start->Kernel && !Other.Start.Block.origin().isKnown()))
-          return {};
-        if (Other.Start.Kernel == Start->Kernel)
-          Blocks.push_back(Other.Start.Block.Size);
-      }
-    }
-    return Blocks;
-  }
 };
 
 llvm::MapVector<const ValueDecl *, Reach> instancesOf(const warp::Study &Studied,
@@ -86,78 +69,102 @@ bool isServedBy(const warp::AccessFact &Fact, std::uint64_t RowBytes, std::uint6
   });
 }
 
-/// Whether the element \p E is read or written in place, or by an atomic, so that nothing can step
-/// from its address to a neighbour's.
-bool isUsedInPlace(warp::Program &Code, const ParentMap &Parents, const Expr *E) {
-  const Stmt *User = Parents.getParent(E);
-  if (isa_and_nonnull<ParenExpr, MemberExpr>(User) ||
-      (isa_and_nonnull<ConditionalOperator>(User) && cast<Expr>(User)->isLValue()))
-    return isUsedInPlace(Code, Parents, cast<Expr>(User));
-  if (const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(User))
-    return Cast->getCastKind() == CK_LValueToRValue ||
-           (Cast->getCastKind() == CK_NoOp && isUsedInPlace(Code, Parents, Cast));
-  if (const auto *Unary = dyn_cast_or_null<UnaryOperator>(User);
-      Unary && Unary->getOpcode() == UO_AddrOf) {
-    const auto *Call = dyn_cast_or_null<CallExpr>(userOf(Parents, Unary));
-    return Call && Call->getDirectCallee() &&
-           Code.calleeOf(Call->getDirectCallee()).Kind == warp::Builtin::Atomic;
-  }
-  const auto *Call = dyn_cast_or_null<CallExpr>(User);
-  const auto *Construction = dyn_cast_or_null<CXXConstructExpr>(User);
-  const FunctionDecl *Taker = Call           ? Call->getDirectCallee()
-                              : Construction ? Construction->getConstructor()
-                                             : nullptr;
-  return Taker ? Taker->isTrivial() || !Code.isInProject(Taker)
-               : isa_and_nonnull<BinaryOperator, UnaryOperator>(User);
-}
-
-/// The function in whose body \p Array is declared, even if it is `extern`.
-const FunctionDecl *ownerOf(const ValueDecl *Array) {
-  return dyn_cast<FunctionDecl>(Array->getLexicalDeclContext());
-}
-
-/// The subscripts of each use of an array, outermost first.
+/// The subscripts of each use of an array in each instance of its function, outermost first.
 struct Uses {
   std::vector<std::vector<const Expr *>> Subscripts;
-  bool AreFull = true; ///< If not, the array decays, is measured or is used out of sight.
-  bool AreInPlace = true;
-  bool AreInRange = true; ///< In the last dimension.
+  bool AreInPlace = true; ///< So that nothing can step from an element's address to a neighbour's.
+  bool AreColumnsInRange = true, AreRowsInRange = true;
 };
 
-Uses findUses(const RewriteContext &Context, const ValueDecl *Array) {
+/// Nothing if the array decays, is measured or is used out of sight.
+std::optional<Uses> findUses(Prover &Proofs, const VarDecl *Array) {
+  if (!ownerOf(Array) || !Proofs.Names.knowsEveryMention(Array))
+    return std::nullopt;
   Uses Found;
-  Syntax Tree(Context.Code);
-  std::set<SourceLocation> Seen;
-  const auto *Owner = ownerOf(Array);
-  Found.AreFull = Owner != nullptr;
-  for (const auto &[Instance, Reached] : Owner ? instancesOf(Context.Studied, Array)
-                                               : decltype(instancesOf(Context.Studied, Array))()) {
-    Stmt *Body = ownerOf(Instance)->getBody();
-    const ParentMap Parents(Body);
-    const Shape Layout(Context.Code, Instance);
-    RangeProver Prover(Tree, Parents, Reached.blocks(Context.Studied));
-    for (const Expr *Use : usesOf(Instance, Body)) {
-      Seen.insert(Use->getBeginLoc());
+  for (const VarDecl *Instance : Proofs.Names.instancesOf(Array)) {
+    const Shape Layout(Proofs.Code, Instance);
+    const std::size_t Rank = Layout.Sides.size();
+    if (Rank != Shape(Proofs.Code, Array).Sides.size())
+      return std::nullopt;
+    const std::vector<gpu::Dim3> Blocks = Proofs.blocksOf(ownerOf(Instance));
+    std::map<const FunctionDecl *, RangeProver> Ranges;
+    for (const Reference &Next : Proofs.Names.referencesTo(Instance)) {
+      // Each function's `extern` array of one name is the same variable.
+      if (cast<DeclRefExpr>(Next.Name)->getDecl() != Instance)
+        continue;
+      const ParentMap &Parents = Proofs.Names.parentsIn(Next.Within);
+      const auto Elements = subscriptsOn(Parents, Next.Name);
+      if (Elements.size() != Rank)
+        return std::nullopt;
       std::vector<const Expr *> &Indices = Found.Subscripts.emplace_back();
-      while (Indices.size() < Layout.Sides.size()) {
-        const auto *Element = dyn_cast_or_null<ArraySubscriptExpr>(userOf(Parents, Use));
-        if (!Element || Element->getBase()->IgnoreParenImpCasts() != Use)
-          return {{}, false};
+      for (const ArraySubscriptExpr *Element : Elements)
         Indices.push_back(Element->getIdx());
-        Use = Element;
-      }
-      const auto Last = Prover.rangeOf(Indices.back());
-      Found.AreInPlace &= isUsedInPlace(Context.Code, Parents, Use);
-      Found.AreInRange &= Last && std::cmp_less(Last->High, Layout.Sides.back());
+      RangeProver &Here =
+          Ranges.try_emplace(Next.Within, Proofs.Tree, Parents, Blocks).first->second;
+      const auto IsInRange = [&](std::size_t Dimension) {
+        const auto Bounds = Here.rangeOf(Indices[Dimension]);
+        return Bounds && std::cmp_less(Bounds->High, Layout.Sides[Dimension]);
+      };
+      Found.AreInPlace &= useOf(Proofs.Code, Parents, Elements.back()) <= Use::Written;
+      Found.AreColumnsInRange &= Rank < 2 || IsInRange(Rank - 1);
+      Found.AreRowsInRange &= Rank < 3 || IsInRange(Rank - 2);
     }
   }
-  // `if constexpr` may hide a use from every instance that we saw.
-  if (const FunctionDecl *Pattern = Owner ? Owner->getTemplateInstantiationPattern() : nullptr)
-    for (const Stmt *Node : nodesOf(Pattern->getBody()))
-      if (const auto *Use = dyn_cast<DeclRefExpr>(Node);
-          Use && Use->getDecl()->getLocation() == Array->getLocation())
-        Found.AreFull &= Seen.contains(Use->getBeginLoc());
   return Found;
+}
+
+/// The launches' blocks are what bounds the indices.
+void restOnLaunches(Prover &Proofs, const VarDecl *Array, Editor &Change) {
+  Change.restOn(ownerOf(Array));
+  for (const FunctionDecl *Owner : Proofs.Names.instancesOf(ownerOf(Array)))
+    for (const FunctionDecl *Kernel : Proofs.kernelsRunning(Owner))
+      for (const Reference &Use : Proofs.Names.referencesTo(Kernel))
+        if (Use.Launch && Use.Launch->getConfig())
+          Change.restOn(Use);
+}
+
+/// The most static shared memory that \p Kernel can take, in whichever order it is laid out, with
+/// \p Pad more elements in each row of \p Array.
+std::uint64_t sharedBytesOf(Prover &Proofs, const FunctionDecl *Kernel, const VarDecl *Array,
+                            unsigned Pad) {
+  const auto &Variables = Proofs.Effects.of(Kernel).Shared;
+  std::uint64_t Alignment = 1;
+  for (const VarDecl *Shared : Variables)
+    if (Proofs.Code.sizeOf(Shared->getType()) != 0)
+      Alignment = std::max<std::uint64_t>(Alignment,
+                                          Proofs.Code.Context.getDeclAlign(Shared).getQuantity());
+  std::uint64_t Total = 0;
+  for (const VarDecl *Shared : Variables) {
+    std::uint64_t Bytes = Proofs.Code.sizeOf(Shared->getType());
+    if (Shared->getLocation() == Array->getLocation() && Bytes != 0)
+      Bytes += Bytes / Shape(Proofs.Code, Shared).Sides.back() * Pad;
+    Total += llvm::alignTo(Bytes, Alignment);
+  }
+  return Total;
+}
+
+/// Fails if a kernel that holds the array, whether it was studied or not, has no room for \p Pad.
+bool hasRoom(Prover &Proofs, const VarDecl *Array, unsigned Pad, Editor &Change) {
+  for (const FunctionDecl *Owner : Proofs.Names.instancesOf(ownerOf(Array))) {
+    Change.doubtUnless(!Proofs.hasUnseenCallers(Owner),
+                       "a kernel out of sight may hold the array, and have no room");
+    for (const FunctionDecl *Kernel : Proofs.kernelsRunning(Owner)) {
+      if (sharedBytesOf(Proofs, Kernel, Array, Pad) > gpu::MaxStaticSharedBytes)
+        return false;
+      const Footprint &Does = Proofs.Effects.of(Kernel);
+      Change.doubtUnless(!Does.CallsUnseenCode, "code out of sight may take more shared memory");
+      const auto AsksForMore = [&](const Reference &Use) {
+        const auto Shape =
+            Use.Launch ? warp::configurationOf(Use.Launch) : llvm::ArrayRef<const Expr *>();
+        return !Shape.empty() && Proofs.Tree.constantOf(Shape[2]) != 0;
+      };
+      Change.doubtUnless(
+          llvm::none_of(Does.Shared, std::mem_fn(&VarDecl::hasExternalStorage)) &&
+              llvm::none_of(Proofs.Names.referencesTo(Kernel), AsksForMore),
+          "dynamic shared memory may leave no room, and hides the effect on occupancy");
+    }
+  }
+  return true;
 }
 
 /// The innermost pair of brackets in the array's declaration.
@@ -186,47 +193,42 @@ std::optional<unsigned> leastPadding(const RewriteContext &Context, const ValueD
   return std::nullopt;
 }
 
-std::optional<Fix> padRows(const RewriteContext &Context, const ValueDecl *Array) {
-  const auto Pad = leastPadding(Context, Array);
+std::optional<Fix> padRows(const RewriteContext &Context, const ValueDecl *Name) {
+  const auto *Array = dyn_cast<VarDecl>(Name);
+  // The launches would have to ask for the padding of a dynamic array.
+  const auto Pad =
+      Array && !Array->hasExternalStorage() ? leastPadding(Context, Array) : std::nullopt;
   if (!Pad)
     return std::nullopt;
-  const Uses Used = findUses(Context, Array);
+  Prover &Proofs = Context.prover();
+  const auto Used = findUses(Proofs, Array);
   const ArrayTypeLoc Brackets = lastBrackets(Array, Shape(Context.Code, Array).Sides.size());
-  if (!Used.AreFull || !Brackets || !Brackets.getSizeExpr())
+  Editor Change(Proofs);
+  if (!Used || !Brackets || !Brackets.getSizeExpr() || !hasRoom(Proofs, Array, *Pad, Change))
     return std::nullopt;
 
-  Editor Change(Context.Code.Unit);
-  Change.touch(Array);
-  Change.doubtUnless(Used.AreInPlace, "the address of an element is taken");
-  Change.doubtUnless(Used.AreInRange, "a subscript is not proved to stay within its row");
+  restOnLaunches(Proofs, Array, Change);
+  Change.doubtUnless(Used->AreInPlace, "the address of an element is taken");
+  Change.doubtUnless(Used->AreColumnsInRange, "a subscript is not proved to stay within its row");
   for (const auto &[Instance, Reached] : instancesOf(Context.Studied, Array))
     for (const warp::Launch *Start : Reached.Launches) {
-      std::uint64_t Before = 0;
-      for (const VarDecl *Shared : Syntax(Context.Code).traitsOf(Start->Kernel).Shared) {
-        Change.doubtUnless(Context.Code.sizeOf(Shared->getType()) != 0,
-                           "dynamic shared memory hides the effect on occupancy");
-        Before += Context.Code.sizeOf(Shared->getType());
-      }
-      const Shape Layout(Context.Code, Instance);
-      const std::uint64_t After =
-          Before + Context.Code.sizeOf(Instance->getType()) / Layout.Sides.back() * *Pad;
-      if (After > gpu::MaxStaticSharedBytes)
-        return std::nullopt;
-      const auto Resident = [&](std::uint64_t Bytes) {
-        return gpu::occupancy(Context.Arch,
-                              {static_cast<unsigned>(Start->Block.Size.volume()), Bytes})
+      const auto Resident = [&](unsigned Elements) {
+        return gpu::occupancy(Context.Arch, {static_cast<unsigned>(Start->Block.Size.volume()),
+                                             sharedBytesOf(Proofs, Start->Kernel, Array, Elements)})
             .Blocks;
       };
-      Change.doubtUnless(Resident(After) == Resident(Before), "fewer blocks fit a multiprocessor");
+      Change.doubtUnless(Resident(*Pad) == Resident(0), "fewer blocks fit a multiprocessor");
     }
 
   const Expr *Size = Brackets.getSizeExpr()->IgnoreImplicit();
   const auto *Sum = dyn_cast<BinaryOperator>(Size);
   const Expr *LastTerm = Sum && Sum->getOpcode() == BO_Add ? Sum->getRHS()->IgnoreImpCasts() : Size;
+  // A template's argument is a literal too, at the place of its parameter.
   if (const auto *Number = dyn_cast<IntegerLiteral>(LastTerm);
-      Number && Number->getLocation().isFileID()) {
+      Number && Number->getLocation().isFileID() &&
+      llvm::isDigit(*Context.Code.Unit.sources().getCharacterData(Number->getLocation()))) {
     Change.replace(Number->getSourceRange(), llvm::Twine(Number->getValue().getZExtValue() + *Pad));
-  } else if (isa<AbstractConditionalOperator>(Size) ||
+  } else if (isa<AbstractConditionalOperator, CXXOperatorCallExpr>(Size) ||
              (Sum && !Sum->isAdditiveOp() && !Sum->isMultiplicativeOp())) {
     Change.insertAfter(Brackets.getLBracketLoc(), "(");
     Change.insertBefore(Brackets.getRBracketLoc(), ") + " + llvm::Twine(*Pad));
@@ -236,13 +238,15 @@ std::optional<Fix> padRows(const RewriteContext &Context, const ValueDecl *Array
   return Change.finish("pad the rows of '" + Array->getName() + "' by " + llvm::Twine(*Pad));
 }
 
-std::optional<Fix> swizzle(const RewriteContext &Context, const ValueDecl *Array) {
-  const Shape Layout(Context.Code, Array);
-  if (Layout.Sides.empty() || Layout.ElementBytes < gpu::BankBytes ||
+std::optional<Fix> swizzle(const RewriteContext &Context, const ValueDecl *Name) {
+  const auto *Array = dyn_cast<VarDecl>(Name);
+  const Shape Layout(Context.Code, Name);
+  if (!Array || Layout.Sides.empty() || Layout.ElementBytes < gpu::BankBytes ||
       Layout.ElementBytes > gpu::WidestAccess || !std::has_single_bit(Layout.ElementBytes))
     return std::nullopt;
-  const Uses Used = findUses(Context, Array);
-  if (!Used.AreFull || !Used.AreInPlace)
+  Prover &Proofs = Context.prover();
+  const auto Used = findUses(Proofs, Array);
+  if (!Used || !Used->AreInPlace)
     return std::nullopt;
 
   // The XOR permutes each aligned run of this many elements, so it is one-to-one if they are whole.
@@ -250,33 +254,39 @@ std::optional<Fix> swizzle(const RewriteContext &Context, const ValueDecl *Array
   const std::uint64_t Banks = gpu::LineBytes / Layout.ElementBytes;
   const std::uint64_t Run =
       IsFlat ? Banks : std::min(Banks, Layout.Sides.back() & -Layout.Sides.back());
-  Editor Change(Context.Code.Unit);
-  Change.touch(Array);
-  Change.doubtUnless(Layout.Sides.back() != 0,
-                     "the size of dynamic shared memory must be a multiple of 128 bytes");
-  Change.doubtUnless(IsFlat || Used.AreInRange, "a subscript is not proved to stay within its row");
-  for (const auto &[Instance, Reached] : instancesOf(Context.Studied, Array)) {
+  Editor Change(Proofs);
+  if (IsFlat)
+    Change.restOn(ownerOf(Array));
+  else
+    restOnLaunches(Proofs, Array, Change);
+  Change.doubtUnless(Used->AreColumnsInRange && Used->AreRowsInRange,
+                     "a subscript is not proved to stay within its row");
+  for (const VarDecl *Instance : Proofs.Names.instancesOf(Array)) {
     if (Run < 2 || Shape(Context.Code, Instance).Sides.back() % Run != 0)
       return std::nullopt;
+    if (!Array->hasExternalStorage())
+      continue;
+    Change.doubt("the size of dynamic shared memory must be a multiple of 128 bytes");
     // All dynamic arrays of a kernel are one memory, and the others would not be swizzled.
-    for (const warp::Launch *Start : Reached.Launches)
-      if (Layout.Sides.back() == 0 &&
-          llvm::count_if(Syntax(Context.Code).traitsOf(Start->Kernel).Shared,
-                         [](const VarDecl *V) { return V->hasExternalStorage(); }) > 1)
+    for (const FunctionDecl *Kernel : Proofs.kernelsRunning(ownerOf(Instance))) {
+      const Footprint &Does = Proofs.Effects.of(Kernel);
+      Change.doubtUnknown(Does.Unknown);
+      if (llvm::count_if(Does.Shared, std::mem_fn(&VarDecl::hasExternalStorage)) > 1)
         return std::nullopt;
+    }
   }
-  const Expr *Declared = lastBrackets(Array, Layout.Sides.size())
-                             ? lastBrackets(Array, Layout.Sides.size()).getSizeExpr()
-                             : nullptr;
-  Change.doubtUnless(
-      !Declared || llvm::none_of(nodesOf(Declared), llvm::IsaPred<SubstNonTypeTemplateParmExpr>),
-      "other arguments of the template may give another size");
+  const ArrayTypeLoc Brackets = lastBrackets(Array, Layout.Sides.size());
+  Change.doubtUnless(!Brackets || llvm::none_of(nodesOf(Brackets.getSizeExpr()),
+                                                llvm::IsaPred<SubstNonTypeTemplateParmExpr>),
+                     "other arguments of the template may give another size");
 
-  for (const std::vector<const Expr *> &Indices : Used.Subscripts) {
+  for (const std::vector<const Expr *> &Indices : Used->Subscripts) {
     const Expr *Row = Indices[IsFlat ? 0 : Indices.size() - 2];
-    if (!Syntax(Context.Code).isPure(Row) || !Syntax(Context.Code).isPure(Indices.back()))
-      return std::nullopt;
-    if (const auto Number = Syntax(Context.Code).constantOf(Row);
+    // An enumeration or a class may have operators of its own.
+    for (const Expr *Index : {Row, Indices.back()})
+      if (!Proofs.Tree.isPure(Index) || !Index->IgnoreParenImpCasts()->getType()->isBuiltinType())
+        return std::nullopt;
+    if (const auto Number = Proofs.Tree.constantOf(Row);
         Number && isa<IntegerLiteral>(Row->IgnoreParenImpCasts()) &&
         *Number / (IsFlat ? Run : 1) % Run == 0)
       continue;

@@ -23,7 +23,7 @@ void launch(float *a, int n, int m) {
   const int threads = 48;
   const dim3 grid((2 * n + threads - 1) / threads), block(threads);
   // CHECK: returns<<<((2 * n) + 63) / 64, 64>>>(a, 2 * n);
-  returns<<<grid, block>>>(a, 2 * n); // fix: safe
+  returns<<<grid, block>>>(a, 2 * n); // fix: unsafe leave 'grid' unused
   [&] { guarded<<<10, 100>>>(a, 1000); }(); // fix: safe
   guarded<<<n / 100, 100>>>(a, n); // fix: unsafe cover just the guarded range
   const int blocks = (m + 99) / 100;

@@ -1,6 +1,7 @@
 // RUN: %check-fixes %s
 // RUN: %fixed | FileCheck %s
 // RUN: %exits 1 cuda-lint --arch sm_60 --select local-array-spill --diff %s | diff - /dev/null
+// RUN: %exits 1 cuda-lint --select local-array-spill --diff %s -- -gencode arch=compute_60,code=sm_60 -arch sm_90 | diff - /dev/null
 
 // CHECK: struct alignas(16) Colour {
 struct Colour { float r, g, b, a; };

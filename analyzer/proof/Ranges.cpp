@@ -1,4 +1,4 @@
-#include "analyzer/rewrite/Ranges.h"
+#include "analyzer/proof/Ranges.h"
 
 namespace cudalint {
 
@@ -75,6 +75,9 @@ std::optional<Range> RangeProver::rangeOfBinary(const BinaryOperator *E) {
 }
 
 std::optional<Range> RangeProver::rangeOf(const Expr *E) {
+  // The empty entry stands for a variable that initializes itself.
+  if (const auto [Entry, IsNew] = Known.try_emplace(E); !IsNew)
+    return Entry->second;
   std::optional<Range> Found;
   const Expr *Plain = Tree.resolve(E);
   if (const auto Number = Tree.constantOf(E))
@@ -86,7 +89,7 @@ std::optional<Range> RangeProver::rangeOf(const Expr *E) {
     Found = rangeOfBinary(Binary);
   else if (variableOf(Plain))
     Found = rangeOfCounter(Plain);
-  return Found && Found->Low >= 0 && Found->High <= Largest ? Found : std::nullopt;
+  return Known[E] = Found && Found->Low >= 0 && Found->High <= Largest ? Found : std::nullopt;
 }
 
 } // namespace cudalint

@@ -1,9 +1,7 @@
 // Proves bounds on an index from the AST, for all threads of a block.
 #pragma once
 
-#include "analyzer/rewrite/Syntax.h"
-
-#include <clang/AST/ParentMap.h>
+#include "analyzer/proof/Syntax.h"
 
 namespace cudalint {
 
@@ -28,6 +26,7 @@ private:
   Syntax &Tree;
   const clang::ParentMap &Parents;
   std::vector<gpu::Dim3> Blocks;
+  llvm::DenseMap<const clang::Expr *, std::optional<Range>> Known;
 };
 
 } // namespace cudalint
