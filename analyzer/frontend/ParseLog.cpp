@@ -13,7 +13,7 @@ namespace {
 
 class IncludeWatcher : public clang::PPCallbacks {
 public:
-  IncludeWatcher(ParseLog &Log, const clang::SourceManager &Sources) : Log(Log), Sources(Sources) {}
+  IncludeWatcher(ParseLog &Log, clang::SourceManager &Sources) : Log(Log), Sources(Sources) {}
 
   bool FileNotFound(llvm::StringRef Name) override {
     Log.MissingHeaders.insert(Name.str());
@@ -29,11 +29,11 @@ public:
                           clang::SrcMgr::CharacteristicKind Kind) override {
     if (!File || clang::SrcMgr::isSystem(Kind) || Log.BrokenOff || !Checked.insert(*File).second)
       return;
-    if (const auto Bytes = Sources.getFileManager().getBufferForFile(*File))
-      if (llvm::Error Error = decodeText((*Bytes)->getBuffer()).takeError())
-        Log.BrokenOff = {{},
-                         "cannot read '" + displayPath(File->getName()) +
-                             "': " + llvm::toString(std::move(Error))};
+    const auto Bytes = Sources.getMemoryBufferForFileOrNone(*File);
+    if (Bytes && !llvm::errorToBool(decodeText(Bytes->getBuffer()).takeError()))
+      return;
+    if (llvm::Error Cause = readTextFile(File->getName().str()).takeError())
+      Log.BrokenOff = {{}, llvm::toString(std::move(Cause))};
   }
 
   void LexedFileChanged(clang::FileID File, LexedFileChangeReason Reason,
@@ -50,7 +50,7 @@ public:
 
 private:
   ParseLog &Log;
-  const clang::SourceManager &Sources;
+  clang::SourceManager &Sources;
   llvm::DenseSet<const clang::FileEntry *> Checked;
 };
 

@@ -165,7 +165,7 @@ private:
   bool noteBuiltin(const FunctionDecl *Target) {
     const StringRef Name = warp::plainName(Target);
     const Builtin Kind = Code.calleeOf(Target).Kind;
-    const bool IsOfBlock = Name.contains("syncthreads") || Name.contains("fence");
+    const bool IsOfBlock = mentionsAny(Name, {"syncthreads", "barrier_sync", "fence"});
     if (Name == "printf" || Name == "vprintf")
       return Found.Prints = true;
     if (Name.starts_with("__assert") || Name == "__trap" || Name == "__builtin_trap")

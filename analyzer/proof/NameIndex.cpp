@@ -39,6 +39,8 @@ public:
     if (!isa<UsingDecl, UsingShadowDecl>(D))
       Index.Known.insert(D->getLocation());
     Index.Declarations[D->getIdentifier()].push_back(D);
+    if (const auto *Directive = dyn_cast<UsingDirectiveDecl>(D))
+      Index.Directives.push_back(Directive);
     if (IsInPattern || D->isInvalidDecl())
       return true;
     if (const auto *Variable = dyn_cast<VarDecl>(D))

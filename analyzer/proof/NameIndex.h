@@ -34,6 +34,7 @@ public:
   llvm::ArrayRef<Reference> instancesOf(const clang::CUDAKernelCallExpr *Launch) const;
 
   llvm::ArrayRef<const clang::FunctionDecl *> kernels() const { return Kernels; }
+  llvm::ArrayRef<const clang::UsingDirectiveDecl *> usingDirectives() const { return Directives; }
 
   /// Of its body, which leaves out types. It is empty for null.
   const clang::ParentMap &parentsIn(const clang::FunctionDecl *Function);
@@ -49,6 +50,7 @@ private:
   llvm::DenseMap<clang::SourceLocation, std::vector<const clang::VarDecl *>> Variables;
   llvm::DenseMap<clang::SourceLocation, std::vector<Reference>> Launches;
   std::vector<const clang::FunctionDecl *> Kernels;
+  std::vector<const clang::UsingDirectiveDecl *> Directives;
   std::map<const clang::FunctionDecl *, clang::ParentMap> Parents;
 };
 

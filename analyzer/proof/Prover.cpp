@@ -47,7 +47,8 @@ bool Prover::hasUnseenCallers(const FunctionDecl *Function) {
     if (Callee->hasAttr<CUDAGlobalAttr>())
       continue;
     const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
-    if (isExported(Callee) || (Method && Method->isVirtual()))
+    if (isExported(Callee) || Text.isInSkippedText(Callee->getIdentifier()) ||
+        (Method && Method->isVirtual()))
       return true;
     for (const Reference &Use : Names.referencesTo(Callee)) {
       const auto *Call = dyn_cast_or_null<CallExpr>(userOf(Names.parentsIn(Use.Within), Use.Name));

@@ -79,6 +79,21 @@ const BinaryOperator *asBinary(const Expr *E, BinaryOperatorKind Kind) {
   return Binary && Binary->getOpcode() == Kind ? Binary : nullptr;
 }
 
+const Expr *otherOperand(const BinaryOperator *Binary,
+                         llvm::function_ref<bool(const Expr *)> Holds) {
+  if (Binary && Holds(Binary->getLHS()))
+    return Binary->getRHS();
+  return Binary && Holds(Binary->getRHS()) ? Binary->getLHS() : nullptr;
+}
+
+std::vector<const Expr *> usesIn(const ForStmt *Loop, const VarDecl *Variable) {
+  std::vector<const Expr *> Uses;
+  for (const Stmt *Node : nodesOf(Loop->getBody()))
+    if (const auto *Name = dyn_cast<DeclRefExpr>(Node); Name && Name->getDecl() == Variable)
+      Uses.push_back(Name);
+  return Uses;
+}
+
 const Expr *asWritten(const Expr *E) {
   E = E->IgnoreImplicit();
   const auto *Construction = dyn_cast<CXXConstructExpr>(E);

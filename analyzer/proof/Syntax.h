@@ -16,6 +16,11 @@ const clang::Expr *stripCasts(const clang::Expr *E);
 /// The variable that \p E names, if it is just that.
 const clang::VarDecl *variableOf(const clang::Expr *E);
 const clang::BinaryOperator *asBinary(const clang::Expr *E, clang::BinaryOperatorKind Kind);
+/// The operand of \p Binary, which may be null, beside one for which \p Holds is true.
+const clang::Expr *otherOperand(const clang::BinaryOperator *Binary,
+                                llvm::function_ref<bool(const clang::Expr *)> Holds);
+/// The uses of \p Variable that nodesOf() finds in the body of \p Loop.
+std::vector<const clang::Expr *> usesIn(const clang::ForStmt *Loop, const clang::VarDecl *Variable);
 /// \p E without the copies and conversions that make a dim3 argument of it.
 const clang::Expr *asWritten(const clang::Expr *E);
 bool isDim3(clang::QualType Type);

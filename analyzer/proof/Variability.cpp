@@ -11,7 +11,12 @@ namespace {
 
 constexpr std::size_t MaxListed = 4;
 
-std::string quoted(const NamedDecl *Name) { return "'" + Name->getNameAsString() + "'"; }
+std::string quoted(const NamedDecl *Name) {
+  const auto *Tag = dyn_cast<TagDecl>(Name);
+  if (Tag && Tag->getTypedefNameForAnonDecl())
+    Name = Tag->getTypedefNameForAnonDecl();
+  return Name->getDeclName() ? "'" + Name->getNameAsString() + "'" : "an unnamed type";
+}
 std::string quoted(const IdentifierInfo *Name) { return "'" + Name->getName().str() + "'"; }
 
 /// The declaration whose text \p D was made from, with the head of its template.
@@ -56,6 +61,10 @@ public:
   }
 
   void read(const Decl *D) {
+    if (const auto *Template = dyn_cast<TemplateDecl>(writtenAs(D)))
+      for (const Decl *Same : Template->redecls())
+        for (const NamedDecl *Parameter : *cast<TemplateDecl>(Same)->getTemplateParameters())
+          TraverseDecl(Parameter);
     // Of a class, only the layout: the other members are read when they are named.
     if (const auto *Record = dyn_cast<CXXRecordDecl>(D)) {
       for (const CXXBaseSpecifier &Base : Record->bases())
@@ -100,7 +109,14 @@ private:
     if (!D || !Found.Named.insert(D))
       return true;
     const SourceLocation Where = writtenAs(D)->getLocation();
-    if (!Owner.Text.contains(Range, Where) && Owner.Text.isOptionalAt(Where, Range.getBegin()))
+    const auto IsOptional = [&](SourceLocation At) {
+      return !Owner.Text.contains(Range, At) && Owner.Text.isOptionalAt(At, Range.getBegin());
+    };
+    const auto ChoosesIt = [&](const UsingDirectiveDecl *Using) {
+      return Using->getNominatedNamespace()->Encloses(D->getDeclContext()) &&
+             IsOptional(Using->getLocation());
+    };
+    if (IsOptional(Where) || llvm::any_of(Owner.Names.usingDirectives(), ChoosesIt))
       Found.Doubts.emplace_back(Cause::Choice, quoted(cast<NamedDecl>(D)));
     return true;
   }
@@ -163,9 +179,16 @@ const Variability::Reading &Variability::read(Node Subject) {
   if (!isa<ClassTemplateDecl>(D)) {
     const SourceRange Range = writtenAs(D)->getSourceRange();
     readText(Range, quoted(D), Found);
+    // Default arguments may stand in another declaration.
+    for (const Decl *Same : writtenAs(D)->redecls())
+      if (isa<FunctionDecl, FunctionTemplateDecl>(Same) && Same != writtenAs(D))
+        readText(Same->getSourceRange(), quoted(D), Found);
     Reader(*this, Range, Found).read(D);
   }
   readName(D, Found);
+  if (const auto *Enumeration = dyn_cast<EnumDecl>(D))
+    for (const EnumConstantDecl *Constant : Enumeration->enumerators())
+      readName(Constant, Found);
   return Found;
 }
 

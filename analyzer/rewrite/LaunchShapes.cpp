@@ -192,25 +192,29 @@ bool isCeiling(Syntax &Tree, const Expr *Grid, const Expr *Count, std::int64_t T
   return Added == Threads - 1;
 }
 
-/// Compilers warn of an unused name, and many builds make that an error. Uses in other launches'
-/// shapes do not count, since those may be replaced as well.
+/// Whether every build still counts \p Other as a use once \p Dropped is gone. One in another
+/// launch's shape does not count, since that may be replaced as well.
+bool keepsInUse(Prover &Proofs, const Reference &Other, const Expr *Dropped) {
+  const SourceLocation Where = Other.Name->getExprLoc();
+  const Use Kind = useOf(Proofs.Code, Proofs.Names.parentsIn(Other.Within), Other.Name);
+  return !Other.IsInLaunchShape && Kind != Use::Written && Kind != Use::Ignored &&
+         !Proofs.Text.isOptionalAt(Where, Dropped->getBeginLoc()) &&
+         llvm::none_of(Proofs.Text.expansionsIn(Where),
+                       [](const TextIndex::Word &Macro) { return Macro.Name->isStr("assert"); });
+}
+
+/// Compilers warn of an unused name, and many builds make that an error.
 void doubtUnused(Prover &Proofs, const Expr *Dropped, Editor &Change) {
   const SourceManager &Sources = Proofs.Code.Unit.sources();
   for (const Stmt *Node : nodesOf(Dropped)) {
-    const auto *Use = dyn_cast<DeclRefExpr>(Node);
-    const ValueDecl *Name = Use ? Use->getDecl() : nullptr;
+    const ValueDecl *Name = isa<DeclRefExpr>(Node) ? cast<DeclRefExpr>(Node)->getDecl() : nullptr;
     if (!isa_and_nonnull<VarDecl, FunctionDecl>(Name) ||
         (!ownerOf(Name) && (Name->isExternallyVisible() ||
                             !Sources.isInMainFile(Sources.getExpansionLoc(Name->getLocation())))))
       continue;
     Change.doubtUnless(
         llvm::any_of(Proofs.Names.referencesTo(Name),
-                     [&](const Reference &Other) {
-                       const cudalint::Use Kind =
-                           useOf(Proofs.Code, Proofs.Names.parentsIn(Other.Within), Other.Name);
-                       return !Other.IsInLaunchShape && Kind != cudalint::Use::Written &&
-                              Kind != cudalint::Use::Ignored;
-                     }),
+                     [&](const Reference &Other) { return keepsInUse(Proofs, Other, Dropped); }),
         "it may leave '" + Name->getNameAsString() + "' unused");
   }
 }

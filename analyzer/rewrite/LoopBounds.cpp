@@ -53,10 +53,8 @@ Indexing findIndexing(Prover &Proofs, const VarDecl *Array, const CountedLoop &L
   const ParentMap &Parents = Proofs.Names.parentsIn(ownerOf(Array));
   RangeProver Ranges(Proofs.Tree, Parents, {});
   Indexing Best;
-  for (const Stmt *Node : nodesOf(Loop.Loop->getBody())) {
-    if (!isa<DeclRefExpr>(Node) || variableOf(cast<Expr>(Node)) != Array)
-      continue;
-    const auto Subscripts = subscriptsOn(Parents, cast<Expr>(Node));
+  for (const Expr *Name : usesIn(Loop.Loop, Array)) {
+    const auto Subscripts = subscriptsOn(Parents, Name);
     TypeLoc Type = Array->getTypeSourceInfo()->getTypeLoc();
     for (const ArraySubscriptExpr *Element : Subscripts) {
       const auto Brackets = Type.getAsAdjusted<ArrayTypeLoc>();

@@ -33,9 +33,11 @@ std::optional<Fix> swizzle(const RewriteContext &Context, const clang::ValueDecl
 std::optional<Fix> exchangeAxes(const RewriteContext &Context, const clang::FunctionDecl *Kernel);
 std::optional<Fix> roundBlock(const RewriteContext &Context, const warp::Launch &Start);
 
-// LoopForms.cpp
+// Interleaving.cpp
 std::optional<Fix> interleaveChunks(const RewriteContext &Context,
                                     const clang::FunctionDecl *Kernel, const clang::Expr *Site);
+
+// TreeOrder.cpp
 std::optional<Fix> addressSequentially(const RewriteContext &Context, const warp::Launch &Start,
                                        const clang::Stmt *Branch);
 

@@ -36,3 +36,7 @@ __global__ void leaves_gaps(float *a) {
   const int thread = blockIdx.x * blockDim.x + threadIdx.x;
   for (int k = 0; k < 6; ++k) a[thread * 8 + k] = 0; // fix: none
 }
+__global__ void running_sum(float *a, int chunk) {
+  const int begin = (threadIdx.x + blockDim.x * blockIdx.x) * chunk;
+  for (int i = begin; i < begin + chunk; ++i) a[i + 1] += a[i]; // fix: none
+}

@@ -65,3 +65,18 @@ __global__ void weighs_by_level(float *a) {
     __syncthreads();
   }
 }
+__global__ void subtracts(float *a) {
+  __shared__ float part[256];
+  for (int gap = 1; gap < 256; gap *= 2) {
+    if (threadIdx.x % (2 * gap) == 0) part[threadIdx.x] -= part[threadIdx.x + gap]; // fix: none
+    __syncthreads();
+  }
+}
+__global__ void keeps_the_partial_sums(float *a) {
+  __shared__ float part[256];
+  for (int gap = 1; gap < 256; gap *= 2) {
+    if (threadIdx.x % (2 * gap) == 0) part[threadIdx.x] += part[threadIdx.x + gap]; // fix: none
+    __syncthreads();
+  }
+  a[threadIdx.x] = part[threadIdx.x];
+}

@@ -1,10 +1,9 @@
-// Changes which thread does what in a loop: interleaves chunks, and reorders a tree.
+// Interleaves the chunks that threads take, so that neighbouring lanes take neighbouring elements.
 
 #include "analyzer/proof/Uses.h"
 #include "analyzer/rewrite/Editor.h"
 #include "analyzer/rewrite/Rewrites.h"
 
-#include <bit>
 #include <set>
 
 namespace cudalint {
@@ -14,13 +13,6 @@ using namespace clang;
 namespace {
 
 constexpr const char *GridThreads = "(gridDim.x * blockDim.x)";
-
-/// The operand of \p Binary beside one for which \p Holds is true.
-template <typename Test> const Expr *otherOperand(const BinaryOperator *Binary, Test Holds) {
-  if (Binary && Holds(Binary->getLHS()))
-    return Binary->getRHS();
-  return Binary && Holds(Binary->getRHS()) ? Binary->getLHS() : nullptr;
-}
 
 /// The C in `global index * C`.
 const Expr *chunkOf(Syntax &Tree, const Expr *E) {
@@ -72,22 +64,13 @@ bool carriesValues(Syntax &Tree, const CountedLoop &Loop, const ParentMap &Paren
   std::map<const VarDecl *, Traffic> Arrays;
   for (const Stmt *Node : nodesOf(Loop.Loop->getBody()))
     if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Node)) {
-      const VarDecl *Array = variableOf(Element->getBase());
+      const VarDecl *Array = variableOf(Element->getBase()->IgnoreImpCasts());
       Arrays[Array].Subscripts.insert(Tree.Code.Unit.tokensOf(Element->getIdx()->getSourceRange()));
       Arrays[Array].IsWritten |= Array && useOf(Tree.Code, Parents, Element) == Use::Written;
     }
   return llvm::any_of(llvm::make_second_range(Arrays), [](const Traffic &Next) {
     return Next.IsWritten && Next.Subscripts.size() > 1;
   });
-}
-
-/// Those in the loop's body.
-std::vector<const Expr *> usesIn(const ForStmt *Loop, const VarDecl *Variable) {
-  std::vector<const Expr *> Uses;
-  for (const Stmt *Node : nodesOf(Loop->getBody()))
-    if (const auto *Name = dyn_cast<DeclRefExpr>(Node); Name && Name->getDecl() == Variable)
-      Uses.push_back(Name);
-  return Uses;
 }
 
 /// `for (k = 0; k < C; ++k) … a[index * C + k]`.
@@ -175,74 +158,6 @@ std::optional<Fix> interleaveChunks(const RewriteContext &Context, const Functio
       return Change.finish("interleave the threads' elements");
   }
   return std::nullopt;
-}
-
-std::optional<Fix> addressSequentially(const RewriteContext &Context, const warp::Launch &Start,
-                                       const Stmt *Branch) {
-  Syntax &Tree = Context.prover().Tree;
-  const auto *If = dyn_cast<IfStmt>(Branch);
-  const BinaryOperator *Test = If && !If->getElse()
-                                   ? dyn_cast<BinaryOperator>(If->getCond()->IgnoreParenImpCasts())
-                                   : nullptr;
-  const BinaryOperator *Modulo =
-      Test && Test->getOpcode() == BO_EQ && Tree.constantOf(Test->getRHS()) == 0
-          ? asBinary(Test->getLHS(), BO_Rem)
-          : nullptr;
-  if (!Modulo || !Tree.isRegister(Modulo->getLHS(), warp::Register::ThreadIdx))
-    return std::nullopt;
-  const auto DoubledIn = [&](const Expr *E, BinaryOperatorKind Times, BinaryOperatorKind Shift) {
-    const BinaryOperator *Shifted = asBinary(E, Shift);
-    return variableOf(Shifted && Tree.constantOf(Shifted->getRHS()) == 1
-                          ? Shifted->getLHS()
-                          : otherOperand(asBinary(E, Times), [&](const Expr *Side) {
-                              return Tree.constantOf(Side) == 2;
-                            }));
-  };
-  const VarDecl *Gap = DoubledIn(Modulo->getRHS(), BO_Mul, BO_Shl);
-  const FunctionDecl *Owner = Gap ? ownerOf(Gap) : nullptr;
-  if (!Owner || !Gap->getInit() || Tree.constantOf(Gap->getInit()) != 1)
-    return std::nullopt;
-  const ParentMap &Parents = Tree.Names.parentsIn(Owner);
-  const auto *For = dyn_cast_or_null<ForStmt>(Parents.getParent(Parents.getParent(If)));
-  const auto *Limit = For && For->getCond()
-                          ? dyn_cast<BinaryOperator>(For->getCond()->IgnoreParenImpCasts())
-                          : nullptr;
-  if (!Limit || Limit->getOpcode() != BO_LT || variableOf(Limit->getLHS()) != Gap ||
-      !isa_and_nonnull<DeclStmt>(For->getInit()) ||
-      DoubledIn(For->getInc(), BO_MulAssign, BO_ShlAssign) != Gap)
-    return std::nullopt;
-  // Halving reaches every element only from a power of two.
-  const auto Length = Tree.isRegister(Limit->getRHS(), warp::Register::BlockDim)
-                          ? Start.Block.Size.X
-                          : Tree.constantOf(Limit->getRHS());
-  if (!Length || !std::has_single_bit<std::uint64_t>(*Length))
-    return std::nullopt;
-  for (const Expr *Use : usesIn(For, Gap)) {
-    const Expr *Thread =
-        otherOperand(asBinary(dyn_cast_or_null<Expr>(userOf(Parents, Use)), BO_Add),
-                     [&](const Expr *Side) { return variableOf(Side) == Gap; });
-    if (!llvm::is_contained(nodesOf(Modulo), Use) &&
-        (!Thread || !Tree.isSame(Thread, Modulo->getLHS())))
-      return std::nullopt;
-  }
-
-  const Footprint Does = Context.prover().Effects.of(For->getBody());
-  if (Does.UsesWarp)
-    return std::nullopt;
-  Editor Change(Context.prover());
-  Change.restOn(Owner);
-  Change.doubt("it reorders the operands, so the operation must be associative and commutative, "
-               "and sums round otherwise");
-  Change.doubt("only the first element keeps its value");
-  Change.doubtUnless(Tree.constantOf(Limit->getRHS()).has_value(),
-                     "every block must be a power of two");
-  Change.doubtUnknown(Does.Unknown);
-  Change.replace(Gap->getInit()->getSourceRange(), Change.operand(Limit->getRHS()) + " / 2");
-  Change.replace(Limit->getSourceRange(), Gap->getName() + " > 0");
-  Change.replace(For->getInc()->getSourceRange(), Gap->getName() + " /= 2");
-  Change.replace(If->getCond()->getSourceRange(),
-                 Change.operand(Modulo->getLHS()) + " < " + Gap->getName());
-  return Change.finish("address the tree sequentially");
 }
 
 } // namespace cudalint
