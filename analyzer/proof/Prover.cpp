@@ -28,6 +28,21 @@ bool Prover::readsOwnIndices(const FunctionDecl *Kernel) {
   });
 }
 
+bool Prover::countsLines() {
+  const auto HasLineMacro = [&](const FunctionDecl *Function) {
+    return llvm::any_of(
+        Text.expansionsIn(Function->getSourceRange()), [&](const TextIndex::Word &Use) {
+          return Use.Name->isStr("__LINE__") &&
+                 Code.Unit.isInProject(Code.Unit.sources().getSpellingLoc(Use.Where));
+        });
+  };
+  if (!CountsLines)
+    CountsLines = llvm::any_of(Names.kernels(), [&](const FunctionDecl *Kernel) {
+      return llvm::any_of(Effects.of(Kernel).Functions, HasLineMacro);
+    });
+  return *CountsLines;
+}
+
 bool Prover::isExported(const FunctionDecl *Function) const {
   const SourceManager &Sources = Code.Unit.sources();
   const auto IsHere = [&](const Decl *D) {

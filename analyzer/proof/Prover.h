@@ -17,6 +17,8 @@ public:
   bool isOnlyLaunched(const clang::FunctionDecl *Kernel) const;
   /// Whether each `threadIdx.x` and the like that \p Kernel can read stands in its own body.
   bool readsOwnIndices(const clang::FunctionDecl *Kernel);
+  /// Whether device code expands `__LINE__`, so that an added line may change a result.
+  bool countsLines();
   /// Whether a header declares \p Function for other files, while this one defines it.
   bool isExported(const clang::FunctionDecl *Function) const;
   /// Whether calls that this file does not show may reach \p Function.
@@ -41,6 +43,7 @@ public:
 
 private:
   std::map<const clang::FunctionDecl *, std::vector<const clang::FunctionDecl *>> Runners;
+  std::optional<bool> CountsLines;
 };
 
 } // namespace cudalint

@@ -32,7 +32,16 @@ const Decl *writtenAs(const Decl *D) {
   return D->getDescribedTemplate() ? D->getDescribedTemplate() : D;
 }
 
-/// The declaration that says most of \p D, or null for one that no proof looks into.
+/// Whether \p D is a host function, of which no proof knows more than the type that it declares to
+/// return.
+bool isOpaque(const Decl *D) {
+  const auto *Function = dyn_cast<FunctionDecl>(D);
+  return Function && !Function->isConstexpr() && !Function->hasAttr<CUDADeviceAttr>() &&
+         !Function->hasAttr<CUDAGlobalAttr>() &&
+         !Function->getDeclaredReturnType()->getContainedDeducedType();
+}
+
+/// The declaration that says most of \p D, or null for an incomplete type.
 const Decl *definitionOf(const Decl *D) {
   if (isa<EnumConstantDecl, FieldDecl>(D))
     return cast<Decl>(D->getDeclContext());
@@ -41,10 +50,7 @@ const Decl *definitionOf(const Decl *D) {
   if (const auto *Tag = dyn_cast<TagDecl>(D))
     return Tag->getDefinition();
   if (const auto *Function = dyn_cast<FunctionDecl>(D))
-    return Function->isConstexpr() || Function->hasAttr<CUDADeviceAttr>() ||
-                   Function->hasAttr<CUDAGlobalAttr>()
-               ? Function->getDefinition()
-               : nullptr;
+    return Function->getDefinition() ? Function->getDefinition() : Function;
   const auto *Variable = dyn_cast<VarDecl>(D);
   return Variable && Variable->getInitializingDeclaration() ? Variable->getInitializingDeclaration()
                                                             : D;
@@ -74,6 +80,8 @@ public:
       for (const Attr *Attribute : Record->attrs())
         TraverseAttr(Attribute);
       name(Record->getDestructor());
+    } else if (isOpaque(D)) {
+      TraverseType(cast<FunctionDecl>(D)->getReturnType());
     } else {
       TraverseDecl(D);
     }
@@ -177,11 +185,12 @@ const Variability::Reading &Variability::read(Node Subject) {
   const auto *D = cast<NamedDecl>(cast<const Decl *>(Subject));
   // A class template is named along with its instance, which is what counts.
   if (!isa<ClassTemplateDecl>(D)) {
-    const SourceRange Range = writtenAs(D)->getSourceRange();
+    const SourceRange Range(writtenAs(D)->getBeginLoc(),
+                            isOpaque(D) ? writtenAs(D)->getLocation() : writtenAs(D)->getEndLoc());
     readText(Range, quoted(D), Found);
     // Default arguments may stand in another declaration.
     for (const Decl *Same : writtenAs(D)->redecls())
-      if (isa<FunctionDecl, FunctionTemplateDecl>(Same) && Same != writtenAs(D))
+      if (isa<FunctionDecl, FunctionTemplateDecl>(Same) && Same != writtenAs(D) && !isOpaque(D))
         readText(Same->getSourceRange(), quoted(D), Found);
     Reader(*this, Range, Found).read(D);
   }
@@ -231,6 +240,14 @@ std::vector<std::string> Variability::doubtsAbout(llvm::ArrayRef<Node> Subjects,
   }
   for (const Reference &Launch : Launches) {
     Nodes.insert(Launch.Launch->getConfig());
+    // The types of the arguments choose among overloads.
+    if (const auto *Kernel = Launch.Launch->getDirectCallee();
+        Kernel &&
+        llvm::any_of(Names.declarationsOf(Kernel->getIdentifier()), [&](const NamedDecl *Other) {
+          return isa<FunctionDecl>(Other) &&
+                 Other->getCanonicalDecl() != Kernel->getCanonicalDecl();
+        }))
+      Nodes.insert(Launch.Launch);
     addInstantiations(Launch.Within, Nodes, Seen, Whole);
     if (Text.hasDirectiveIn(Launch.Launch->getSourceRange()))
       Whole.Doubts.emplace_back(Cause::Directive, "a launch");

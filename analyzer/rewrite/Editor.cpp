@@ -53,6 +53,8 @@ void Editor::add(SourceLocation Begin, SourceLocation End, std::string Text) {
   // Each inclusion would need its own proof.
   doubtUnless(Proofs.Text.isReadOnce(File), "its file is included more than once");
   Text = llvm::join(llvm::to_vector(SourceText(Text).lines()), Whole.lineEnd());
+  doubtUnless(!llvm::StringRef(Text).contains(Whole.lineEnd()) || !Proofs.countsLines(),
+              "it adds lines, and device code uses __LINE__");
   Edit Change{Unit.locate(CharSourceRange::getCharRange(Begin, End)), std::move(Text),
               Whole.hash()};
   // The instances of a template, and a macro that uses its argument twice, ask for an edit again.

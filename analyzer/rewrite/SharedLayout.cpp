@@ -143,15 +143,32 @@ std::uint64_t sharedBytesOf(Prover &Proofs, const FunctionDecl *Kernel, const Va
   return Total;
 }
 
+/// Whether \p Shared is an array whose address is used, perhaps for wide accesses that
+/// work only because of where it happens to lie.
+bool mayRelyOnItsPlace(Prover &Proofs, const VarDecl *Shared) {
+  return Shared->getType()->isArrayType() && !Shared->hasAttr<AlignedAttr>() &&
+         llvm::any_of(Proofs.Names.referencesTo(Shared), [&](const Reference &Next) {
+           return useOf(Proofs.Code, Proofs.Names.parentsIn(Next.Within), Next.Name,
+                        Members::WithArrays) > Use::Written;
+         });
+}
+
 /// Fails if a kernel that holds the array, whether it was studied or not, has no room for \p Pad.
 bool hasRoom(Prover &Proofs, const VarDecl *Array, unsigned Pad, Editor &Change) {
   for (const FunctionDecl *Owner : Proofs.Names.instancesOf(ownerOf(Array))) {
     Change.doubtUnless(!Proofs.hasUnseenCallers(Owner),
                        "a kernel out of sight may hold the array, and have no room");
     for (const FunctionDecl *Kernel : Proofs.kernelsRunning(Owner)) {
-      if (sharedBytesOf(Proofs, Kernel, Array, Pad) > gpu::MaxStaticSharedBytes)
+      const std::uint64_t Bytes = sharedBytesOf(Proofs, Kernel, Array, Pad);
+      if (Bytes > gpu::MaxStaticSharedBytes)
         return false;
       const Footprint &Does = Proofs.Effects.of(Kernel);
+      if ((Bytes - sharedBytesOf(Proofs, Kernel, Array, 0)) % gpu::LineBytes != 0)
+        for (const VarDecl *Other : Does.Shared)
+          Change.doubtUnless(Other->getLocation() == Array->getLocation() ||
+                                 !mayRelyOnItsPlace(Proofs, Other),
+                             "'" + Other->getName() +
+                                 "' may move, and lose an alignment that it does not declare");
       Change.doubtUnless(!Does.CallsUnseenCode, "code out of sight may take more shared memory");
       const auto AsksForMore = [&](const Reference &Use) {
         const auto Shape =
