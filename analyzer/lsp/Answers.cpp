@@ -156,8 +156,7 @@ Json Answers::suppression(const Finding &F) {
   // A line that continues a macro must go on doing so.
   const bool IsContinued = Above.ends_with("\\");
   std::string Text = (Line.take_while(llvm::isSpace) + (IsContinued ? "/* " : "// ") + Opening +
-                      "cuda-" + F.Rule + (IsContinued ? ") */ \\" : ")") +
-                      (llvm::StringRef(Read[Shown]).contains("\r\n") ? "\r\n" : "\n"))
+                      "cuda-" + F.Rule + (IsContinued ? ") */ \\" : ")") + Source.lineEnd())
                          .str();
   if (const std::size_t At = Above.find(Opening); At != llvm::StringRef::npos) {
     Where = positionAt(Shown, Above.begin() - Read[Shown].data() + At + Opening.size());

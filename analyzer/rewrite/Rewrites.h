@@ -25,30 +25,24 @@ struct RewriteContext {
 /// accesses conflicts, in any instance of its template and under any launch.
 std::optional<unsigned> leastPadding(const RewriteContext &Context, const clang::ValueDecl *Array);
 
-// SharedLayout.cpp
 std::optional<Fix> padRows(const RewriteContext &Context, const clang::ValueDecl *Name);
 std::optional<Fix> swizzle(const RewriteContext &Context, const clang::ValueDecl *Name);
 
-// LaunchShapes.cpp
 std::optional<Fix> exchangeAxes(const RewriteContext &Context, const clang::FunctionDecl *Kernel);
 std::optional<Fix> roundBlock(const RewriteContext &Context, const warp::Launch &Start);
 
-// Interleaving.cpp
 std::optional<Fix> interleaveChunks(const RewriteContext &Context,
                                     const clang::FunctionDecl *Kernel, const clang::Expr *Site);
 
-// TreeOrder.cpp
 std::optional<Fix> addressSequentially(const RewriteContext &Context, const warp::Launch &Start,
                                        const clang::Stmt *Branch);
 
-// LoopBounds.cpp
 std::optional<Fix> boundLoops(const RewriteContext &Context, const clang::ValueDecl *Name);
 
-// Renames.cpp
+/// The token of an old name, and the new one.
 using Rename = std::pair<clang::SourceLocation, llvm::StringRef>;
 std::optional<Fix> renameCalls(const RewriteContext &Context, llvm::ArrayRef<Rename> All);
 
-// Declarations.cpp
 std::optional<Fix> alignStruct(const RewriteContext &Context, const clang::Expr *Site);
 std::optional<Fix> markGridConstant(const RewriteContext &Context, const clang::ValueDecl *Name);
 std::optional<Fix> markRestrict(const RewriteContext &Context, const clang::FunctionDecl *Kernel);

@@ -1,0 +1,190 @@
+// Rounds the block of a launch up to whole warps.
+
+#include "analyzer/proof/Uses.h"
+#include "analyzer/rewrite/LaunchShapes.h"
+#include "analyzer/rewrite/Rewrites.h"
+
+namespace cudalint {
+
+using namespace clang;
+
+namespace {
+
+/// Whether \p S declares only numbers and pointers, from arithmetic that touches no memory.
+bool isHarmlessDeclaration(Syntax &Tree, const Stmt *S) {
+  const auto *Declarations = dyn_cast<DeclStmt>(S);
+  return Declarations && llvm::all_of(Declarations->decls(), [&](const Decl *D) {
+           const auto *Variable = dyn_cast<VarDecl>(D);
+           if (!Variable)
+             return isa<TypedefNameDecl, StaticAssertDecl, EnumDecl>(D);
+           return Variable->getType()->isScalarType() && !Variable->hasAttrs() &&
+                  (!Variable->getInit() || Tree.isPure(Variable->getInit())) &&
+                  llvm::none_of(nodesOf(Variable->getInit()), [](const Stmt *Node) {
+                    const auto *Unary = dyn_cast<UnaryOperator>(Node);
+                    const auto *Member = dyn_cast<MemberExpr>(Node);
+                    return isa<ArraySubscriptExpr>(Node) || (Member && Member->isArrow()) ||
+                           (Unary && Unary->getOpcode() == UO_Deref);
+                  });
+         });
+}
+
+/// Whether all that the kernel does is under `index < n`. Gives the position of the parameter n.
+std::optional<unsigned> guardOf(Syntax &Tree, const FunctionDecl *Kernel) {
+  const auto *Body = dyn_cast<CompoundStmt>(Kernel->getBody());
+  if (!Body)
+    return std::nullopt;
+  const auto *First =
+      llvm::find_if(Body->body(), [&](const Stmt *S) { return !isHarmlessDeclaration(Tree, S); });
+  const auto *If = First == Body->body_end() ? nullptr : dyn_cast<IfStmt>(*First);
+  if (!If || If->getElse() || If->getInit() || If->getConditionVariable())
+    return std::nullopt;
+  const Stmt *Then = If->getThen();
+  if (const auto *Block = dyn_cast<CompoundStmt>(Then); Block && Block->size() == 1)
+    Then = Block->body_front();
+  const bool Leaves = isa<ReturnStmt>(Then) && !cast<ReturnStmt>(Then)->getRetValue();
+  const BinaryOperator *Test = asBinary(If->getCond(), Leaves ? BO_GE : BO_LT);
+  const VarDecl *Count = Test ? variableOf(Test->getRHS()) : nullptr;
+  const auto *Position = llvm::find(Kernel->parameters(), Count);
+  if (Position == Kernel->param_end() || (!Leaves && If != Body->body_back()) ||
+      !Tree.isGlobalIndex(Test->getLHS()) || !Tree.isFixed(Count) ||
+      !isWideInteger(Count->getType()) ||
+      llvm::any_of(Kernel->parameters(), [](const ParmVarDecl *Parameter) {
+        return Parameter->getType().isDestructedType() != QualType::DK_none;
+      }))
+    return std::nullopt;
+  return Position - Kernel->param_begin();
+}
+
+/// Whether the value of \p E goes nowhere but into `blockIdx.x * blockDim.x + threadIdx.x`.
+bool feedsOnlyGlobalIndex(Prover &Proofs, const FunctionDecl *Within, const Expr *E,
+                          bool IsProduct = false) {
+  const ParentMap &Parents = Proofs.Names.parentsIn(Within);
+  const Stmt *User = Parents.getParent(E);
+  for (; isa_and_nonnull<Expr>(User) && stripCasts(cast<Expr>(User)) == stripCasts(E);
+       User = Parents.getParent(User))
+    E = cast<Expr>(User);
+  if (const auto *Binary = dyn_cast_or_null<BinaryOperator>(User))
+    return Proofs.Tree.isGlobalIndex(Binary) ||
+           (Binary->getOpcode() == BO_Mul && !IsProduct &&
+            feedsOnlyGlobalIndex(Proofs, Within, Binary, /*IsProduct=*/true));
+  if (const auto *Declarations = dyn_cast_or_null<DeclStmt>(User))
+    for (const Decl *D : Declarations->decls())
+      if (const auto *Variable = dyn_cast<VarDecl>(D); Variable && Variable->getInit() == E)
+        return Proofs.Tree.isFixed(Variable) &&
+               llvm::all_of(Proofs.Names.referencesTo(Variable), [&](const Reference &Use) {
+                 return feedsOnlyGlobalIndex(Proofs, Use.Within, Use.Name, IsProduct);
+               });
+  return false;
+}
+
+/// Whether \p Grid is `(Count + Threads - 1) / Threads`, in one of its usual forms.
+bool isCeiling(Syntax &Tree, const Expr *Grid, const Expr *Count, std::int64_t Threads) {
+  if (const auto Total = Tree.constantOf(Count); Total && Tree.constantOf(Grid))
+    return *Total > 0 && *Total <= INT_MAX - gpu::MaxBlockThreads &&
+           Tree.constantOf(Grid) == (*Total + Threads - 1) / Threads;
+  const BinaryOperator *Quotient = asBinary(Tree.resolve(Grid), BO_Div);
+  if (!Quotient || !Quotient->getType()->isIntegerType() ||
+      Tree.constantOf(Quotient->getRHS()) != Threads)
+    return false;
+  std::int64_t Added = 0;
+  llvm::SmallPtrSet<const Expr *, 4> Seen;
+  for (const Expr *Rest = Quotient->getLHS(); !Tree.isSame(Rest, Count);) {
+    const auto *Sum = dyn_cast<BinaryOperator>(Tree.resolve(Rest));
+    const auto Term = Sum && Sum->isAdditiveOp() ? Tree.constantOf(Sum->getRHS()) : std::nullopt;
+    if (!Term || *Term < 0 || *Term > gpu::MaxBlockThreads || !Seen.insert(Sum).second)
+      return false;
+    Added += Sum->getOpcode() == BO_Add ? *Term : -*Term;
+    Rest = Sum->getLHS();
+  }
+  return Added == Threads - 1;
+}
+
+/// Whether every build still counts \p Other as a use once \p Dropped is gone. One in another
+/// launch's shape does not count, since that may be replaced as well.
+bool keepsInUse(Prover &Proofs, const Reference &Other, const Expr *Dropped) {
+  const SourceLocation Where = Other.Name->getExprLoc();
+  const Use Kind = useOf(Proofs.Code, Proofs.Names.parentsIn(Other.Within), Other.Name);
+  return !Other.IsInLaunchShape && Kind != Use::Written && Kind != Use::Ignored &&
+         !Proofs.Text.isOptionalAt(Where, Dropped->getBeginLoc()) &&
+         llvm::none_of(Proofs.Text.expansionsIn(Where),
+                       [](const TextIndex::Word &Macro) { return Macro.Name->isStr("assert"); });
+}
+
+/// Compilers warn of an unused name, and many builds make that an error.
+void doubtUnused(Prover &Proofs, const Expr *Dropped, Editor &Change) {
+  const SourceManager &Sources = Proofs.Code.Unit.sources();
+  for (const Stmt *Node : nodesOf(Dropped)) {
+    const ValueDecl *Name = isa<DeclRefExpr>(Node) ? cast<DeclRefExpr>(Node)->getDecl() : nullptr;
+    if (!isa_and_nonnull<VarDecl, FunctionDecl>(Name) ||
+        (!ownerOf(Name) && (Name->isExternallyVisible() ||
+                            !Sources.isInMainFile(Sources.getExpansionLoc(Name->getLocation())))))
+      continue;
+    Change.doubtUnless(
+        llvm::any_of(Proofs.Names.referencesTo(Name),
+                     [&](const Reference &Other) { return keepsInUse(Proofs, Other, Dropped); }),
+        "it may leave '" + Name->getNameAsString() + "' unused");
+  }
+}
+
+/// Gives the block's new size.
+std::optional<std::uint64_t> roundInstance(Prover &Proofs, const Reference &Use, Editor &Change) {
+  Syntax &Tree = Proofs.Tree;
+  const FunctionDecl *Callee = Use.Launch->getDirectCallee();
+  const FunctionDecl *Kernel = Callee ? Callee->getDefinition() : nullptr;
+  const llvm::ArrayRef<const Expr *> Shape = warp::configurationOf(Use.Launch);
+  if (!Kernel || !Kernel->getBody() || Shape.empty() || !isFromHost(Use) ||
+      !allowsNewShape(Proofs, Kernel, Change) || Proofs.attributesOf(Kernel).BoundsBlock)
+    return std::nullopt;
+  const std::vector<const Expr *> Grid = Tree.sidesOf(Shape[0]);
+  const std::vector<const Expr *> Block = Tree.sidesOf(Shape[1]);
+  const auto IsFlat = [&](const std::vector<const Expr *> &Sides) {
+    return !Sides.empty() && llvm::all_of(Sides, [&](const Expr *Side) {
+      return Tree.isPure(Side) && (Side == Sides.front() || Tree.constantOf(Side) == 1);
+    });
+  };
+  const auto Guard = guardOf(Tree, Kernel);
+  const Footprint &Does = Proofs.Effects.of(Kernel);
+  if (!IsFlat(Grid) || !IsFlat(Block) || !Guard || *Guard >= Use.Launch->getNumArgs() ||
+      !Does.Shared.empty() || !llvm::all_of(Does.IndexReads, [&](const Expr *Read) {
+        return feedsOnlyGlobalIndex(Proofs, Kernel, Read);
+      }))
+    return std::nullopt;
+  const Expr *Count = Use.Launch->getArg(*Guard);
+  const QualType Written = Count->IgnoreParenImpCasts()->getType();
+  const std::int64_t Threads = Tree.constantOf(Block[0]).value_or(0);
+  if (Threads <= 0 || Threads > gpu::MaxBlockThreads || !Tree.isPure(Count) ||
+      !Written->isIntegerType())
+    return std::nullopt;
+
+  Change.doubtUnless(isCeiling(Tree, Grid[0], Count, Threads),
+                     "the grid is not proved to cover just the guarded range");
+  Change.doubtUnless(Proofs.isOnlyLaunched(Kernel),
+                     "the kernel is also used in another way, which may set a cluster's size");
+  Change.restOn(Count);
+  doubtUnused(Proofs, Shape[0], Change);
+  doubtUnused(Proofs, Shape[1], Change);
+  const std::uint64_t Rounded = llvm::alignTo(Threads, gpu::WarpSize);
+  Change.replace(asWritten(Shape[0])->getSourceRange(), "(" + Change.operand(Count) + " + " +
+                                                            llvm::Twine(Rounded - 1) + ") / " +
+                                                            llvm::Twine(Rounded));
+  Change.replace(asWritten(Shape[1])->getSourceRange(), llvm::Twine(Rounded));
+  return Rounded;
+}
+
+} // namespace
+
+std::optional<Fix> roundBlock(const RewriteContext &Context, const warp::Launch &Start) {
+  const auto *Call = dyn_cast<CUDAKernelCallExpr>(Start.Site);
+  if (!Call)
+    return std::nullopt;
+  Prover &Proofs = Context.prover();
+  Editor Change(Proofs);
+  Change.restOn(Proofs.Names.instancesOf(Call));
+  std::optional<std::uint64_t> Rounded;
+  for (const Reference &Use : Proofs.Names.instancesOf(Call))
+    if (Rounded = roundInstance(Proofs, Use, Change); !Rounded)
+      return std::nullopt;
+  return Change.finish("launch blocks of " + llvm::Twine(Rounded.value_or(0)) + " threads");
+}
+
+} // namespace cudalint

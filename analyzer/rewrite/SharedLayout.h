@@ -1,0 +1,34 @@
+// What the rewrites that move the elements of a shared array have to know of it.
+#pragma once
+
+#include "analyzer/rewrite/Editor.h"
+
+#include <clang/AST/TypeLoc.h>
+
+namespace cudalint {
+
+struct Shape {
+  Shape(warp::Program &Code, const clang::ValueDecl *Array);
+  std::uint64_t rowBytes() const { return Sides.back() * ElementBytes; }
+
+  std::vector<std::uint64_t> Sides; ///< 0 for one that is not given.
+  std::uint64_t ElementBytes = 0;
+};
+
+/// The subscripts of each use of an array in each instance of its function, outermost first.
+struct Uses {
+  std::vector<std::vector<const clang::Expr *>> Subscripts;
+  bool AreInPlace = true; ///< So that nothing can step from an element's address to a neighbour's.
+  bool AreColumnsInRange = true, AreRowsInRange = true;
+};
+
+/// Nothing if the array decays, is measured or is used out of sight.
+std::optional<Uses> findUses(Prover &Proofs, const clang::VarDecl *Array);
+
+/// For a proof that needs the launches' blocks, which are what bounds the indices.
+void restOnLaunches(Prover &Proofs, const clang::VarDecl *Array, Editor &Change);
+
+/// The innermost pair of brackets in the array's declaration, or null.
+clang::ArrayTypeLoc lastBrackets(const clang::ValueDecl *Array, std::size_t Rank);
+
+} // namespace cudalint
