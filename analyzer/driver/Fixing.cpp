@@ -113,9 +113,11 @@ llvm::Error saveRevision(const Revision &Fixed) {
     return "cannot write '" + displayPath(Path) + "': " + Error.message();
   };
   AtomicWriter Writer;
-  for (const auto &[Path, Text] : Fixed.After)
-    if (std::error_code Error = checkIsWritable(Path); Error || (Error = Writer.stage(Path, Text)))
+  for (const auto &[Path, Text] : Fixed.After) {
+    const std::error_code Locked = checkIsWritable(Path);
+    if (const std::error_code Error = Locked ? Locked : Writer.stage(Path, Text))
       return llvm::createStringError(Refuse(Path, Error) + "; nothing was fixed");
+  }
   for (const auto &[Path, Text] : Fixed.Before)
     if (llvm::expectedToOptional(readSource(Path, {})) != Text)
       return changedMeanwhile(Path);

@@ -8,31 +8,44 @@ using namespace clang;
 
 namespace {
 
-/// Enough for `if ! defined ( NAME ) # define NAME`.
-constexpr std::size_t ConditionTokens = 9;
+/// As much of a conditional as is read to tell its kind.
+constexpr std::size_t ConditionTokens = 24;
 
 llvm::StringRef textOf(const Token &Next) {
   return Next.is(tok::raw_identifier) ? Next.getRawIdentifier() : "";
 }
 
-/// A directive that only asks whether one macro is defined.
+/// A directive that only asks which macros are defined.
 struct DefinedTest {
-  llvm::StringRef Name;
+  llvm::SmallVector<llvm::StringRef> Names; ///< It holds if one of them is, unless it is negated.
+  bool IsNegated = false;
   bool DefinesIt = false; ///< On the next line, as an include guard does.
+
+  /// Whether every build with nvcc gives it the same answer.
+  bool isSettled() const {
+    return (!IsNegated || Names.size() == 1) && llvm::any_of(Names, [](llvm::StringRef Name) {
+             return llvm::is_contained({"__CUDACC__", "__NVCC__", "__cplusplus"}, Name);
+           });
+  }
 };
 
 DefinedTest readTest(llvm::ArrayRef<Token> Tokens) {
   const auto Line =
       Tokens.drop_front().take_until([](const Token &T) { return T.isAtStartOfLine(); });
   const auto Next = Tokens.drop_front(1 + Line.size());
-  llvm::SmallVector<llvm::StringRef> Names;
-  for (const Token &Part : Line)
-    if (!Part.isOneOf(tok::exclaim, tok::l_paren, tok::r_paren) && textOf(Part) != "defined")
-      Names.push_back(textOf(Part));
-  if (Names.size() != 1 || Next.empty())
+  if (Next.empty())
     return {};
-  return {Names.front(),
-          Next.size() >= 3 && textOf(Next[1]) == "define" && textOf(Next[2]) == Names.front()};
+  DefinedTest Test{.IsNegated = textOf(Tokens.front()) == "ifndef"};
+  for (const Token &Part : Line) {
+    if (!Part.isOneOf(tok::raw_identifier, tok::exclaim, tok::pipepipe, tok::l_paren, tok::r_paren))
+      return {};
+    Test.IsNegated |= Part.is(tok::exclaim);
+    if (Part.is(tok::raw_identifier) && textOf(Part) != "defined")
+      Test.Names.push_back(textOf(Part));
+  }
+  Test.DefinesIt = Test.IsNegated && Test.Names.size() == 1 && Next.size() >= 3 &&
+                   textOf(Next[1]) == "define" && textOf(Next[2]) == Test.Names.front();
+  return Test;
 }
 
 } // namespace
@@ -102,8 +115,12 @@ void TextIndex::readConditionals() {
   std::vector<Word> Settled;
   for (const SourceRange Range : Unit.log().Preprocessed.Conditionals) {
     const DefinedTest Test = readTest(lex(Range, ConditionTokens));
-    const bool IsGuard = Test.DefinesIt && !Expanded.contains(Test.Name);
-    if (llvm::is_contained({"__CUDACC__", "__NVCC__", "__cplusplus"}, Test.Name)) {
+    const bool IsGuard = Test.DefinesIt && !Expanded.contains(Test.Names.front());
+    // After a test that fails, an `#elif` still has a choice.
+    if (Test.isSettled() &&
+        (!Test.IsNegated || llvm::none_of(lex(Range, SIZE_MAX), [](const Token &Part) {
+          return textOf(Part).starts_with("elif");
+        }))) {
       Settled.insert(Settled.end(), {{nullptr, Range.getBegin()}, {nullptr, Range.getEnd()}});
     } else if (IsGuard) {
       Settled.push_back({nullptr, Range.getBegin()});

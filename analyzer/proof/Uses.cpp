@@ -98,8 +98,8 @@ private:
     const bool IsConst = Argument->getType().isConstQualified();
     // An assignment hands back its left side alone.
     const auto *Operator = dyn_cast<CXXOperatorCallExpr>(Call);
-    const bool MayComeBack = Call->isGLValue() && !(Operator && Operator->isAssignmentOp() &&
-                                                    Operator->getArg(0) != Argument);
+    const bool IsSource = Operator && Operator->isAssignmentOp() && Operator->getArg(0) != Argument;
+    const bool MayComeBack = Call->isGLValue() && !IsSource;
     return std::max(IsConst ? Use::Read : Use::Written,
                     MayComeBack ? classify(Call) : Use::Ignored);
   }

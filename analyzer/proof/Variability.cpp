@@ -267,6 +267,7 @@ std::vector<std::string> Variability::doubtsAbout(llvm::ArrayRef<Node> Subjects,
     if (!llvm::is_contained(ByCause[Why], Name))
       ByCause[Why].push_back(Name);
   std::vector<std::string> Doubts;
+  Doubts.reserve(ByCause.size());
   for (const auto &[Why, Listed] : ByCause)
     Doubts.push_back(Sentences[static_cast<unsigned>(Why)] + listBriefly(Listed));
   return Doubts;
