@@ -45,11 +45,8 @@ bool Prover::countsLines() {
 
 bool Prover::isExported(const FunctionDecl *Function) const {
   const SourceManager &Sources = Code.Unit.sources();
-  const auto IsHere = [&](const Decl *D) {
-    return Sources.isInMainFile(Sources.getExpansionLoc(D->getLocation()));
-  };
-  const FunctionDecl *Pattern = Function->getTemplateInstantiationPattern();
-  const FunctionDecl *Written = Pattern ? Pattern : Function;
+  const auto IsHere = [&](const Decl *D) { return Sources.isInMainFile(D->getLocation()); };
+  const FunctionDecl *Written = warp::patternOf(Function);
   return Function->isExternallyVisible() && IsHere(Written) &&
          !llvm::all_of(Written->redecls(), IsHere);
 }
@@ -112,8 +109,7 @@ Prover::Attributes Prover::attributesOf(const FunctionDecl *Kernel) const {
   };
   // Clang drops an attribute that it does not know, so the toolkit's macros for them are read too.
   const SourceManager &Sources = Code.Unit.sources();
-  const FunctionDecl *Pattern = Kernel->getTemplateInstantiationPattern();
-  for (const FunctionDecl *Declaration : (Pattern ? Pattern : Kernel)->redecls()) {
+  for (const FunctionDecl *Declaration : warp::patternOf(Kernel)->redecls()) {
     for (const Attr *Attribute : Declaration->attrs())
       if (!Attribute->isImplicit())
         Note(Attribute->getSpelling());

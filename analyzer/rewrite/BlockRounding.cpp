@@ -116,8 +116,8 @@ void doubtUnused(Prover &Proofs, const Expr *Dropped, Editor &Change) {
   for (const Stmt *Node : nodesOf(Dropped)) {
     const ValueDecl *Name = isa<DeclRefExpr>(Node) ? cast<DeclRefExpr>(Node)->getDecl() : nullptr;
     if (!isa_and_nonnull<VarDecl, FunctionDecl>(Name) ||
-        (!ownerOf(Name) && (Name->isExternallyVisible() ||
-                            !Sources.isInMainFile(Sources.getExpansionLoc(Name->getLocation())))))
+        (!ownerOf(Name) &&
+         (Name->isExternallyVisible() || !Sources.isInMainFile(Name->getLocation()))))
       continue;
     Change.doubtUnless(
         llvm::any_of(Proofs.Names.referencesTo(Name),

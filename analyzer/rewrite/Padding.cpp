@@ -20,9 +20,10 @@ struct Reach {
   std::vector<const warp::Launch *> Launches;
 };
 
-llvm::MapVector<const ValueDecl *, Reach> instancesOf(const warp::Study &Studied,
-                                                      const ValueDecl *Array) {
-  llvm::MapVector<const ValueDecl *, Reach> Instances;
+using Reaches = llvm::MapVector<const ValueDecl *, Reach>;
+
+Reaches instancesOf(const warp::Study &Studied, const ValueDecl *Array) {
+  Reaches Instances;
   for (const warp::KernelStudy &Kernel : Studied.Kernels)
     for (const warp::LaunchStudy &Launched : Kernel.Launches)
       for (const warp::AccessFact &Fact : Launched.main().Accesses)
@@ -46,6 +47,20 @@ bool isServedBy(const warp::AccessFact &Fact, std::uint64_t RowBytes, std::uint6
     return PadBytes % Access.Bytes == 0 &&
            (Price.Actual <= Tolerance * Price.Ideal || Fact.From.has(warp::Origin::Scattered));
   });
+}
+
+std::optional<unsigned> leastPaddingOf(warp::Program &Code, const Reaches &Instances) {
+  for (unsigned Pad = 1; Pad <= gpu::LineBytes; ++Pad)
+    if (llvm::all_of(Instances, [&](const auto &Instance) {
+          const Shape Layout(Code, Instance.first);
+          return Layout.Sides.size() >= 2 && Layout.rowBytes() != 0 &&
+                 Pad * Layout.ElementBytes <= gpu::LineBytes &&
+                 llvm::all_of(Instance.second.Facts, [&](const warp::AccessFact *Fact) {
+                   return isServedBy(*Fact, Layout.rowBytes(), Pad * Layout.ElementBytes);
+                 });
+        }))
+      return Pad;
+  return std::nullopt;
 }
 
 /// The most static shared memory that \p Kernel can take, in whichever order it is laid out, with
@@ -78,6 +93,14 @@ bool mayRelyOnItsPlace(Prover &Proofs, const VarDecl *Shared) {
          });
 }
 
+/// For a padding that shifts what lies after \p Array by a part of a line.
+void doubtNeighbours(Prover &Proofs, const Footprint &Does, const VarDecl *Array, Editor &Change) {
+  for (const VarDecl *Other : Does.Shared)
+    if (Other->getLocation() != Array->getLocation() && mayRelyOnItsPlace(Proofs, Other))
+      Change.doubt("'" + Other->getName() +
+                   "' may move, and lose an alignment that it does not declare");
+}
+
 /// Fails if a kernel that holds the array, whether it was studied or not, has no room for \p Pad.
 bool hasRoom(Prover &Proofs, const VarDecl *Array, unsigned Pad, Editor &Change) {
   for (const FunctionDecl *Owner : Proofs.Names.instancesOf(ownerOf(Array))) {
@@ -89,11 +112,7 @@ bool hasRoom(Prover &Proofs, const VarDecl *Array, unsigned Pad, Editor &Change)
         return false;
       const Footprint &Does = Proofs.Effects.of(Kernel);
       if ((Bytes - sharedBytesOf(Proofs, Kernel, Array, 0)) % gpu::LineBytes != 0)
-        for (const VarDecl *Other : Does.Shared)
-          Change.doubtUnless(Other->getLocation() == Array->getLocation() ||
-                                 !mayRelyOnItsPlace(Proofs, Other),
-                             "'" + Other->getName() +
-                                 "' may move, and lose an alignment that it does not declare");
+        doubtNeighbours(Proofs, Does, Array, Change);
       Change.doubtUnless(!Does.CallsUnseenCode, "code out of sight may take more shared memory");
       const auto AsksForMore = [&](const Reference &Use) {
         const auto Shape =
@@ -112,25 +131,16 @@ bool hasRoom(Prover &Proofs, const VarDecl *Array, unsigned Pad, Editor &Change)
 } // namespace
 
 std::optional<unsigned> leastPadding(const RewriteContext &Context, const ValueDecl *Array) {
-  const auto Instances = instancesOf(Context.Studied, Array);
-  for (unsigned Pad = 1; Pad <= gpu::LineBytes; ++Pad)
-    if (llvm::all_of(Instances, [&](const auto &Instance) {
-          const Shape Layout(Context.Code, Instance.first);
-          return Layout.Sides.size() >= 2 && Layout.rowBytes() != 0 &&
-                 Pad * Layout.ElementBytes <= gpu::LineBytes &&
-                 llvm::all_of(Instance.second.Facts, [&](const warp::AccessFact *Fact) {
-                   return isServedBy(*Fact, Layout.rowBytes(), Pad * Layout.ElementBytes);
-                 });
-        }))
-      return Pad;
-  return std::nullopt;
+  return leastPaddingOf(Context.Code, instancesOf(Context.Studied, Array));
 }
 
 std::optional<Fix> padRows(const RewriteContext &Context, const ValueDecl *Name) {
   const auto *Array = dyn_cast<VarDecl>(Name);
   // The launches would have to ask for the padding of a dynamic array.
-  const auto Pad =
-      Array && !Array->hasExternalStorage() ? leastPadding(Context, Array) : std::nullopt;
+  if (!Array || Array->hasExternalStorage())
+    return std::nullopt;
+  const Reaches Instances = instancesOf(Context.Studied, Array);
+  const auto Pad = leastPaddingOf(Context.Code, Instances);
   if (!Pad)
     return std::nullopt;
   Prover &Proofs = Context.prover();
@@ -143,7 +153,7 @@ std::optional<Fix> padRows(const RewriteContext &Context, const ValueDecl *Name)
   restOnLaunches(Proofs, Array, Change);
   Change.doubtUnless(Used->AreInPlace, "the address of an element is taken");
   Change.doubtUnless(Used->AreColumnsInRange, "a subscript is not proved to stay within its row");
-  for (const auto &[Instance, Reached] : instancesOf(Context.Studied, Array))
+  for (const auto &[Instance, Reached] : Instances)
     for (const warp::Launch *Start : Reached.Launches) {
       const auto Resident = [&](unsigned Elements) {
         return gpu::occupancy(Context.Arch, {static_cast<unsigned>(Start->Block.Size.volume()),

@@ -14,8 +14,7 @@ namespace {
 /// The comment lines that stand directly above the kernel's declaration.
 llvm::SmallVector<llvm::StringRef> commentAbove(const FunctionDecl *Kernel,
                                                 const TranslationUnit &Unit) {
-  if (const FunctionDecl *Pattern = Kernel->getTemplateInstantiationPattern())
-    Kernel = Pattern;
+  Kernel = patternOf(Kernel);
   const Decl *Whole = Kernel->getDescribedFunctionTemplate();
   const auto [File, Offset] =
       Unit.sources().getDecomposedExpansionLoc((Whole ? Whole : Kernel)->getBeginLoc());

@@ -93,6 +93,12 @@ inline llvm::StringRef plainName(const clang::NamedDecl *D) {
   return D && D->getIdentifier() ? D->getName() : "";
 }
 
+/// The function that \p Function was instantiated from, or else itself.
+inline const clang::FunctionDecl *patternOf(const clang::FunctionDecl *Function) {
+  const clang::FunctionDecl *Pattern = Function->getTemplateInstantiationPattern();
+  return Pattern ? Pattern : Function;
+}
+
 /// Whether \p D lies in the namespace \p Name, at any depth.
 bool isInNamespace(const clang::Decl *D, llvm::StringRef Name);
 
