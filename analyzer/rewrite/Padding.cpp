@@ -114,14 +114,15 @@ bool hasRoom(Prover &Proofs, const VarDecl *Array, unsigned Pad, Editor &Change)
       if ((Bytes - sharedBytesOf(Proofs, Kernel, Array, 0)) % gpu::LineBytes != 0)
         doubtNeighbours(Proofs, Does, Array, Change);
       Change.doubtUnless(!Does.CallsUnseenCode, "code out of sight may take more shared memory");
-      const auto AsksForMore = [&](const Reference &Use) {
+      // A kernel's address can be launched with any amount.
+      const auto MayAskForMore = [&](const Reference &Use) {
         const auto Shape =
             Use.Launch ? warp::configurationOf(Use.Launch) : llvm::ArrayRef<const Expr *>();
-        return !Shape.empty() && Proofs.Tree.constantOf(Shape[2]) != 0;
+        return Shape.empty() || Proofs.Tree.constantOf(Shape[2]) != 0;
       };
       Change.doubtUnless(
           llvm::none_of(Does.Shared, std::mem_fn(&VarDecl::hasExternalStorage)) &&
-              llvm::none_of(Proofs.Names.referencesTo(Kernel), AsksForMore),
+              llvm::none_of(Proofs.Names.referencesTo(Kernel), MayAskForMore),
           "dynamic shared memory may leave no room, and hides the effect on occupancy");
     }
   }
