@@ -34,6 +34,36 @@ bool mentionsAny(StringRef Text, std::initializer_list<StringRef> Parts) {
   return llvm::any_of(Parts, [&](StringRef Part) { return Text.contains(Part); });
 }
 
+bool holdsAddress(QualType Type) {
+  const clang::Type *Element = Type->getBaseElementTypeUnsafe();
+  const CXXRecordDecl *Record = Element->getAsCXXRecordDecl();
+  if (!Record || !Record->hasDefinition())
+    return Element->isPointerOrReferenceType();
+  const auto Holds = [](const auto &Part) { return holdsAddress(Part.getType()); };
+  return llvm::any_of(llvm::make_pointee_range(Record->fields()), Holds) ||
+         llvm::any_of(Record->bases(), Holds);
+}
+
+/// Whether \p Cast may give a way to write what its operand could only read.
+bool dropsConst(const ASTContext &Context, const CastExpr *Cast) {
+  if (isa<BuiltinBitCastExpr>(Cast))
+    return holdsAddress(Cast->getSubExpr()->getType());
+  const auto ObjectOf = [&](const Expr *E) {
+    return Cast->isGLValue() ? E->getType() : E->getType()->getPointeeType();
+  };
+  const QualType From = ObjectOf(Cast->getSubExpr());
+  const QualType To = ObjectOf(Cast);
+  if (From.isNull())
+    return false;
+  // An integer can be made a pointer of any kind.
+  if (To.isNull())
+    return Cast->getCastKind() == CK_PointerToIntegral &&
+           (From.isConstQualified() || holdsAddress(From));
+  // So can the bytes of a pointer, once they are seen as another type, as memcpy sees them.
+  const bool Retypes = Cast->path_empty() && !Context.hasSameUnqualifiedType(From, To);
+  return (From.isConstQualified() && !To.isConstQualified()) || (Retypes && holdsAddress(From));
+}
+
 /// Notes what one function does by itself, and which others it leads to.
 class Walker : public ConstDynamicRecursiveASTVisitor {
 public:
@@ -125,15 +155,15 @@ public:
     return !List->hasArrayFiller() || TraverseStmt(List->getArrayFiller());
   }
 
-  bool VisitExplicitCastExpr(const ExplicitCastExpr *Cast) override {
-    const auto ObjectOf = [&](const Expr *E) {
-      return Cast->isGLValue() ? E->getType() : E->getType()->getPointeeType();
-    };
-    // An integer can be made a pointer of any kind.
-    const QualType From = ObjectOf(Cast->getSubExpr());
-    const QualType To = ObjectOf(Cast);
-    Found.DropsConst |=
-        !From.isNull() && From.isConstQualified() && (To.isNull() || !To.isConstQualified());
+  bool VisitCastExpr(const CastExpr *Cast) override {
+    Found.DropsConst |= dropsConst(Code.Context, Cast);
+    return true;
+  }
+
+  bool VisitMemberExpr(const MemberExpr *Member) override {
+    const auto *Field = dyn_cast<FieldDecl>(Member->getMemberDecl());
+    Found.DropsConst |= Field && Field->getParent()->isUnion() &&
+                        holdsAddress(Code.Context.getCanonicalTagType(Field->getParent()));
     return true;
   }
 

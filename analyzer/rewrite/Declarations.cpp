@@ -32,7 +32,7 @@ bool provesUnwritten(Prover &Proofs, const FunctionDecl *Kernel, const ParmVarDe
   const Footprint &Does = Proofs.Effects.of(Kernel);
   Change.doubtUnless(Record && !Record->hasMutableFields() && Record->hasTrivialDestructor(),
                      "a mutable member or a destructor may write it");
-  Change.doubtUnless(!Does.DropsConst, "a cast drops const, and may write it");
+  Change.doubtUnless(!Does.DropsConst, "a cast or a union drops const, and may write it");
   Change.doubtUnknown(Does.Unknown);
   return Proofs.Names.knowsEveryMention(Parameter) &&
          llvm::all_of(Proofs.Names.referencesTo(Parameter), [&](const Reference &Next) {
