@@ -13,7 +13,12 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
-set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+# The tests run with assertions on.
+if(CUDA_LINT_TESTS)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+else()
+  set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+endif()
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
@@ -71,6 +76,7 @@ target_link_libraries(cuda-lint-plain PUBLIC cuda-lint-base cuda-lint-clang)
 
 file(GLOB analyzer_sources CONFIGURE_DEPENDS
   analyzer/frontend/*.cpp analyzer/warp/*.cpp analyzer/proof/*.cpp analyzer/rewrite/*.cpp
+  analyzer/lint/*.cpp analyzer/fix/*.cpp analyzer/config/*.cpp analyzer/triage/*.cpp
   analyzer/driver/*.cpp analyzer/lsp/*.cpp rules/*.cpp)
 add_library(cuda-lint-analyzer STATIC ${analyzer_sources})
 target_precompile_headers(cuda-lint-analyzer PRIVATE cmake/Precompiled.h)

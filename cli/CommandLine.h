@@ -1,7 +1,7 @@
 // Reads the command line into a request that has been checked.
 #pragma once
 
-#include "analyzer/driver/RunOptions.h"
+#include "analyzer/config/RunOptions.h"
 
 #include <variant>
 

@@ -1,6 +1,5 @@
 #include "cli/Lint.h"
 
-#include "analyzer/driver/Baseline.h"
 #include "analyzer/driver/Fixing.h"
 #include "analyzer/driver/Run.h"
 #include "analyzer/frontend/Discovery.h"
@@ -11,6 +10,7 @@
 #include "analyzer/output/Json.h"
 #include "analyzer/output/Terminal.h"
 #include "analyzer/output/Text.h"
+#include "analyzer/triage/Baseline.h"
 
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Process.h>

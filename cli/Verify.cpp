@@ -1,9 +1,9 @@
 #include "cli/Verify.h"
 
 #include "SampleSources.inc"
+#include "analyzer/config/Settings.h"
 #include "analyzer/driver/Fixing.h"
 #include "analyzer/driver/Run.h"
-#include "analyzer/driver/Settings.h"
 #include "analyzer/frontend/Discovery.h"
 #include "analyzer/frontend/Paths.h"
 #include "analyzer/io/AtomicWriter.h"

@@ -1,7 +1,7 @@
 // The table of rules.
 #pragma once
 
-#include "analyzer/driver/Rule.h"
+#include "analyzer/lint/Rule.h"
 
 #include <vector>
 

@@ -1,6 +1,6 @@
 // Reports accesses outside an array whose size is declared.
 
-#include "analyzer/driver/Faults.h"
+#include "analyzer/lint/Faults.h"
 #include "rules/Rules.h"
 
 #include <clang/AST/Expr.h>

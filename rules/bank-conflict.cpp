@@ -1,6 +1,6 @@
 // Reports shared accesses whose lanes want different words of one bank.
 
-#include "analyzer/driver/Evidence.h"
+#include "analyzer/lint/Evidence.h"
 #include "rules/Rules.h"
 
 #include <clang/AST/Expr.h>

@@ -1,6 +1,6 @@
 // Reports launches whose blocks end in a partial warp.
 
-#include "analyzer/driver/Evidence.h"
+#include "analyzer/lint/Evidence.h"
 #include "analyzer/rewrite/Probes.h"
 #include "rules/Rules.h"
 

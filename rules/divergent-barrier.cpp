@@ -1,6 +1,6 @@
 // Reports block barriers that only some threads of a block reach.
 
-#include "analyzer/driver/Faults.h"
+#include "analyzer/lint/Faults.h"
 #include "rules/Rules.h"
 
 #include <clang/AST/Expr.h>

@@ -1,6 +1,6 @@
 // Reports branches and loops where regrouping the threads would save real work.
 
-#include "analyzer/driver/Evidence.h"
+#include "analyzer/lint/Evidence.h"
 #include "analyzer/rewrite/Probes.h"
 #include "rules/Rules.h"
 

@@ -1,6 +1,6 @@
 // Reports reads of `__constant__` memory in which the lanes want many addresses.
 
-#include "analyzer/driver/Evidence.h"
+#include "analyzer/lint/Evidence.h"
 #include "rules/Rules.h"
 
 #include <clang/AST/Expr.h>

@@ -1,6 +1,6 @@
 // Reports float arithmetic that a literal or a call turns into double arithmetic.
 
-#include "analyzer/driver/Evidence.h"
+#include "analyzer/lint/Evidence.h"
 #include "analyzer/rewrite/Promotions.h"
 #include "rules/Rules.h"
 

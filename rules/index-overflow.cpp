@@ -1,6 +1,6 @@
 // Reports 32-bit products of thread and block indices that are widened only afterwards.
 
-#include "analyzer/driver/Faults.h"
+#include "analyzer/lint/Faults.h"
 #include "analyzer/proof/Prover.h"
 #include "rules/Rules.h"
 

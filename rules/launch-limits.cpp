@@ -1,6 +1,6 @@
 // Reports launches and declarations that no GPU accepts.
 
-#include "analyzer/driver/Faults.h"
+#include "analyzer/lint/Faults.h"
 #include "analyzer/proof/Syntax.h"
 #include "rules/Rules.h"
 

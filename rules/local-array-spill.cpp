@@ -1,6 +1,6 @@
 // Reports arrays and by-value parameters that the compiler has to keep in local memory.
 
-#include "analyzer/driver/Evidence.h"
+#include "analyzer/lint/Evidence.h"
 #include "rules/Rules.h"
 
 #include <clang/AST/Expr.h>

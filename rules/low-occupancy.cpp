@@ -1,7 +1,7 @@
 // Reports large grids whose blocks leave much of each multiprocessor empty.
 
-#include "analyzer/driver/Faults.h"
 #include "analyzer/gpu/Occupancy.h"
+#include "analyzer/lint/Faults.h"
 #include "analyzer/proof/Syntax.h"
 #include "rules/Rules.h"
 

@@ -1,6 +1,6 @@
 // Reports accesses at an address that is not a multiple of their size.
 
-#include "analyzer/driver/Faults.h"
+#include "analyzer/lint/Faults.h"
 #include "rules/Rules.h"
 
 #include <clang/AST/Expr.h>

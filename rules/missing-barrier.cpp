@@ -1,6 +1,6 @@
 // Reports shared memory that one thread reads and another writes, with nothing to order them.
 
-#include "analyzer/driver/Faults.h"
+#include "analyzer/lint/Faults.h"
 #include "rules/Rules.h"
 
 #include <clang/AST/Expr.h>

@@ -1,6 +1,6 @@
 // Reports read-only pointers whose loads are repeated because a store might have hit them.
 
-#include "analyzer/driver/Evidence.h"
+#include "analyzer/lint/Evidence.h"
 #include "rules/Rules.h"
 
 #include <clang/AST/Expr.h>

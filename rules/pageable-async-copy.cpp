@@ -1,6 +1,6 @@
 // Reports asynchronous copies of memory that is not pinned.
 
-#include "analyzer/driver/Faults.h"
+#include "analyzer/lint/Faults.h"
 #include "rules/Rules.h"
 
 #include <clang/AST/Expr.h>

@@ -1,6 +1,6 @@
 // Reports the kernels in which ptxas has run out of registers.
 
-#include "analyzer/driver/Evidence.h"
+#include "analyzer/lint/Evidence.h"
 #include "rules/Rules.h"
 
 #include <clang/AST/Attr.h>

@@ -1,6 +1,6 @@
 // Reports what newer toolkits and GPUs no longer have.
 
-#include "analyzer/driver/Evidence.h"
+#include "analyzer/lint/Evidence.h"
 #include "analyzer/proof/Syntax.h"
 #include "rules/Rules.h"
 

@@ -1,6 +1,6 @@
 // Reports launches and calls of the runtime whose status nobody looks at.
 
-#include "analyzer/driver/Evidence.h"
+#include "analyzer/lint/Evidence.h"
 #include "analyzer/proof/Syntax.h"
 #include "rules/Rules.h"
 

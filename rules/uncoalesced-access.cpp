@@ -1,6 +1,6 @@
 // Reports global accesses whose lanes touch many more sectors than their data fills.
 
-#include "analyzer/driver/Evidence.h"
+#include "analyzer/lint/Evidence.h"
 #include "rules/Rules.h"
 
 #include <clang/AST/Expr.h>

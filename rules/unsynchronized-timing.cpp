@@ -1,6 +1,6 @@
 // Reports times that are taken before the GPU has been waited for.
 
-#include "analyzer/driver/Evidence.h"
+#include "analyzer/lint/Evidence.h"
 #include "rules/Rules.h"
 
 #include <clang/AST/Expr.h>

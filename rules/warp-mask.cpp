@@ -1,6 +1,6 @@
 // Reports warp intrinsics whose mask or source does not match the lanes that are there.
 
-#include "analyzer/driver/Faults.h"
+#include "analyzer/lint/Faults.h"
 #include "analyzer/proof/Syntax.h"
 #include "analyzer/proof/Uses.h"
 #include "rules/Rules.h"

@@ -1,6 +1,6 @@
 // Reports pointers that are used on the side that cannot reach their memory.
 
-#include "analyzer/driver/Faults.h"
+#include "analyzer/lint/Faults.h"
 #include "rules/Rules.h"
 
 #include <clang/AST/Expr.h>

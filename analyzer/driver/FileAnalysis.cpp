@@ -1,8 +1,8 @@
 #include "analyzer/driver/FileAnalysis.h"
 
-#include "analyzer/driver/Evidence.h"
-#include "analyzer/driver/FixCheck.h"
+#include "analyzer/fix/FixCheck.h"
 #include "analyzer/frontend/Paths.h"
+#include "analyzer/lint/Evidence.h"
 #include "analyzer/rewrite/Probes.h"
 
 #include <clang/AST/Expr.h>

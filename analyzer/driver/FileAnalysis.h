@@ -1,7 +1,7 @@
 // Lints one file, in the process that calls it.
 #pragma once
 
-#include "analyzer/driver/RunOptions.h"
+#include "analyzer/config/RunOptions.h"
 #include "analyzer/finding/Report.h"
 #include "analyzer/frontend/Workspace.h"
 

@@ -25,8 +25,7 @@ std::optional<std::string> entryFor(const std::string &File, const RunOptions &O
   for (const bool Switch : {Options.OffersFixes, Options.ListsAccesses, Options.ListsLaunches})
     Key.emplace_back(Switch ? "on" : "off");
   for (const Rule &Next : Options.Rules)
-    Key.push_back(std::string(Next.Name) +
-                  (Options.OffersFixes && Options.Wanted.showsNotesOf(Next) ? "+" : ""));
+    Key.push_back(std::string(Next.Name) + (Options.OffersFixes && Next.ShowsNotes ? "+" : ""));
   return cachePath(llvm::join(Key, llvm::StringRef("\0", 1)));
 }
 

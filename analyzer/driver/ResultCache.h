@@ -1,7 +1,7 @@
 // Keeps each file's result for as long as nothing that it was made from has changed.
 #pragma once
 
-#include "analyzer/driver/RunOptions.h"
+#include "analyzer/config/RunOptions.h"
 #include "analyzer/frontend/Workspace.h"
 
 namespace cudalint {

@@ -1,14 +1,14 @@
 #include "analyzer/driver/Run.h"
 
 #include "analyzer/driver/FileAnalysis.h"
-#include "analyzer/driver/HeaderFixes.h"
 #include "analyzer/driver/ResultCache.h"
 #include "analyzer/driver/Transport.h"
-#include "analyzer/driver/Triage.h"
 #include "analyzer/driver/Workers.h"
+#include "analyzer/fix/HeaderFixes.h"
 #include "analyzer/frontend/CacheFolder.h"
 #include "analyzer/frontend/Discovery.h"
 #include "analyzer/frontend/Paths.h"
+#include "analyzer/triage/Triage.h"
 
 #include <set>
 

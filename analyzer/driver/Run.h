@@ -1,7 +1,7 @@
 // A whole run: from the paths on the command line to one report.
 #pragma once
 
-#include "analyzer/driver/RunOptions.h"
+#include "analyzer/config/RunOptions.h"
 #include "analyzer/finding/Report.h"
 #include "analyzer/frontend/Workspace.h"
 

@@ -45,7 +45,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cost, Metric, Actual, Ideal)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RelatedLocation, Message, Where)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, Rule, Level, Weight, Message, Evidence, Advice, Subject,
                                    Where, SourceLine, MacroSites, Kernels, Price, Slowdown,
-                                   Assumptions, Related, Anchor, Fingerprint, Drawing, Fixes, Check)
+                                   Assumptions, Related, Anchor, Fingerprint, Drawing, Fixes, Check,
+                                   IsAboutComment)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AccessReport, Where, Space, Operation, Array, Bytes, Price,
                                    Basis)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchReport, Instance, Description, Accesses)

@@ -62,6 +62,7 @@ struct Finding {
   Picture Drawing;
   std::vector<Fix> Fixes; ///< Alternatives, the safe ones first.
   Probe Check;
+  bool IsAboutComment = false; ///< A suppression comment, which another should not be added for.
 };
 
 /// Whether \p A deserves attention before \p B: more certain, then more costly.

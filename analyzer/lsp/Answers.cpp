@@ -192,7 +192,7 @@ Json Answers::codeActions(const Json &Range) {
                       {"diagnostics", Json::array({diagnosticOf(F)})},
                       {"edit", {{"changes", Changes}}}});
     }
-    if (F.Rule != "bad-suppression")
+    if (!F.IsAboutComment)
       AddOnce(Suppressions, suppression(F));
   }
   llvm::append_range(Fixes, Suppressions);

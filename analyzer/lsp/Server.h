@@ -1,7 +1,7 @@
 // The language server. It only waits and answers; each analysis is a process of its own.
 #pragma once
 
-#include "analyzer/driver/RunOptions.h"
+#include "analyzer/config/RunOptions.h"
 
 namespace cudalint::lsp {
 

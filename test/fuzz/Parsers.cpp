@@ -1,11 +1,11 @@
 // Gives each input to every parser that we wrote for text from outside.
 
-#include "analyzer/driver/Configuration.h"
-#include "analyzer/driver/Suppressions.h"
+#include "analyzer/config/Configuration.h"
 #include "analyzer/frontend/CompileDatabase.h"
 #include "analyzer/lsp/Channel.h"
 #include "analyzer/output/Measurements.h"
 #include "analyzer/output/Uri.h"
+#include "analyzer/triage/Suppressions.h"
 #include "analyzer/warp/Hints.h"
 #include "rules/Rules.h"
 

@@ -1,4 +1,4 @@
-#include "analyzer/driver/Evidence.h"
+#include "analyzer/lint/Evidence.h"
 
 #include "analyzer/rewrite/Probes.h"
 

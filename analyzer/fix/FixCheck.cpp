@@ -1,6 +1,6 @@
-#include "analyzer/driver/FixCheck.h"
+#include "analyzer/fix/FixCheck.h"
 
-#include "analyzer/driver/Standing.h"
+#include "analyzer/fix/Standing.h"
 #include "analyzer/frontend/Paths.h"
 
 #include <set>
@@ -22,7 +22,7 @@ struct Candidate {
 /// them all. A file then takes as many checks as its busiest kernel has candidates.
 class Checker {
 public:
-  Checker(Examination &Before, const std::string &File, const RunOptions &Options,
+  Checker(Examination &Before, const std::string &File, const LintOptions &Options,
           Workspace &Shared)
       : Findings(Before.Context->Findings), Old(Before), File(File), Options(Options),
         Shared(Shared) {
@@ -120,7 +120,7 @@ private:
   }
 
   std::shared_ptr<const Outcome> tryEdits(const std::vector<Edit> &Edits) {
-    RunOptions Trial = Options;
+    LintOptions Trial = Options;
     std::set<std::string> Edited;
     for (const Edit &Part : Edits) {
       if (!Edited.insert(Part.Where.File).second)
@@ -140,7 +140,7 @@ private:
   std::vector<Finding> &Findings;
   const Standing Old;
   const std::string &File;
-  const RunOptions &Options;
+  const LintOptions &Options;
   Workspace &Shared;
   std::map<std::vector<Edit>, Candidate> Candidates;
   unsigned Checks = 0;
@@ -148,7 +148,7 @@ private:
 
 } // namespace
 
-void checkFixes(Examination &Before, const std::string &File, const RunOptions &Options,
+void checkFixes(Examination &Before, const std::string &File, const LintOptions &Options,
                 Workspace &Shared) {
   if (llvm::any_of(Before.Context->Findings, [](const Finding &F) { return !F.Fixes.empty(); }))
     Checker(Before, File, Options, Shared).run();

@@ -8,7 +8,8 @@ namespace cudalint {
 class RuleContext;
 
 struct Rule : RuleInfo {
-  void (*Check)(RuleContext &) = nullptr; ///< Null for the one that the driver checks itself.
+  void (*Check)(RuleContext &) = nullptr; ///< Null for the one about suppression comments.
+  bool ShowsNotes = false;                ///< By the settings of the file at hand.
 };
 
 } // namespace cudalint

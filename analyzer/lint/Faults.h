@@ -1,7 +1,7 @@
 // What the rules about hazards share.
 #pragma once
 
-#include "analyzer/driver/Evidence.h"
+#include "analyzer/lint/Evidence.h"
 
 namespace cudalint {
 

@@ -1,4 +1,4 @@
-#include "analyzer/driver/Ptxas.h"
+#include "analyzer/lint/Ptxas.h"
 
 #include <clang/AST/Mangle.h>
 #include <llvm/ADT/StringExtras.h>

@@ -1,15 +1,15 @@
 // One file, parsed, studied and judged by the rules, while its AST is alive.
 #pragma once
 
-#include "analyzer/driver/RuleContext.h"
-#include "analyzer/driver/RunOptions.h"
+#include "analyzer/lint/LintOptions.h"
+#include "analyzer/lint/RuleContext.h"
 
 namespace cudalint {
 
 struct Examination {
   /// Fails only if there is no AST at all.
   static llvm::Expected<std::unique_ptr<Examination>>
-  run(const std::string &File, const RunOptions &Options, Workspace &Shared);
+  run(const std::string &File, const LintOptions &Options, Workspace &Shared);
 
   /// Why the file was only partly analyzed.
   std::vector<std::string> gaps() const;

@@ -1,9 +1,9 @@
 // What a rule reads, and where it reports.
 #pragma once
 
-#include "analyzer/driver/Ptxas.h"
-#include "analyzer/driver/RunOptions.h"
 #include "analyzer/finding/Report.h"
+#include "analyzer/lint/LintOptions.h"
+#include "analyzer/lint/Ptxas.h"
 #include "analyzer/rewrite/Rewrites.h"
 
 namespace cudalint {
@@ -11,7 +11,7 @@ namespace cudalint {
 class RuleContext {
 public:
   RuleContext(warp::Program &Code, const warp::Study &Studied, const KernelResources &Compiled,
-              const RunOptions &Options)
+              const LintOptions &Options)
       : Code(Code), Unit(Code.Unit), Studied(Studied), Compiled(Compiled),
         Rewriting{Code, Studied, Options.Parsing.Arch, Options.Parsing.Flags.OldestArch},
         Options(Options) {}
@@ -48,13 +48,13 @@ public:
 
   const RewriteContext Rewriting;
 
-  const RuleInfo *RunningRule = nullptr;
+  const Rule *RunningRule = nullptr;
   std::vector<Finding> Findings;
 
 private:
   void add(Finding F, clang::SourceRange Where, const clang::FunctionDecl *Kernel);
 
-  const RunOptions Options;
+  const LintOptions Options;
   llvm::DenseMap<const warp::Trial *, gpu::Work> WarnedWaste;
   /// For warnings whose cost is a factor on the whole kernel: the worst of each rule.
   std::map<std::pair<const clang::FunctionDecl *, std::string_view>, double> WarnedFactors;

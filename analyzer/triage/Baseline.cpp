@@ -1,4 +1,4 @@
-#include "analyzer/driver/Baseline.h"
+#include "analyzer/triage/Baseline.h"
 
 #include "analyzer/finding/SourceText.h"
 #include "analyzer/frontend/Paths.h"

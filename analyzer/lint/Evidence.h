@@ -1,7 +1,7 @@
 // How sure a fact is, and the words that rules share to show it.
 #pragma once
 
-#include "analyzer/driver/RuleContext.h"
+#include "analyzer/lint/RuleContext.h"
 
 namespace cudalint {
 

@@ -1,6 +1,6 @@
-#include "analyzer/driver/Suppressions.h"
+#include "analyzer/triage/Suppressions.h"
 
-#include "analyzer/driver/Preferences.h"
+#include "analyzer/config/Preferences.h"
 #include "analyzer/finding/SourceText.h"
 
 #include <clang/Lex/Lexer.h>

@@ -1,4 +1,4 @@
-#include "analyzer/driver/Settings.h"
+#include "analyzer/config/Settings.h"
 
 #include "analyzer/frontend/Paths.h"
 
@@ -108,6 +108,8 @@ RunOptions Settings::optionsFor(const std::string &File) {
   RunOptions Options = *Given;
   Options.Wanted = preferencesFor(File);
   llvm::erase_if(Options.Rules, [&](const Rule &R) { return !Options.Wanted.runs(R); });
+  for (Rule &Chosen : Options.Rules)
+    Chosen.ShowsNotes = Options.Wanted.showsNotesOf(Chosen);
   BuildFlags &Flags = Options.Parsing.Flags;
   const CompileDatabase *Database = databaseFor(path::parent_path(File));
   const BuildFlags *Built = Database ? Database->flagsFor(File) : nullptr;

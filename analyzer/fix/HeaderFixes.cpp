@@ -1,4 +1,4 @@
-#include "analyzer/driver/HeaderFixes.h"
+#include "analyzer/fix/HeaderFixes.h"
 
 #include "analyzer/frontend/Paths.h"
 

@@ -1,7 +1,7 @@
 // A .cuda-lint.yaml. docs/configuration.md has the format.
 #pragma once
 
-#include "analyzer/driver/Preferences.h"
+#include "analyzer/config/Preferences.h"
 #include "analyzer/frontend/PathPatterns.h"
 
 namespace cudalint {

@@ -1,7 +1,7 @@
 // Decides which findings are shown: by configuration, by comments and by the baseline.
 #pragma once
 
-#include "analyzer/driver/Settings.h"
+#include "analyzer/config/Settings.h"
 #include "analyzer/finding/Report.h"
 
 #include <set>

@@ -1,13 +1,11 @@
-#include "analyzer/driver/Triage.h"
+#include "analyzer/triage/Triage.h"
 
-#include "analyzer/driver/Baseline.h"
-#include "analyzer/driver/Suppressions.h"
 #include "analyzer/frontend/Paths.h"
+#include "analyzer/triage/Baseline.h"
+#include "analyzer/triage/Suppressions.h"
 
 namespace cudalint {
 namespace {
-
-constexpr const char *CommentRule = "bad-suppression";
 
 /// What holds for the findings that stand in one file.
 struct FileRules {
@@ -151,8 +149,11 @@ private:
   }
 
   void report(const Suppression &Comment, FileRules &File) {
+    const auto AboutComments = llvm::find_if(Options.Rules, [](const Rule &R) { return !R.Check; });
+    assert(AboutComments != Options.Rules.end() && "triage is given every rule");
     Finding F;
-    F.Rule = CommentRule;
+    F.Rule = AboutComments->Name;
+    F.IsAboutComment = true;
     F.Weight = Impact::Low;
     F.Where = Comment.Where;
     F.SourceLine = Comment.SourceLine;
@@ -163,8 +164,8 @@ private:
     F.Advice = Comment.Fault.empty() ? "remove it, or move it to the finding's line"
                                      : "correct the comment";
     if (llvm::none_of(File.Comments, [&](const Suppression &Other) {
-          return Other.Pattern == std::string("cuda-") + CommentRule &&
-                 Other.FirstLine <= F.Where.Line && F.Where.Line <= Other.LastLine;
+          return Other.Pattern == "cuda-" + F.Rule && Other.FirstLine <= F.Where.Line &&
+                 F.Where.Line <= Other.LastLine;
         }))
       Whole.Findings.push_back(std::move(F));
   }

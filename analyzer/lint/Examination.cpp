@@ -1,9 +1,9 @@
-#include "analyzer/driver/Examination.h"
+#include "analyzer/lint/Examination.h"
 
 namespace cudalint {
 
 llvm::Expected<std::unique_ptr<Examination>>
-Examination::run(const std::string &File, const RunOptions &Options, Workspace &Shared) {
+Examination::run(const std::string &File, const LintOptions &Options, Workspace &Shared) {
   auto Seen = std::make_unique<Examination>();
   if (llvm::Error Error =
           TranslationUnit::parse(File, Options.Parsing, Shared).moveInto(Seen->Unit))

@@ -1,6 +1,6 @@
-#include "analyzer/driver/Standing.h"
+#include "analyzer/fix/Standing.h"
 
-#include "analyzer/driver/Evidence.h"
+#include "analyzer/lint/Evidence.h"
 
 #include <clang/AST/Expr.h>
 
@@ -99,7 +99,7 @@ std::optional<std::string> Outcome::gainOf(const Finding &Old) const {
     for (const Cost &Price : llvm::make_second_range(Prices->second))
       Now = Left ? Now : std::ranges::max(Price, Now, {}, &Cost::ratio);
   }
-  if (Old.Rule == "block-size")
+  if (Was.Metric.ends_with("per-block"))
     return formatCount(Was.Actual - Was.Ideal) + " → 0 idle lanes per block";
   std::string Unit = Was.Metric;
   std::ranges::replace(Unit, '-', ' ');

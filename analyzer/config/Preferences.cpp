@@ -1,4 +1,4 @@
-#include "analyzer/driver/Preferences.h"
+#include "analyzer/config/Preferences.h"
 
 #include <llvm/ADT/STLExtras.h>
 

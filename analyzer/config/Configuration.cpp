@@ -1,4 +1,4 @@
-#include "analyzer/driver/Configuration.h"
+#include "analyzer/config/Configuration.h"
 
 #include "analyzer/finding/SourceText.h"
 #include "analyzer/frontend/Paths.h"

@@ -1,7 +1,7 @@
 // What a file costs before and after some edits, and what they gained or harmed.
 #pragma once
 
-#include "analyzer/driver/Examination.h"
+#include "analyzer/lint/Examination.h"
 
 #include <set>
 

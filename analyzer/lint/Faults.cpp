@@ -1,4 +1,4 @@
-#include "analyzer/driver/Faults.h"
+#include "analyzer/lint/Faults.h"
 
 #include <clang/AST/Expr.h>
 

@@ -1,8 +1,8 @@
 // Works out the options of each file: its build's flags, its configuration, then the command line.
 #pragma once
 
-#include "analyzer/driver/Configuration.h"
-#include "analyzer/driver/RunOptions.h"
+#include "analyzer/config/Configuration.h"
+#include "analyzer/config/RunOptions.h"
 #include "analyzer/frontend/CompileDatabase.h"
 
 #include <set>

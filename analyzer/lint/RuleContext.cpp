@@ -1,4 +1,4 @@
-#include "analyzer/driver/RuleContext.h"
+#include "analyzer/lint/RuleContext.h"
 
 #include <cmath>
 
@@ -14,9 +14,8 @@ double rounded(double Slowdown) { return std::round(Slowdown * 100) / 100; }
 
 bool RuleContext::wantsFix(const Finding &F) const {
   // Each fix costs a parse to check, which a note that nobody sees is not worth.
-  return Options.OffersFixes &&
-         (F.Level != Severity::Note ||
-          (RunningRule->Usual == Severity::Note && Options.Wanted.showsNotesOf(*RunningRule)));
+  return Options.OffersFixes && (F.Level != Severity::Note ||
+                                 (RunningRule->Usual == Severity::Note && RunningRule->ShowsNotes));
 }
 
 void RuleContext::relate(Finding &F, std::string Message, const clang::Stmt *Cause) const {

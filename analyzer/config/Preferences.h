@@ -1,8 +1,8 @@
 // What a configuration file and the command line can both say.
 #pragma once
 
-#include "analyzer/driver/Rule.h"
 #include "analyzer/frontend/BuildFlags.h"
+#include "analyzer/lint/Rule.h"
 
 #include <map>
 

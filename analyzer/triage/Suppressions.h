@@ -1,8 +1,8 @@
 // The comments with which a file switches findings off, in the forms that clang-tidy has.
 #pragma once
 
-#include "analyzer/driver/Rule.h"
 #include "analyzer/finding/Location.h"
+#include "analyzer/lint/Rule.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringRef.h>

@@ -1,0 +1,18 @@
+// What decides the findings of one file.
+#pragma once
+
+#include "analyzer/frontend/ParseOptions.h"
+#include "analyzer/lint/Rule.h"
+
+namespace cudalint {
+
+struct LintOptions {
+  ParseOptions Parsing;
+  std::vector<Rule> Rules; ///< All that there are, until Settings has chosen those of one file.
+  /// The nvcc that is asked for each kernel's real stack frame, or nothing.
+  std::string Nvcc;
+  bool OffersFixes = false;
+  bool ListsAccesses = false;
+};
+
+} // namespace cudalint
