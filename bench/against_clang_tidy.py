@@ -105,13 +105,15 @@ def time_typing(options: argparse.Namespace, lint: list[str], files: list[Path])
 
 def time_growth(lint: list[str], folder: Path) -> None:
     """Prints what ten times the input costs, on generated sources."""
-    def kernel(name: str, statements: int) -> str:
-        body = "".join(f"  a[{2 + n % 7} * threadIdx.x + {n}] += n;\n" for n in range(statements))
+    def kernel(name: str, lines: int, line: str = "a[{stride} * threadIdx.x + {n}] += n;") -> str:
+        body = "".join(f"  {line.format(stride=2 + n % 7, n=n)}\n" for n in range(lines))
         return (f"__global__ void {name}(float *a, int n) {{\n{body}}}\n"
                 f"void run_{name}(float *a, int n) {{ {name}<<<n, 256>>>(a, n); }}\n")
 
     inputs: dict[str, Callable[[int], list[str]]] = {
         "statements in a kernel": lambda scale: [kernel("k", 500 * scale)],
+        "variables and branches in a kernel": lambda scale: [kernel(
+            "k", 250 * scale, "float v{n} = a[threadIdx.x + {n}]; if (v{n} > n) a[threadIdx.x] = v{n};")],
         "kernels in a file": lambda scale: [
             "".join(kernel(f"k{n}", 3) for n in range(200 * scale))],
         "files": lambda scale: [kernel("k", 3)] * 30 * scale,
@@ -129,36 +131,45 @@ def time_growth(lint: list[str], folder: Path) -> None:
               f"{costs[1].peak_mib / costs[0].peak_mib:.1f} |")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("tree", type=Path, help="it is copied, and not changed")
     parser.add_argument("--glob", default="**/*.cu", help="the files to choose from")
     parser.add_argument("--files", type=int, default=200, help="so many, evenly spread")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--cuda-lint",
                         default=str(Path(__file__).parents[1] / "build/bin/cuda-lint"))
-    parser.add_argument("--clang-tidy", default="clang-tidy-22")
     parser.add_argument("--cuda-path", default="/usr/local/cuda")
-    options = parser.parse_args()
-    for program in (options.cuda_lint, options.clang_tidy):
-        if not shutil.which(program):
-            parser.error(f"cannot run {program}")
+
+
+def choose_files(parser: argparse.ArgumentParser, options: argparse.Namespace, scratch: Path) -> list[Path]:
+    """Copies the tree into the scratch folder, and gives files of the copy."""
     if not Path(options.cuda_path, "include/cuda_runtime.h").exists():
         parser.error(f"{options.cuda_path} is not a CUDA Toolkit")
     names = sorted(file.relative_to(options.tree) for file in options.tree.glob(options.glob))
     if not names:
         parser.error(f"nothing in {options.tree} matches {options.glob}")
     count = min(options.files, len(names))
+    tree = scratch / "tree"
+    shutil.copytree(options.tree, tree, symlinks=True, ignore=shutil.ignore_patterns(".git"))
+    (tree / ".git").mkdir()
+    return [tree / names[index * len(names) // count] for index in range(count)]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_arguments(parser)
+    parser.add_argument("--clang-tidy", default="clang-tidy-22")
+    options = parser.parse_args()
+    for program in (options.cuda_lint, options.clang_tidy):
+        if not shutil.which(program):
+            parser.error(f"cannot run {program}")
 
     with tempfile.TemporaryDirectory() as scratch:
-        tree = Path(scratch, "tree")
-        shutil.copytree(options.tree, tree, symlinks=True, ignore=shutil.ignore_patterns(".git"))
-        (tree / ".git").mkdir()
+        files = choose_files(parser, options, Path(scratch))
         os.environ["XDG_CACHE_HOME"] = str(Path(scratch, "cache"))
-        files = [tree / names[index * len(names) // count] for index in range(count)]
         lint = [options.cuda_lint, f"-j{options.jobs}", "--cuda-path", options.cuda_path]
 
-        print(f"| {count} files, {options.jobs} cores | cuda-lint, s | clang-tidy, s | "
+        print(f"| {len(files)} files, {options.jobs} cores | cuda-lint, s | clang-tidy, s | "
               "Times faster | Peak MiB |\n|---|---|---|---|---|")
         theirs = run_tidy(options, files)
         report("Empty cache", run([*lint, *map(str, files)]), theirs)

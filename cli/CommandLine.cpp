@@ -91,6 +91,8 @@ void addOptions(CLI::App &App, Command &Request, Unchecked &Raw) {
                "For a named header, lint the files that include it");
   App.add_flag("--fail-on-partial", Request.FailsOnPartial,
                "Exit with 2 if a file was only partly analyzed");
+  App.add_flag("--show-unchecked", Request.ShowsUnchecked,
+               "List the code that was not checked, with the reasons");
   App.add_flag("--no-cache", Raw.SkipsCache, "Neither read nor write the cache");
   AddOne("-j,--jobs", Run.Jobs, "N", "How many files to analyze at once; one per core by default")
       ->check(CLI::Range(1U, MaxJobs).description(""));
@@ -216,6 +218,8 @@ llvm::Error check(Unchecked Raw, const std::vector<Rule> &Rules, Command &Reques
   Run.IsToolkitChosen = !Raw.CudaPath.empty();
   Run.Parsing.UseCache = !Raw.SkipsCache;
   Run.FileTimeLimit = std::chrono::seconds(Raw.Seconds);
+  if (Run.ListsIr && Request.Output != Command::Format::Text)
+    return llvm::createStringError("--ir prints text, and takes no other --format");
   Run.ListsAccesses = Request.What == Action::Inspect || Request.What == Action::Serve;
   if (llvm::Error Error = findToolkit(Raw.CudaPath).moveInto(Run.Parsing.Cuda))
     return Error;
@@ -244,7 +248,7 @@ std::variant<Command, ExitCode> parseCommandLine(int Count, const char *const *A
              "nvcc for verify.");
   App.set_version_flag("--version", "cuda-lint " CUDA_LINT_VERSION);
   App.require_subcommand(0, 1);
-  App.add_option("PATH", Request.Paths, "Files, or folders to search for .cu and .cuh files")
+  App.add_option("PATH", Request.Paths, "Files, or folders to search for CUDA sources")
       ->type_name("");
   addOptions(App, Request, Raw);
   const auto AddAction = [&](const char *Name, Command::Action What, const char *Help) {
@@ -258,9 +262,10 @@ std::variant<Command, ExitCode> parseCommandLine(int Count, const char *const *A
       ->required();
   AddAction("lsp", Command::Action::Serve, "Run the language server on standard input and output");
   std::vector<std::string> Operands;
-  AddAction("inspect", Command::Action::Inspect, "List every access of every kernel with its cost")
-      ->add_option("FILE", Operands)
-      ->required();
+  CLI::App *Inspect = AddAction("inspect", Command::Action::Inspect,
+                                "List every access of every kernel with its cost");
+  Inspect->add_option("FILE", Operands)->required();
+  Inspect->add_flag("--ir", Request.Run.ListsIr, "Print the intermediate representation instead");
 
   CLI::App *Verify =
       AddAction("verify", Command::Action::Verify,

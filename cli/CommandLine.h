@@ -29,7 +29,7 @@ struct Command {
   std::string InputName; ///< What the path `-` stands for.
   std::string NewBaseline, MeasuredFile;
   RunOptions Run; ///< For Explain, its Rules hold the one rule.
-  bool FailsOnPartial = false;
+  bool FailsOnPartial = false, ShowsUnchecked = false;
   bool Fixes = false, PrintsDiff = false, AllowsUnsafe = false;
   VerifyOptions Verify;
 };

@@ -84,7 +84,10 @@ void write(const Command &Request, const Report &Whole, const Measurements &Meas
   };
   switch (Request.Output) {
   case Command::Format::Text:
-    return (Request.What == Command::Action::Inspect ? writeInspection : writeText)(Whole, Out);
+    if (Request.Run.ListsIr)
+      return writeIr(Whole, Out);
+    return (Request.What == Command::Action::Inspect ? writeInspection : writeText)(
+        Whole, Request.ShowsUnchecked, Out);
   case Command::Format::Json:
     return writeJson(Whole, Out);
   case Command::Format::Sarif:
@@ -126,8 +129,11 @@ ExitCode lint(Command Request, llvm::raw_ostream &Out) {
   if (!Request.PrintsDiff)
     write(Request, *Whole, *Measured, Out);
 
+  const auto IsPartlyLinted = [](const FileReport &File) {
+    return File.State == Status::Partial && !File.IsPassedOver;
+  };
   if (Whole->countFiles(Status::Failed) > 0 ||
-      (Request.FailsOnPartial && Whole->countFiles(Status::Partial) > 0))
+      (Request.FailsOnPartial && llvm::any_of(Whole->Files, IsPartlyLinted)))
     return ExitCode::Failure;
   return Request.What == Command::Action::Lint &&
                  Whole->count(Severity::Warning) + Whole->count(Severity::Error) > 0

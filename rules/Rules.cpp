@@ -8,8 +8,9 @@ namespace cudalint {
 namespace {
 
 /// A page opens with its title, an empty line and a summary of one line.
-Rule makeRule(std::string_view Name, void (*Check)(RuleContext &), RuleInfo Traits = {}) {
-  Rule Made{Traits, Check};
+Rule makeRule(std::string_view Name, void (*Check)(RuleContext &), observe::Topics Reads,
+              RuleInfo Traits = {}) {
+  Rule Made{Traits, Check, Reads};
   Made.Name = Name;
   for (const auto &Page : RulePages)
     if (Page.Name == std::string(Name) + ".md")
@@ -22,35 +23,37 @@ Rule makeRule(std::string_view Name, void (*Check)(RuleContext &), RuleInfo Trai
 } // namespace
 
 std::vector<Rule> allRules() {
+  using namespace observe::topic;
+  constexpr observe::Topics Syntax = 0;
   const RuleInfo Note{.Usual = Severity::Note};
   const RuleInfo Fault{.FixedImpact = Impact::High};
   const RuleInfo Error{.Usual = Severity::Error, .FixedImpact = Impact::High};
   return {
-      makeRule("array-bounds", checkArrayBounds, Error),
-      makeRule("bad-suppression", nullptr),
-      makeRule("bank-conflict", checkBankConflict),
-      makeRule("block-size", checkBlockSize),
-      makeRule("divergent-barrier", checkDivergentBarrier, Fault),
-      makeRule("divergent-branch", checkDivergentBranch),
-      makeRule("divergent-constant-access", checkDivergentConstantAccess),
-      makeRule("double-promotion", checkDoublePromotion, Note),
-      makeRule("index-overflow", checkIndexOverflow,
+      makeRule("array-bounds", checkArrayBounds, Addresses, Error),
+      makeRule("bad-suppression", nullptr, Syntax),
+      makeRule("bank-conflict", checkBankConflict, Traffic),
+      makeRule("block-size", checkBlockSize, Launches),
+      makeRule("divergent-barrier", checkDivergentBarrier, Barriers, Fault),
+      makeRule("divergent-branch", checkDivergentBranch, Divergence | Traffic),
+      makeRule("divergent-constant-access", checkDivergentConstantAccess, Constants | Traffic),
+      makeRule("double-promotion", checkDoublePromotion, Doubles | Traffic, Note),
+      makeRule("index-overflow", checkIndexOverflow, Overflow,
                {.Usual = Severity::Note, .FixedImpact = Impact::High}),
-      makeRule("launch-limits", checkLaunchLimits, Error),
-      makeRule("local-array-spill", checkLocalArraySpill),
-      makeRule("low-occupancy", checkLowOccupancy, Note),
-      makeRule("misaligned-access", checkMisalignedAccess, Error),
-      makeRule("missing-barrier", checkMissingBarrier, Fault),
-      makeRule("missing-restrict", checkMissingRestrict, {.IsOptIn = true}),
-      makeRule("pageable-async-copy", checkPageableAsyncCopy, Note),
-      makeRule("register-spill", checkRegisterSpill, {.NeedsPtxas = true}),
-      makeRule("removed-api", checkRemovedApi, Fault),
-      makeRule("unchecked-error", checkUncheckedError,
+      makeRule("launch-limits", checkLaunchLimits, Launches | Addresses | Traffic, Error),
+      makeRule("local-array-spill", checkLocalArraySpill, LocalArrays | Traffic),
+      makeRule("low-occupancy", checkLowOccupancy, Launches | Traffic, Note),
+      makeRule("misaligned-access", checkMisalignedAccess, Addresses, Error),
+      makeRule("missing-barrier", checkMissingBarrier, Races, Fault),
+      makeRule("missing-restrict", checkMissingRestrict, Reloads | Traffic, {.IsOptIn = true}),
+      makeRule("pageable-async-copy", checkPageableAsyncCopy, Host, Note),
+      makeRule("register-spill", checkRegisterSpill, Divergence | Traffic, {.NeedsPtxas = true}),
+      makeRule("removed-api", checkRemovedApi, Syntax, Fault),
+      makeRule("unchecked-error", checkUncheckedError, Syntax,
                {.FixedImpact = Impact::Medium, .IsOptIn = true}),
-      makeRule("uncoalesced-access", checkUncoalescedAccess),
-      makeRule("unsynchronized-timing", checkUnsynchronizedTiming, Fault),
-      makeRule("warp-mask", checkWarpMask, Fault),
-      makeRule("wrong-memory-space", checkWrongMemorySpace, Fault),
+      makeRule("uncoalesced-access", checkUncoalescedAccess, Traffic),
+      makeRule("unsynchronized-timing", checkUnsynchronizedTiming, Host, Fault),
+      makeRule("warp-mask", checkWarpMask, Masks, Fault),
+      makeRule("wrong-memory-space", checkWrongMemorySpace, Host | Addresses, Fault),
   };
 }
 

@@ -8,14 +8,14 @@
 
 namespace cudalint {
 
-using warp::Hazard;
+using observe::Hazard;
 
 void checkArrayBounds(RuleContext &Context) {
   reportHazards(
-      Context, {Hazard::OutOfBounds}, [&](Finding &F, const Hazard &Seen, const warp::Trial &) {
+      Context, {Hazard::OutOfBounds}, [&](Finding &F, const Hazard &Seen, const observe::Trial &) {
         const auto Element = static_cast<std::int64_t>(
             std::max<std::uint64_t>(Context.Code.sizeOf(Context.Code.Context.getBaseElementType(
-                                        Seen.Declaration->getType())),
+                                        Context.Map[Seen.Variable]->getType())),
                                     1));
         // The first element that is outside, of an access that may cover several.
         const std::int64_t Index = Seen.Offset < 0
@@ -28,9 +28,9 @@ void checkArrayBounds(RuleContext &Context) {
         F.Evidence = "outside its " + counted(Seen.Number, "byte") + ": " + describeThreads(Seen) +
                      ", the first at byte " + std::to_string(Seen.Offset);
         F.Advice = "guard the access, correct the index, or make the array larger";
-        if (Context.Code.isInProject(Seen.Declaration))
+        if (Context.Code.isInProject(Context.Map[Seen.Variable]))
           F.Related.push_back({"'" + Seen.Array + "' is declared here",
-                               Context.Unit.locate(Seen.Declaration->getLocation())});
+                               Context.Unit.locate(Context.Map[Seen.Variable]->getLocation())});
       });
 }
 

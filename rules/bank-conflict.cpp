@@ -45,13 +45,13 @@ std::optional<std::string> advisePadding(const RuleContext &Context,
          std::to_string(Context.Code.sizeOf(Array->getType()) / Row * *Pad) + " more bytes";
 }
 
-std::string advise(const RuleContext &Context, const warp::AccessFact &Fact, bool IsData) {
+std::string advise(const RuleContext &Context, const observe::AccessFact &Fact, bool IsData) {
   if (Fact.Op == gpu::Operation::Atomic)
     return "combine the lanes' updates in registers first, or give them copies in different banks";
   if (IsData)
     return "if the indices do collide, keep several copies of the table, or lay it out by lane";
   if (const auto Padding =
-          Fact.Declaration ? advisePadding(Context, Fact.Declaration) : std::nullopt)
+          Fact.Variable ? advisePadding(Context, Context.Map[Fact.Variable]) : std::nullopt)
     return *Padding;
   return "let neighbouring lanes take neighbouring words, make the stride odd, or XOR the column "
          "with the row";
@@ -60,10 +60,10 @@ std::string advise(const RuleContext &Context, const warp::AccessFact &Fact, boo
 } // namespace
 
 void checkBankConflict(RuleContext &Context) {
-  Context.forEachLaunch([&](const warp::LaunchStudy &Launched) {
-    const warp::Trial &Run = Launched.main();
-    for (const warp::AccessFact &Fact : Run.Accesses) {
-      if (Fact.Where != warp::Space::Shared || !Fact.IsWasteful)
+  Context.forEachLaunch([&](const study::LaunchStudy &Launched) {
+    const observe::Trial &Run = Launched.main();
+    for (const observe::AccessFact &Fact : Run.Accesses) {
+      if (Fact.Where != exec::Space::Shared || !Fact.IsWasteful)
         continue;
       // A wide access by a few lanes of each quarter takes several passes, and no layout helps
       // that.
@@ -71,9 +71,9 @@ void checkBankConflict(RuleContext &Context) {
       if (gpu::laneCount(Lanes) < 2)
         continue;
       Finding F = accessFinding(Context, Launched, Fact);
-      const bool IsData = F.Level == Severity::Note && Fact.From.has(warp::Origin::Scattered);
+      const bool IsData = F.Level == Severity::Note && Fact.From.has(exec::Provenance::Scattered);
 
-      const warp::Address First(Fact.Example.Addresses[gpu::firstLane(Lanes)]);
+      const exec::Address First(Fact.Example.Addresses[gpu::firstLane(Lanes)]);
       F.Message = (F.Level == Severity::Note ? "possible " : "") +
                   formatCount(Fact.Actual / Fact.Ideal) + "-way bank conflict " +
                   describeAccess(Fact) + ": " + counted(Fact.Actual, "wavefront") +
@@ -81,16 +81,17 @@ void checkBankConflict(RuleContext &Context) {
       F.Evidence = IsData ? "each lane's address depends on data"
                           : describeLanes(Fact.Example, Lanes, First.base().bits()) +
                                 ", all in bank " + std::to_string(gpu::bankOf(First.bits()));
-      F.Evidence += " (" + describeLaunch(Context.Unit, Run.Start) + ")";
+      F.Evidence += " (" + describeLaunch(Context, Run.Start) + ")";
       F.Advice = advise(Context, Fact, IsData);
-      if (Fact.Declaration) {
-        Context.offer(F, padRows, Fact.Declaration);
-        Context.offer(F, swizzle, Fact.Declaration);
+      const clang::ValueDecl *Array = Context.Map[Fact.Variable];
+      if (Array) {
+        Context.offer(F, padRows, Array);
+        Context.offer(F, swizzle, Array);
       }
-      if (Fact.Declaration && Context.Code.isInProject(Fact.Declaration))
-        F.Related.push_back({"'" + Fact.Array + "' is declared here",
-                             Context.Unit.locate(Fact.Declaration->getLocation())});
-      Context.report(std::move(F), Fact.Site->getSourceRange(), Run, Fact.Waste);
+      if (Array && Context.Code.isInProject(Array))
+        F.Related.push_back(
+            {"'" + Fact.Array + "' is declared here", Context.Unit.locate(Array->getLocation())});
+      Context.report(std::move(F), Context.Map.rangeOf(Fact.Site), Run, Fact.Waste);
     }
   });
 }

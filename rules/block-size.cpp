@@ -9,10 +9,11 @@
 namespace cudalint {
 namespace {
 
-bool hasWholeWarpsElsewhere(const warp::Study &Studied, const clang::FunctionDecl *Kernel) {
-  return Kernel && llvm::any_of(Studied.Launches, [&](const warp::LaunchFact &Other) {
+bool hasWholeWarpsElsewhere(const RuleContext &Context, ir::FunctionId Kernel) {
+  return Kernel && llvm::any_of(Context.Studied.Launches, [&](const study::LaunchFact &Other) {
            return Other.Start.Kernel &&
-                  Other.Start.Kernel->getLocation() == Kernel->getLocation() &&
+                  Context.Map[Other.Start.Kernel]->getLocation() ==
+                      Context.Map[Kernel]->getLocation() &&
                   Other.Start.Block.Size.volume() % gpu::WarpSize == 0;
          });
 }
@@ -29,7 +30,7 @@ std::string advise(unsigned Threads, unsigned Lanes) {
 } // namespace
 
 void checkBlockSize(RuleContext &Context) {
-  for (const warp::LaunchFact &Fact : Context.Studied.Launches) {
+  for (const study::LaunchFact &Fact : Context.Studied.Launches) {
     const gpu::Dim3 Block = Fact.Start.Block.Size;
     const auto Threads = static_cast<unsigned>(Block.volume());
     if (!Fact.IsBlockSteady || !gpu::isLaunchable(Block) || Threads == 1 ||
@@ -48,23 +49,24 @@ void checkBlockSize(RuleContext &Context) {
     F.Advice = advise(Threads, Lanes);
     F.Drawing = pictureOf(gpu::firstLanes(Threads % gpu::WarpSize));
     // The probe around the launch sees its block.
-    const Probe Timer = probeLaunch(Context.Unit, Fact.Start);
+    const Probe Timer = probeLaunch(Context.Unit, Context.Map, Fact.Start);
     F.Check = Timer.Wraps.empty() ? Timer : Probe{"block"};
     F.Price = Cost{"lanes-per-block", static_cast<double>(Lanes), static_cast<double>(Threads)};
     // The idle lanes of a lone block keep no other work waiting.
-    const bool IsAlone = Fact.Start.Grid.origin().isKnown() && Fact.Start.Grid.Size.volume() == 1;
+    const bool IsAlone =
+        Fact.Start.Grid.provenance().isKnown() && Fact.Start.Grid.Size.volume() == 1;
     F.Slowdown = IsAlone ? 1 : F.Price->ratio();
     const bool IsAlternative =
-        Fact.Start.IsConditional && hasWholeWarpsElsewhere(Context.Studied, Fact.Start.Kernel);
+        Fact.Start.IsConditional && hasWholeWarpsElsewhere(Context, Fact.Start.Kernel);
     // A size that follows the input and has whole warps too is small only when the input is.
-    if (IsAlternative && !Fact.Start.Block.origin().unknowns().empty())
+    if (IsAlternative && !Fact.Start.Block.provenance().unknowns().empty())
       continue;
-    if (IsAlternative || !Fact.Start.Block.origin().isKnown()) {
+    if (IsAlternative || !Fact.Start.Block.provenance().isKnown()) {
       F.Level = Severity::Note;
       F.Assumptions.emplace_back("the run takes the path that gives this size");
     }
     Context.offer(F, roundBlock, Fact.Start);
-    Context.report(std::move(F), Fact.Start.Site->getSourceRange(), Fact.Start.Kernel);
+    Context.report(std::move(F), Context.Map.rangeOf(Fact.Start.Site), Fact.Start.Kernel);
   }
 }
 

@@ -7,10 +7,10 @@
 
 namespace cudalint {
 
-using warp::Hazard;
+using observe::Hazard;
 
 void checkDivergentBarrier(RuleContext &Context) {
-  const auto Describe = [&](Finding &F, const Hazard &Seen, const warp::Trial &) {
+  const auto Describe = [&](Finding &F, const Hazard &Seen, const observe::Trial &) {
     const std::string Others =
         Seen.Lanes != 0 ? describeThreads(Seen) : "warp " + std::to_string(Seen.OtherParty);
     F.Advice = "move the barrier out of the condition, and guard only the work around it";
@@ -18,10 +18,10 @@ void checkDivergentBarrier(RuleContext &Context) {
       F.Level = Severity::Note;
       F.Message = "the warps of a block wait at different barriers";
       F.Evidence = "warp " + std::to_string(Seen.Warp) + " waits here, and " + Others + " at " +
-                   Context.Unit.describe(Seen.Other->getBeginLoc());
+                   Context.describe(Seen.Other);
       F.Advice = "let all warps pass one barrier, or use a named barrier or cuda::barrier";
       Context.relate(F, "the other barrier", Seen.Other);
-    } else if (Seen.Sureness == Hazard::Possible) {
+    } else if (Seen.Sureness == Certainty::Possible) {
       F.Message = Seen.What == Hazard::BarrierAfterExit
                       ? "some threads of the block may have returned before this barrier"
                       : "possibly only some threads of the block reach this barrier";

@@ -12,15 +12,14 @@
 namespace cudalint {
 namespace {
 
-using warp::BranchFact;
-using warp::BranchKind;
+using observe::BranchFact;
+using observe::BranchKind;
 
 /// The share of a branch's executions that must split for it to count as splitting most warps.
 constexpr double MostWarps = 0.4;
 // In instructions. The compiler predicates what is shorter, and nothing branches.
 constexpr double LongArm = 12;
 constexpr double RealBody = 20;
-constexpr double LongDataArm = 6;
 /// A tree that thins its lanes out turn by turn pays for even a short body many times over.
 constexpr double TreeBody = 4;
 constexpr int TreeLevels = 3;
@@ -31,8 +30,8 @@ bool wastesWork(const BranchFact &Fact) {
   const double Cost = Fact.Cost / Fact.Splits;
   if (Fact.Kind == BranchKind::Loop)
     return Fact.IdleCost / Fact.Splits >= LongArm;
-  if (Fact.From.has(warp::Origin::Scattered))
-    return Cost >= LongDataArm;
+  if (Fact.From.has(exec::Provenance::Scattered))
+    return Cost >= LongArm;
   // A guard, a leader and a prefix have one arm, and its lanes are neighbours.
   return Fact.LesserCost / Fact.Splits >= LongArm ||
          (Fact.Interleaved >= Fact.Splits / 2 &&
@@ -46,15 +45,16 @@ bool comparesReals(const clang::Stmt *Code) {
          (Code && llvm::any_of(Code->children(), comparesReals));
 }
 
-Severity certaintyOf(const warp::LaunchStudy &Launched, const BranchFact &Fact) {
-  const auto *If = dyn_cast<clang::IfStmt>(Fact.Site);
-  const bool Holds = !Fact.From.has(warp::Origin::Scattered) &&
+Certainty certaintyOf(const clang::Stmt *Site, const study::LaunchStudy &Launched,
+                      const BranchFact &Fact) {
+  const auto *If = dyn_cast<clang::IfStmt>(Site);
+  const bool Holds = !Fact.From.has(exec::Provenance::Scattered) &&
                      !(If && comparesReals(If->getCond())) &&
-                     llvm::all_of(Launched.Trials, [&](const warp::Trial &Run) {
+                     llvm::all_of(Launched.Trials, [&](const observe::Trial &Run) {
                        const BranchFact *Twin = Run.find(Fact);
                        return !Twin || wastesWork(*Twin);
                      });
-  return Holds ? Severity::Warning : Severity::Note;
+  return Certainty::Likely & certainIf(Holds);
 }
 
 /// From the keyword to the closing parenthesis, or the condition of a `do`.
@@ -73,7 +73,7 @@ clang::SourceRange headOf(const clang::Stmt *Site) {
 }
 
 std::string describeSplit(const BranchFact &Fact) {
-  if (Fact.From.has(warp::Origin::Scattered))
+  if (Fact.From.has(exec::Provenance::Scattered))
     return Fact.Kind == BranchKind::Loop ? "each lane's trip count depends on data"
                                          : "each lane's way depends on data";
   if (Fact.Kind != BranchKind::Loop)
@@ -88,7 +88,7 @@ std::string describeSplit(const BranchFact &Fact) {
 const char *advise(const BranchFact &Fact) {
   if (Fact.Kind == BranchKind::Loop)
     return "give the lanes of a warp items of similar length, or let a whole warp share each item";
-  if (Fact.From.has(warp::Origin::Scattered))
+  if (Fact.From.has(exec::Provenance::Scattered))
     return "sort or partition the items so that the lanes of a warp take the same way";
   return Fact.LesserCost / Fact.Splits >= LongArm
              ? "decide by warp (threadIdx.x / 32) rather than by lane"
@@ -98,30 +98,31 @@ const char *advise(const BranchFact &Fact) {
 } // namespace
 
 void checkDivergentBranch(RuleContext &Context) {
-  Context.forEachLaunch([&](const warp::LaunchStudy &Launched) {
-    const warp::Trial &Run = Launched.main();
+  Context.forEachLaunch([&](const study::LaunchStudy &Launched) {
+    const observe::Trial &Run = Launched.main();
     for (const BranchFact &Fact : llvm::make_second_range(Run.Branches)) {
       if (!wastesWork(Fact))
         continue;
       Finding F;
-      F.Level = certaintyOf(Launched, Fact);
+      const clang::Stmt *Site = Context.Map.Sites[Fact.Site];
+      F.Level = severityOf(certaintyOf(Site, Launched, Fact));
       const double Cost = std::round(Fact.Cost / Fact.Splits);
       const double Idle = Fact.IdleCost / Fact.Cost;
       F.Message = std::string(F.Level == Severity::Note ? "possibly " : "") + "divergent " +
                   std::array{"branch", "switch", "loop"}[static_cast<unsigned>(Fact.Kind)] + ": " +
                   formatCount(std::round(100 * Idle)) + "% of the lanes idle through about " +
                   counted(Cost, "instruction");
-      F.Evidence = describeSplit(Fact) + " (" + describeLaunch(Context.Unit, Run.Start) + ")";
+      F.Evidence = describeSplit(Fact) + " (" + describeLaunch(Context, Run.Start) + ")";
       F.Advice = advise(Fact);
       F.Drawing = pictureOf(Fact);
-      F.Check = probeBranch(Context.Unit, Fact);
+      F.Check = probeBranch(Context.Unit, Context.Map, Fact);
       F.Assumptions = assumptionsOf(Context, Run, Fact.From);
       F.Price = cudalint::Cost{"instructions-per-split", Cost,
                                std::max(1.0, std::round(Cost * (1 - Idle)))};
-      Context.offer(F, addressSequentially, Run.Start, Fact.Site);
+      Context.offer(F, addressSequentially, Run.Start, Site);
       // Where a prefix would do, the arithmetic that picks the scattered lanes is waste as well.
-      const bool PicksByIndex = Fact.Interleaved > 0 && !Fact.From.has(warp::Origin::Scattered);
-      Context.report(std::move(F), headOf(Fact.Site), Run,
+      const bool PicksByIndex = Fact.Interleaved > 0 && !Fact.From.has(exec::Provenance::Scattered);
+      Context.report(std::move(F), headOf(Site), Run,
                      {Fact.IdleCost + (PicksByIndex ? Fact.TestCost - Fact.Executions : 0)});
     }
   });

@@ -14,12 +14,12 @@ constexpr double NoteAddresses = 4;
 constexpr double WarningAddresses = 8;
 
 /// The sum over the sampled warps is not exact.
-double meanAddresses(const warp::ConstantFact &Fact) {
+double meanAddresses(const observe::ConstantFact &Fact) {
   return std::round(Fact.Addresses / Fact.Requests * 100) / 100;
 }
 
-bool holdsInAllTrials(const warp::LaunchStudy &Launched, const clang::Expr *Site) {
-  return llvm::all_of(Launched.Trials, [&](const warp::Trial &Other) {
+bool holdsInAllTrials(const study::LaunchStudy &Launched, ir::SiteId Site) {
+  return llvm::all_of(Launched.Trials, [&](const observe::Trial &Other) {
     const auto *Twin = Other.ConstantReads.find(Site);
     return Twin != Other.ConstantReads.end() && meanAddresses(Twin->second) >= WarningAddresses;
   });
@@ -28,32 +28,32 @@ bool holdsInAllTrials(const warp::LaunchStudy &Launched, const clang::Expr *Site
 } // namespace
 
 void checkDivergentConstantAccess(RuleContext &Context) {
-  Context.forEachLaunch([&](const warp::LaunchStudy &Launched) {
-    const warp::Trial &Run = Launched.main();
+  Context.forEachLaunch([&](const study::LaunchStudy &Launched) {
+    const observe::Trial &Run = Launched.main();
     for (const auto &[Site, Fact] : Run.ConstantReads) {
       const double Addresses = meanAddresses(Fact);
       if (Addresses < NoteAddresses)
         continue;
-      const bool IsData = Fact.From.has(warp::Origin::Scattered);
+      const bool IsData = Fact.From.has(exec::Provenance::Scattered);
       Finding F;
       if (!Fact.From.isKnown() || !holdsInAllTrials(Launched, Site))
         F.Level = Severity::Note;
-      F.Subject = Fact.Declaration->getNameAsString();
+      F.Subject = Context.Map[Fact.Variable]->getNameAsString();
       F.Message = std::string(Fact.From.isKnown() ? "" : "possibly ") + "divergent read of '" +
                   F.Subject + "' in constant memory: " + formatCount(Addresses) +
                   " addresses per request, served one after another";
-      const warp::Address First(Fact.Example.Addresses[gpu::firstLane(Fact.Example.Active)]);
+      const exec::Address First(Fact.Example.Addresses[gpu::firstLane(Fact.Example.Active)]);
       F.Evidence =
           (IsData ? "each lane's address depends on data"
                   : describeLanes(Fact.Example, Fact.Example.Active, First.base().bits())) +
-          " (" + describeLaunch(Context.Unit, Run.Start) + ")";
+          " (" + describeLaunch(Context, Run.Start) + ")";
       F.Advice = "copy the table to shared memory, or declare it '__device__ const'";
       F.Assumptions = assumptionsOf(Context, Run, Fact.From);
       F.Price = Cost{"addresses-per-request", Addresses, 1};
       F.Slowdown = gpu::slowdownBy(Run.Total, (Fact.Addresses - Fact.Requests) *
                                                   gpu::CyclesPerConstantAddress);
       Context.relate(F, "launched here", Run.Start.Site);
-      Context.report(std::move(F), Site->getSourceRange(), Run.Start.Kernel);
+      Context.report(std::move(F), Context.Map.rangeOf(Site), Run.Start.Kernel);
     }
   });
 }

@@ -22,18 +22,19 @@ struct Site {
   double Runs = 0, Operations = 0;
 };
 
-void checkFunction(RuleContext &Context, const warp::Trial &Run, const FunctionDecl *Function) {
+void checkFunction(RuleContext &Context, const observe::Trial &Run, const FunctionDecl *Function) {
   // A function of the math library is a few dozen operations.
   constexpr double CallOperations = 20;
   const ParentMap Parents(Function->getBody());
   llvm::MapVector<const Expr *, Site> Sites;
   for (const auto &[Operation, Runs] : Run.DoubleOperations)
-    if (const auto Found = Runs.Function == Function
-                               ? promotionAround(Parents, Operation, Context.Code)
+    if (const auto Found = Context.Map[Runs.Function] == Function
+                               ? promotionAround(Parents, Context.Map[Operation], Context.Code)
                                : std::nullopt) {
       Site &Entry = Sites[Found->Whole];
       Entry = {*Found, std::max(Entry.Runs, Runs.Count),
-               Entry.Operations + Runs.Count * (isa<CallExpr>(Operation) ? CallOperations : 1)};
+               Entry.Operations +
+                   Runs.Count * (isa<CallExpr>(Context.Map[Operation]) ? CallOperations : 1)};
     }
   std::vector<Promotion> All;
   for (const Site &Entry : llvm::make_second_range(Sites))
@@ -65,10 +66,10 @@ void checkFunction(RuleContext &Context, const warp::Trial &Run, const FunctionD
 } // namespace
 
 void checkDoublePromotion(RuleContext &Context) {
-  Context.forEachLaunch([&](const warp::LaunchStudy &Launched) {
+  Context.forEachLaunch([&](const study::LaunchStudy &Launched) {
     llvm::SetVector<const FunctionDecl *> Functions;
-    for (const warp::Tally &Runs : llvm::make_second_range(Launched.main().DoubleOperations))
-      Functions.insert(Runs.Function);
+    for (const observe::Tally &Runs : llvm::make_second_range(Launched.main().DoubleOperations))
+      Functions.insert(Context.Map[Runs.Function]);
     for (const FunctionDecl *Function : Functions)
       checkFunction(Context, Launched.main(), Function);
   });

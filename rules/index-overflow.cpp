@@ -10,8 +10,8 @@ namespace cudalint {
 namespace {
 
 using namespace clang;
-using warp::Hazard;
-using warp::Origin;
+using exec::Provenance;
+using observe::Hazard;
 
 constexpr double Unbounded = std::numeric_limits<double>::infinity();
 
@@ -39,7 +39,7 @@ double Bounds::compute(const Expr *E) {
   if (const auto Constant = Reader.constantOf(E))
     return std::abs(static_cast<double>(*Constant));
   if (const auto Read = Reader.registerOf(E))
-    return Read->Which == warp::Register::BlockIdx || Read->Which == warp::Register::GridDim
+    return Read->which() == ir::Register::BlockIdx || Read->which() == ir::Register::GridDim
                ? gpu::MaxGrid[Read->Axis]
                : gpu::MaxBlock[Read->Axis];
   const auto *Binary = dyn_cast<BinaryOperator>(E);
@@ -80,21 +80,21 @@ constexpr const char *Advice =
 
 void checkIndexOverflow(RuleContext &Context) {
   reportHazards(
-      Context, {Hazard::Overflow}, [&](Finding &F, const Hazard &Seen, const warp::Trial &Run) {
+      Context, {Hazard::Overflow}, [&](Finding &F, const Hazard &Seen, const observe::Trial &Run) {
         F.Message = "a product of indices overflows its 32 bits before it is widened";
         F.Evidence = "it has wrapped around in block (" + std::to_string(Seen.Block.X) + ", " +
                      std::to_string(Seen.Block.Y) + ", " + std::to_string(Seen.Block.Z) +
                      ") of a grid of " + Run.Start.Grid.Size.str();
         F.Advice = Advice;
       });
-  Context.forEachLaunch([&](const warp::LaunchStudy &Launched) {
-    const warp::Trial &Run = Launched.main();
+  Context.forEachLaunch([&](const study::LaunchStudy &Launched) {
+    const observe::Trial &Run = Launched.main();
     for (const auto &[Site, From] : Run.Widenings) {
       // What is known was run in the last block too.
-      if (From.isKnown() && (!From.has(Origin::Block) || Run.Start.Grid.origin().isKnown()))
+      if (From.isKnown() && (!From.has(Provenance::Block) || Run.Start.Grid.provenance().isKnown()))
         continue;
       Bounds Most(Context.Rewriting.prover().Tree);
-      const BinaryOperator *Product = riskyProduct(Most, Site);
+      const BinaryOperator *Product = riskyProduct(Most, Context.Map[Site]);
       if (!Product)
         continue;
       const std::string Text = Context.Unit.spelling(Product->getSourceRange());
@@ -105,7 +105,7 @@ void checkIndexOverflow(RuleContext &Context) {
                    Product->getType().getAsString() + "', and nothing bounds its factors";
       F.Assumptions.emplace_back("the input has billions of elements");
       F.Advice = Advice;
-      Context.report(std::move(F), Site->getSourceRange(), Run.Start.Kernel);
+      Context.report(std::move(F), Context.Map.rangeOf(Site), Run.Start.Kernel);
     }
   });
 }

@@ -11,10 +11,10 @@ namespace cudalint {
 namespace {
 
 using namespace clang;
-using warp::Hazard;
+using observe::Hazard;
 
-void report(RuleContext &Context, SourceRange Where, const FunctionDecl *Kernel,
-            std::string Message, std::string Evidence, std::string Advice) {
+void report(RuleContext &Context, SourceRange Where, ir::FunctionId Kernel, std::string Message,
+            std::string Evidence, std::string Advice) {
   Context.report({.Level = Severity::Error,
                   .Message = std::move(Message),
                   .Evidence = std::move(Evidence),
@@ -30,9 +30,9 @@ std::optional<std::uint64_t> launchBound(const FunctionDecl *Kernel) {
   return Most && Most->isStrictlyPositive() ? std::optional(Most->getLimitedValue()) : std::nullopt;
 }
 
-void checkShape(RuleContext &Context, const warp::Launch &Start) {
+void checkShape(RuleContext &Context, const exec::Launch &Start) {
   const auto Fail = [&](const std::string &Message, const char *Advice) {
-    report(Context, Start.Site->getSourceRange(), Start.Kernel, Message,
+    report(Context, Context.Map.rangeOf(Start.Site), Start.Kernel, Message,
            "the launch fails, and the kernel never runs", Advice);
   };
   for (const auto &[Name, Shape, Limit] : {std::tuple("block", Start.Block, gpu::MaxBlock),
@@ -50,7 +50,7 @@ void checkShape(RuleContext &Context, const warp::Launch &Start) {
              "put the large dimension into the grid's x, or let each thread loop");
       return;
     }
-  if (!Start.Block.origin().isCertain())
+  if (!Start.Block.provenance().isCertain())
     return;
   const std::uint64_t Threads = Start.Block.Size.volume();
   const std::string Block = "the block has " + std::to_string(Threads) + " threads";
@@ -60,7 +60,7 @@ void checkShape(RuleContext &Context, const warp::Launch &Start) {
   if (Threads > gpu::MaxBlockThreads)
     Fail(Block + " (" + Start.Block.Size.str() + "), and the limit is 1024",
          "use a smaller block and a larger grid");
-  else if (const auto Bound = launchBound(Start.Kernel);
+  else if (const auto Bound = launchBound(Context.Map[Start.Kernel]);
            Bound && Threads > *Bound && !MayBeForOtherTarget)
     Fail(Block + ", and the kernel's __launch_bounds__ allow " + std::to_string(*Bound),
          "use a smaller block, or raise the bound");
@@ -75,7 +75,7 @@ bool mayOptIn(const RuleContext &Context, const FunctionDecl *Kernel) {
     return false;
   const auto Concerns = [&](const CallExpr *Call) {
     const auto *Callee = dyn_cast_or_null<NamedDecl>(Call->getCalleeDecl());
-    if (!warp::plainName(Callee).ends_with("SetAttribute") || Call->getNumArgs() == 0)
+    if (!lower::plainName(Callee).ends_with("SetAttribute") || Call->getNumArgs() == 0)
       return false;
     for (const Stmt *Part : nodesOf(Call->getArg(0)))
       if (const auto *Name = dyn_cast<DeclRefExpr>(Part);
@@ -84,7 +84,7 @@ bool mayOptIn(const RuleContext &Context, const FunctionDecl *Kernel) {
                !Name->getDecl()->hasAttr<CUDAGlobalAttr>();
     return true;
   };
-  return llvm::any_of(Context.Studied.Functions, [&](const FunctionDecl *Function) {
+  return llvm::any_of(Context.Functions, [&](const FunctionDecl *Function) {
     // A call with errors is dropped from the AST.
     const SourceRange Text = Function->getSourceRange();
     return (Context.Code.errorIn(Function) &&
@@ -95,13 +95,13 @@ bool mayOptIn(const RuleContext &Context, const FunctionDecl *Kernel) {
   });
 }
 
-void checkSharedMemory(RuleContext &Context, const warp::Trial &Run) {
-  const warp::Launch &Start = Run.Start;
+void checkSharedMemory(RuleContext &Context, const observe::Trial &Run) {
+  const exec::Launch &Start = Run.Start;
   const std::uint64_t Static = Start.IsInstanceGuessed ? 0 : staticSharedBytes(Context, Run);
   // Code for one architecture's own features may declare all that it has.
   const bool IsSpecific = Context.Rewriting.Arch.Name.ends_with('a');
   if (Static > (IsSpecific ? gpu::MaxSharedBytes : gpu::MaxStaticSharedBytes)) {
-    report(Context, Start.Kernel->getLocation(), Start.Kernel,
+    report(Context, Context.Map[Start.Kernel]->getLocation(), Start.Kernel,
            "the kernel declares " + std::to_string(Static) +
                " bytes of shared memory, and the limit is " +
                std::to_string(IsSpecific ? gpu::MaxSharedBytes : gpu::MaxStaticSharedBytes),
@@ -116,22 +116,21 @@ void checkSharedMemory(RuleContext &Context, const warp::Trial &Run) {
   const std::string Parts = std::to_string(Static) + " are static and " +
                             std::to_string(*Start.SharedBytes) + " dynamic, so the launch fails";
   if (Total > gpu::MaxSharedBytes)
-    report(Context, Start.Site->getSourceRange(), Start.Kernel,
+    report(Context, Context.Map.rangeOf(Start.Site), Start.Kernel,
            Asks + ", and no GPU gives more than " + std::to_string(gpu::MaxSharedBytes), Parts,
            "use smaller tiles");
   else if (Total > gpu::MaxStaticSharedBytes && *Start.SharedBytes != 0 &&
-           !mayOptIn(Context, Start.Kernel))
-    report(Context, Start.Site->getSourceRange(), Start.Kernel,
+           !mayOptIn(Context, Context.Map[Start.Kernel]))
+    report(Context, Context.Map.rangeOf(Start.Site), Start.Kernel,
            Asks + ", and the kernel has not opted in to more than 49152", Parts,
            "call cudaFuncSetAttribute with cudaFuncAttributeMaxDynamicSharedMemorySize first");
   for (const Hazard &Seen : Run.Hazards)
-    if (Seen.What == Hazard::BeyondDynamicShared && Run.Gap.empty())
-      report(Context, Start.Site->getSourceRange(), Start.Kernel,
+    if (Seen.What == Hazard::BeyondDynamicShared && !Run.Gap)
+      report(Context, Context.Map.rangeOf(Start.Site), Start.Kernel,
              "the launch gives " + counted(Seen.Number, "byte") +
                  " of dynamic shared memory, and '" + Seen.Array + "' needs more",
-             "beyond them, " + describeAccess(Seen) + " at " +
-                 Context.Unit.describe(Seen.Site->getBeginLoc()) + ": " + describeThreads(Seen) +
-                 ", the first at byte " + std::to_string(Seen.Offset),
+             "beyond them, " + describeAccess(Seen) + " at " + Context.describe(Seen.Site) + ": " +
+                 describeThreads(Seen) + ", the first at byte " + std::to_string(Seen.Offset),
              "pass the size in bytes, not in elements, as the third argument of <<<>>>");
 }
 
@@ -148,7 +147,7 @@ void sumConstants(RuleContext &Context, const DeclContext *Scope, std::uint64_t 
     const std::uint64_t Before =
         std::exchange(Total, Total + Context.Code.sizeOf(Variable->getType()));
     if (Before <= gpu::MaxConstantBytes && Total > gpu::MaxConstantBytes)
-      report(Context, Variable->getLocation(), nullptr,
+      report(Context, Variable->getLocation(), {},
              "'" + Variable->getNameAsString() + "' brings the constant memory to " +
                  std::to_string(Total) + " bytes, and the limit is 65536",
              "ptxas refuses to compile the file", "declare the largest table '__device__ const'");
@@ -158,10 +157,10 @@ void sumConstants(RuleContext &Context, const DeclContext *Scope, std::uint64_t 
 } // namespace
 
 void checkLaunchLimits(RuleContext &Context) {
-  for (const warp::LaunchFact &Fact : Context.Studied.Launches)
+  for (const study::LaunchFact &Fact : Context.Studied.Launches)
     checkShape(Context, Fact.Start);
   Context.forEachLaunch(
-      [&](const warp::LaunchStudy &Launched) { checkSharedMemory(Context, Launched.main()); });
+      [&](const study::LaunchStudy &Launched) { checkSharedMemory(Context, Launched.main()); });
   std::uint64_t Constants = 0;
   sumConstants(Context, Context.Code.Context.getTranslationUnitDecl(), Constants);
 }

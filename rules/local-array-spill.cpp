@@ -8,7 +8,7 @@
 namespace cudalint {
 namespace {
 
-using warp::ArrayFact;
+using observe::ArrayFact;
 
 // ptxas turns a run-time index into a chain of selects if the elements are words and the chain is
 // short. These are the lengths from which it does not, as nvcc 13.0 shows for sm_90.
@@ -20,17 +20,18 @@ constexpr unsigned WrittenOnce = 64;
 constexpr unsigned SelectsForReads = 128;
 constexpr unsigned TableLength = 32;
 
-bool leavesRegisters(const ArrayFact &Fact) {
+bool leavesRegisters(const RuleContext &Context, const ArrayFact &Fact) {
+  const clang::ValueDecl *Array = Context.Map[Fact.Variable];
   if (Fact.Escape)
     return true;
   // A parameter that is only read stays where the caller put it.
-  if (isa<clang::ParmVarDecl>(Fact.Declaration) && !Fact.IsWritten)
+  if (isa<clang::ParmVarDecl>(Array) && !Fact.IsWritten)
     return false;
   const std::uint64_t Length = Fact.Bytes / std::max(Fact.ElementBytes, 1U);
   if (Length <= 2)
     return false;
   if (Fact.IsTable && !Fact.IsWritten)
-    return Length >= TableLength && !Fact.Declaration->getType().isConstQualified();
+    return Length >= TableLength && !Array->getType().isConstQualified();
   if (Fact.ElementBytes != WordBytes)
     return true;
   return (Fact.LoopWrites > 0 && Length >= WrittenInLoop) ||
@@ -38,11 +39,12 @@ bool leavesRegisters(const ArrayFact &Fact) {
          (Fact.Writes > 0 && Length >= WrittenOnce) || Fact.Reads * Length >= SelectsForReads;
 }
 
-void report(RuleContext &Context, const warp::Trial &Run, const ArrayFact &Fact,
+void report(RuleContext &Context, const observe::Trial &Run, const ArrayFact &Fact,
             const Resources *Real) {
-  const std::string Name = "'" + Fact.Declaration->getNameAsString() + "'";
-  const bool IsParameter = isa<clang::ParmVarDecl>(Fact.Declaration);
-  const clang::Expr *Cause = Fact.Escape ? Fact.Escape : Fact.Index;
+  const clang::ValueDecl *Array = Context.Map[Fact.Variable];
+  const std::string Name = "'" + Array->getNameAsString() + "'";
+  const bool IsParameter = isa<clang::ParmVarDecl>(Array);
+  const clang::Expr *Cause = Context.Map[Fact.Escape ? Fact.Escape : Fact.Index];
   const std::string Text = Context.Unit.spelling(Cause->getSourceRange());
   const std::string Place =
       (Text.empty() ? "" : "'" + Text + "' ") + "at " + Context.Unit.describe(Cause->getBeginLoc());
@@ -78,28 +80,28 @@ void report(RuleContext &Context, const warp::Trial &Run, const ArrayFact &Fact,
   Traffic += Fact.Traffic;
   gpu::Work Total = Run.Total;
   F.Slowdown = gpu::slowdown(Total += Traffic, Traffic);
-  Context.offer(F, Fact.Escape ? markGridConstant : boundLoops, Fact.Declaration);
-  Context.report(std::move(F), Fact.Declaration->getLocation(), Run.Start.Kernel);
+  Context.offer(F, Fact.Escape ? markGridConstant : boundLoops, Array);
+  Context.report(std::move(F), Array->getLocation(), Run.Start.Kernel);
 }
 
 } // namespace
 
 void checkLocalArraySpill(RuleContext &Context) {
-  Context.forEachLaunch([&](const warp::LaunchStudy &Launched) {
-    const warp::Trial &Run = Launched.main();
-    const Resources *Real = Context.Compiled.find(Run.Start.Kernel);
+  Context.forEachLaunch([&](const study::LaunchStudy &Launched) {
+    const observe::Trial &Run = Launched.main();
+    const Resources *Real = Context.Compiled.find(Context.Map[Run.Start.Kernel]);
     std::vector<const ArrayFact *> Suspects;
     for (const ArrayFact &Fact : llvm::make_second_range(Run.Arrays))
       Suspects.push_back(&Fact);
-    std::ranges::stable_sort(Suspects, std::greater(), [](const ArrayFact *Fact) {
-      return std::pair(leavesRegisters(*Fact), Fact->Bytes);
+    std::ranges::stable_sort(Suspects, std::greater(), [&](const ArrayFact *Fact) {
+      return std::pair(leavesRegisters(Context, *Fact), Fact->Bytes);
     });
     // A real stack frame overrules the estimate: it holds the likeliest arrays that fit into it.
     std::uint64_t Room = Real ? Real->StackBytes : 0;
     const bool IsSpilling = Real && Real->SpillStoreBytes > 0;
     for (const ArrayFact *Fact : Suspects) {
       const bool Fits = Real && Fact->Bytes <= Real->StackBytes;
-      if (leavesRegisters(*Fact) ? Real && !Fits : IsSpilling || Fact->Bytes > Room)
+      if (leavesRegisters(Context, *Fact) ? Real && !Fits : IsSpilling || Fact->Bytes > Room)
         continue;
       Room -= std::min(Room, Fact->Bytes);
       report(Context, Run, *Fact, Real);

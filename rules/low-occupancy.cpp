@@ -59,23 +59,23 @@ std::string advise(const gpu::Architecture &Arch, const gpu::Demand &Block,
   return "let more threads share each block's shared memory";
 }
 
-void checkLaunch(RuleContext &Context, const warp::Trial &Run) {
-  const warp::Launch &Start = Run.Start;
+void checkLaunch(RuleContext &Context, const observe::Trial &Run) {
+  const exec::Launch &Start = Run.Start;
   const gpu::Architecture &Arch = Context.Rewriting.Arch;
-  if (!Start.Site || !Start.Block.origin().isKnown() || Start.Block.Size.volume() == 1)
+  if (!Start.Site || !Start.Block.provenance().isKnown() || Start.Block.Size.volume() == 1)
     return;
   // A sweep over block sizes tries the poor ones on purpose.
-  if (llvm::any_of(Context.Studied.Launches, [&](const warp::LaunchFact &Other) {
-        return Other.Start.Site->getBeginLoc() == Start.Site->getBeginLoc() &&
+  if (llvm::any_of(Context.Studied.Launches, [&](const study::LaunchFact &Other) {
+        return Context.Map.rangeOf(Other.Start.Site) == Context.Map.rangeOf(Start.Site) &&
                Other.Start.Block.Size.volume() > Start.Block.Size.volume();
       }))
     return;
-  const Resources *Real = Context.Compiled.find(Start.Kernel);
+  const Resources *Real = Context.Compiled.find(Context.Map[Start.Kernel]);
   const gpu::Demand Block{static_cast<unsigned>(Start.Block.Size.volume()),
                           staticSharedBytes(Context, Run) + Start.SharedBytes.value_or(0),
                           Real ? Real->Registers : 0};
   const gpu::Occupancy Now = gpu::occupancy(Arch, Block);
-  const bool IsGridKnown = Start.Grid.origin().isKnown();
+  const bool IsGridKnown = Start.Grid.provenance().isKnown();
   // A grid that fits onto the GPU at once is held back by nothing.
   if (Now.Blocks == 0 || (IsGridKnown && Start.Grid.Size.volume() <= Now.Blocks * Multiprocessors))
     return;
@@ -104,19 +104,19 @@ void checkLaunch(RuleContext &Context, const warp::Trial &Run) {
   if (!IsGridKnown)
     F.Assumptions.emplace_back("the grid has thousands of blocks");
 
-  const auto *Call = dyn_cast<clang::CUDAKernelCallExpr>(Start.Site);
+  const auto *Call = dyn_cast<clang::CUDAKernelCallExpr>(Context.Map[Start.Site]);
   const bool IsLarge = IsGridKnown || (IsShort && !Start.IsFromDevice && !Start.IsConditional &&
-                                       Call && isQuotient(warp::configurationOf(Call).front()));
+                                       Call && isQuotient(lower::configurationOf(Call).front()));
   if (Block.Threads != gpu::WarpSize || Now.Cause != Limiter::BlockSize || !IsLarge)
     F.Level = Severity::Note;
-  Context.report(std::move(F), Start.Site->getSourceRange(), Start.Kernel);
+  Context.report(std::move(F), Context.Map.rangeOf(Start.Site), Start.Kernel);
 }
 
 } // namespace
 
 void checkLowOccupancy(RuleContext &Context) {
   Context.forEachLaunch(
-      [&](const warp::LaunchStudy &Launched) { checkLaunch(Context, Launched.main()); });
+      [&](const study::LaunchStudy &Launched) { checkLaunch(Context, Launched.main()); });
 }
 
 } // namespace cudalint

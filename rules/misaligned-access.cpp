@@ -7,11 +7,11 @@
 
 namespace cudalint {
 
-using warp::Hazard;
+using observe::Hazard;
 
 void checkMisalignedAccess(RuleContext &Context) {
   reportHazards(
-      Context, {Hazard::Misaligned}, [&](Finding &F, const Hazard &Seen, const warp::Trial &) {
+      Context, {Hazard::Misaligned}, [&](Finding &F, const Hazard &Seen, const observe::Trial &) {
         const std::string Size = std::to_string(Seen.Bytes);
         F.Subject = Seen.Array;
         F.Message = "misaligned " + Size + "-byte access " + describeAccess(Seen) +
@@ -19,9 +19,9 @@ void checkMisalignedAccess(RuleContext &Context) {
         F.Evidence = "off by " +
                      counted(static_cast<std::uint64_t>(Seen.Offset) % Seen.Bytes, "byte") +
                      " in the first of " + describeThreads(Seen);
-        if (!Seen.Declaration && !Seen.Memory.isAligned())
+        if (!Seen.Variable && !Seen.Memory.isAligned())
           F.Evidence += "; if the pointer suits these lanes, it does not suit their neighbours";
-        if (Seen.Sureness != Hazard::Certain)
+        if (Seen.Sureness != Certainty::Certain)
           F.Assumptions.emplace_back("these lanes get here");
         F.Advice = "keep the offset a multiple of " + Size +
                    " bytes, pad the rows, or move the odd elements one by one";

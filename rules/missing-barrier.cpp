@@ -7,20 +7,20 @@
 
 namespace cudalint {
 
-using warp::Hazard;
+using observe::Hazard;
 
 void checkMissingBarrier(RuleContext &Context) {
   // Before Volta, the lanes of a warp ran in step.
   constexpr unsigned FirstWithIndependentLanes = 70;
-  llvm::DenseSet<std::pair<const clang::FunctionDecl *, const clang::ValueDecl *>> Reported;
-  const auto Describe = [&](Finding &F, const Hazard &Seen, const warp::Trial &Run) {
+  llvm::DenseSet<std::pair<ir::FunctionId, ir::VariableId>> Reported;
+  const auto Describe = [&](Finding &F, const Hazard &Seen, const observe::Trial &Run) {
     const bool IsInWarp = Seen.What == Hazard::RaceInWarp;
     // __syncthreads() mends both, and __syncwarp() would not do.
-    if (IsInWarp && Run.find(Hazard{Hazard::RaceBetweenWarps, Seen.Site}))
+    if (IsInWarp && Run.find(Hazard{Hazard::RaceBetweenWarps, Seen.Site, Seen.Text}))
       return;
     // The steps of an unrolled reduction are one mistake.
     if (IsInWarp && (Context.Rewriting.Arch.Number < FirstWithIndependentLanes ||
-                     !Reported.insert({Seen.Function, Seen.Declaration}).second))
+                     !Reported.insert({Seen.Function, Seen.Variable}).second))
       return;
     // With rows of the wrong length, two threads meet that never would.
     if (Run.Start.IsBlockGuessed && Run.Start.Block.Size.Y > 1)
@@ -30,7 +30,7 @@ void checkMissingBarrier(RuleContext &Context) {
                 (IsInWarp ? "lane: no __syncwarp()" : "warp: no __syncthreads()") + " lies between";
     F.Evidence = describeThreads(Seen) + " reads byte " + std::to_string(Seen.Offset) + ", which " +
                  (IsInWarp ? "lane " : "warp ") + std::to_string(Seen.OtherParty) + " writes at " +
-                 Context.Unit.describe(Seen.Other->getBeginLoc());
+                 Context.describe(Seen.Other);
     F.Advice = IsInWarp
                    ? "put __syncwarp() between the write and the read, or pass the values with "
                      "__shfl_down_sync; 'volatile' does not keep the lanes in step"

@@ -10,33 +10,32 @@ namespace cudalint {
 void checkMissingRestrict(RuleContext &Context) {
   // One for each warp, less the rounding of the sampled shares.
   constexpr double LeastReloads = 0.9;
-  Context.forEachLaunch([&](const warp::LaunchStudy &Launched) {
-    const warp::Trial &Run = Launched.main();
-    llvm::MapVector<std::uint64_t, std::pair<const clang::Expr *, warp::ReloadFact>> ByArray;
+  Context.forEachLaunch([&](const study::LaunchStudy &Launched) {
+    const observe::Trial &Run = Launched.main();
+    llvm::MapVector<std::uint64_t, std::pair<ir::SiteId, observe::ReloadFact>> ByArray;
     for (const auto &[Site, Fact] : Run.Reloads)
       if (const auto [Entry, IsNew] = ByArray.insert({Fact.Array.bits(), {Site, Fact}}); !IsNew) {
         Entry->second.second.Count += Fact.Count;
         Entry->second.second.CachePasses += Fact.CachePasses;
       }
     for (const auto &[Site, Fact] : llvm::make_second_range(ByArray)) {
-      const warp::Object &Array = *Context.Code.objectAt(Fact.Array);
-      const bool IsWritten = llvm::any_of(Run.Accesses, [&](const warp::AccessFact &Access) {
+      const exec::Object &Array = *Context.World.objectAt(Fact.Array);
+      const bool IsWritten = llvm::any_of(Run.Accesses, [&](const observe::AccessFact &Access) {
         return Access.Op != gpu::Operation::Load && Access.Array == Array.Name;
       });
       if (IsWritten || Fact.Count < LeastReloads || !Array.Parameter ||
-          !Array.Parameter->getType()->isPointerType())
+          !Context.Map[Array.Parameter]->getType()->isPointerType())
         continue;
       Finding F;
       F.Message = "'" + Array.Name + "' is only read, but may alias what the kernel writes: " +
                   counted(Fact.Count, "repeated load") + " per thread";
-      F.Evidence = "the load at " + Context.Unit.describe(Site->getBeginLoc()) +
-                   " has to be repeated after the store at " +
-                   Context.Unit.describe(Fact.Store->getBeginLoc());
+      F.Evidence = "the load at " + Context.describe(Site) +
+                   " has to be repeated after the store at " + Context.describe(Fact.Store);
       F.Advice = "declare the pointers '__restrict__', or keep the value in a variable";
       F.Slowdown = gpu::slowdown(Run.Total, {2 * Fact.Count, Fact.CachePasses});
       Context.relate(F, "loaded again here", Site);
-      Context.offer(F, markRestrict, Run.Start.Kernel);
-      Context.report(std::move(F), Array.Parameter->getLocation(), Run.Start.Kernel);
+      Context.offer(F, markRestrict, Context.Map[Run.Start.Kernel]);
+      Context.report(std::move(F), Context.Map[Array.Parameter]->getLocation(), Run.Start.Kernel);
     }
   });
 }

@@ -9,17 +9,18 @@
 namespace cudalint {
 
 void checkRegisterSpill(RuleContext &Context) {
-  Context.forEachLaunch([&](const warp::LaunchStudy &Launched) {
-    const warp::Trial &Run = Launched.main();
-    const Resources *Real = Context.Compiled.find(Run.Start.Kernel);
+  Context.forEachLaunch([&](const study::LaunchStudy &Launched) {
+    const observe::Trial &Run = Launched.main();
+    const clang::FunctionDecl *Kernel = Context.Map[Run.Start.Kernel];
+    const Resources *Real = Context.Compiled.find(Kernel);
     if (!Real || Real->SpillStoreBytes + Real->SpillLoadBytes == 0)
       return;
     Finding F;
     F.Message = "the kernel spills registers: " + counted(Real->SpillStoreBytes, "byte") +
                 " of stores and " + counted(Real->SpillLoadBytes, "byte") + " of loads per thread";
-    F.Evidence = "ptxas gives " + instanceName(Run.Start.Kernel) + " " +
+    F.Evidence = "ptxas gives " + instanceName(Kernel) + " " +
                  counted(Real->Registers, "register") + " on " + Context.Rewriting.Arch.Name;
-    F.Advice = Run.Start.Kernel->hasAttr<clang::CUDALaunchBoundsAttr>()
+    F.Advice = Kernel->hasAttr<clang::CUDALaunchBoundsAttr>()
                    ? "loosen __launch_bounds__, unroll less, or give each thread a smaller tile"
                    : "unroll less, or give each thread a smaller tile";
     F.Price = Cost{"spill-bytes-per-thread",
@@ -32,7 +33,7 @@ void checkRegisterSpill(RuleContext &Context) {
     const gpu::Work Traffic{Words, Words, Stored * gpu::LineBytes / gpu::SectorBytes};
     gpu::Work Total = Run.Total;
     F.Slowdown = gpu::slowdown(Total += Traffic, Traffic);
-    Context.report(std::move(F), Run.Start.Kernel->getLocation(), Run.Start.Kernel);
+    Context.report(std::move(F), Kernel->getLocation(), Run.Start.Kernel);
   });
 }
 

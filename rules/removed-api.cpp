@@ -106,7 +106,7 @@ public:
           return Names.contains(Word.Name);
         })) {
       visitScope(Context.Code.Context.getTranslationUnitDecl());
-      for (const FunctionDecl *Function : Context.Studied.Functions)
+      for (const FunctionDecl *Function : Context.Functions)
         for (const Stmt *Node : nodesOf(Function->getBody()))
           visit(Node);
       llvm::for_each(Context.Unit.log().Errors, [&](const ParseError &Error) { visit(Error); });
@@ -129,7 +129,7 @@ private:
   }
 
   void add(SourceLocation Where, const NamedDecl *Target, bool IsField) {
-    if (const Removal *Entry = removalOf(warp::plainName(Target), IsField);
+    if (const Removal *Entry = removalOf(lower::plainName(Target), IsField);
         Entry && !Context.Code.isInProject(Target))
       add(Where, Entry);
   }
@@ -152,7 +152,7 @@ private:
              Open && Open->getNumDecls() > 0)
       add(Open->getNameLoc(), *Open->decls_begin(), false);
     else if (const auto *Member = dyn_cast<MemberExpr>(Node);
-             Member && warp::plainName(dyn_cast<RecordDecl>(
+             Member && lower::plainName(dyn_cast<RecordDecl>(
                            Member->getMemberDecl()->getDeclContext())) == "cudaDeviceProp")
       add(Member->getMemberLoc(), Member->getMemberDecl(), true);
   }
@@ -201,7 +201,7 @@ void checkRemovedApi(RuleContext &Context) {
                (IsIntrinsic ? ", with the mask of the lanes that take part" : "");
     if (Entry->Kind == Removal::Renamed)
       F.Fixes = Offers[Use.Token.isMacroID()].Fixes;
-    Context.report(std::move(F), Where, nullptr);
+    Context.report(std::move(F), Where, {});
   }
 }
 

@@ -19,7 +19,7 @@ struct Step {
   bool IsDropped; ///< Its result.
 };
 
-bool isStatus(QualType Type) { return warp::plainName(Type->getAsEnumDecl()) == "cudaError"; }
+bool isStatus(QualType Type) { return lower::plainName(Type->getAsEnumDecl()) == "cudaError"; }
 
 /// A cast to void says that the status is dropped on purpose, and so does not count.
 bool isDropped(const ParentMap &Parents, const CallExpr *Call) {
@@ -39,7 +39,7 @@ class Auditor {
 public:
   explicit Auditor(RuleContext &Context) {
     const SourceManager &Sources = Context.Unit.sources();
-    for (const FunctionDecl *Function : Context.Studied.Functions) {
+    for (const FunctionDecl *Function : Context.Functions) {
       // What was dropped as broken may have been the check.
       if (Function->isDependentContext() || Context.Code.errorIn(Function))
         continue;
@@ -48,7 +48,7 @@ public:
       for (const Stmt *Node : nodesOf(Function->getBody()))
         if (const auto *Call = dyn_cast<CallExpr>(Node)) {
           const FunctionDecl *Callee = Call->getDirectCallee();
-          const llvm::StringRef Name = warp::plainName(Callee);
+          const llvm::StringRef Name = lower::plainName(Callee);
           Calls.push_back({Call, Name,
                            Name.starts_with("cuda") && isStatus(Call->getType()) &&
                                !Context.Code.isInProject(Callee),
@@ -117,7 +117,7 @@ void checkUncheckedError(RuleContext &Context) {
                    "' or its callers asks for the last error";
       F.Advice = IsLaunch ? "check cudaGetLastError() after it"
                           : "check it, or cast the call to void if a failure does not matter";
-      Context.report(std::move(F), Next.Call->getSourceRange(), nullptr);
+      Context.report(std::move(F), Next.Call->getSourceRange(), {});
     }
 }
 

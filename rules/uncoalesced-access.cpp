@@ -20,15 +20,16 @@ std::int64_t strideOf(const gpu::Access &Access) {
   return 0;
 }
 
-std::string advise(const Finding &F, const warp::AccessFact &Fact, gpu::Dim3 Block) {
+std::string advise(const Finding &F, const observe::AccessFact &Fact, const clang::Expr *Site,
+                   gpu::Dim3 Block) {
   const std::int64_t Stride = strideOf(Fact.Example);
-  if (F.Level == Severity::Note && Fact.From.has(warp::Origin::Scattered))
+  if (F.Level == Severity::Note && Fact.From.has(exec::Provenance::Scattered))
     return "order the data so that neighbouring lanes get nearby indices, or let a warp share each "
            "item";
   if (Stride <= Fact.Example.Bytes)
     return "neighbouring lanes cover only short runs; give each warp at least 32 adjacent bytes of "
            "each row";
-  if (isa<clang::MemberExpr>(Fact.Site) || Fact.Site->getType()->isRecordType())
+  if (isa<clang::MemberExpr>(Site) || Site->getType()->isRecordType())
     return "keep each field in an array of its own, or align the struct and move it whole";
   if (Stride <= LargestRecordBytes)
     return "interleave the threads' elements, or move each thread's run with one vector type such "
@@ -43,10 +44,10 @@ std::string advise(const Finding &F, const warp::AccessFact &Fact, gpu::Dim3 Blo
 } // namespace
 
 void checkUncoalescedAccess(RuleContext &Context) {
-  Context.forEachLaunch([&](const warp::LaunchStudy &Launched) {
-    const warp::Trial &Run = Launched.main();
-    for (const warp::AccessFact &Fact : Run.Accesses) {
-      if (Fact.Where != warp::Space::Global || !Fact.IsWasteful)
+  Context.forEachLaunch([&](const study::LaunchStudy &Launched) {
+    const observe::Trial &Run = Launched.main();
+    for (const observe::AccessFact &Fact : Run.Accesses) {
+      if (Fact.Where != exec::Space::Global || !Fact.IsWasteful)
         continue;
       Finding F = accessFinding(Context, Launched, Fact);
       const gpu::Access &Example = Fact.Example;
@@ -54,17 +55,19 @@ void checkUncoalescedAccess(RuleContext &Context) {
           (F.Level == Severity::Note ? "possibly uncoalesced access " : "uncoalesced access ") +
           describeAccess(Fact) + ": " + counted(Fact.Actual, "sector") + " per request, " +
           formatCount(Fact.Ideal) + " would do";
-      F.Evidence = F.Level == Severity::Note && Fact.From.has(warp::Origin::Scattered)
+      F.Evidence = F.Level == Severity::Note && Fact.From.has(exec::Provenance::Scattered)
                        ? "each lane's address depends on data"
                        : describeLanes(Example, Example.Active,
                                        Example.Addresses[gpu::firstLane(Example.Active)]) +
                              ", " + std::to_string(Example.Bytes) + " each";
-      F.Evidence += " (" + describeLaunch(Context.Unit, Run.Start) + ")";
-      F.Advice = advise(F, Fact, Run.Start.Block.Size);
-      Context.offer(F, exchangeAxes, Run.Start.Kernel);
-      Context.offer(F, interleaveChunks, Run.Start.Kernel, Fact.Site);
-      Context.offer(F, alignStruct, Fact.Site);
-      Context.report(std::move(F), Fact.Site->getSourceRange(), Run, Fact.Waste);
+      F.Evidence += " (" + describeLaunch(Context, Run.Start) + ")";
+      const clang::Expr *Site = Context.Map[Fact.Site];
+      const clang::FunctionDecl *Kernel = Context.Map[Run.Start.Kernel];
+      F.Advice = advise(F, Fact, Site, Run.Start.Block.Size);
+      Context.offer(F, exchangeAxes, Kernel);
+      Context.offer(F, interleaveChunks, Kernel, Site);
+      Context.offer(F, alignStruct, Site);
+      Context.report(std::move(F), Context.Map.rangeOf(Fact.Site), Run, Fact.Waste);
     }
   });
 }

@@ -7,7 +7,7 @@
 
 namespace cudalint {
 
-using warp::HostFact;
+using observe::HostFact;
 
 void checkUnsynchronizedTiming(RuleContext &Context) {
   for (const HostFact &Fact : Context.Studied.Host) {
@@ -18,12 +18,11 @@ void checkUnsynchronizedTiming(RuleContext &Context) {
     F.Message = IsEvent ? "the elapsed time is asked for before the stop event is waited for"
                         : "the clock is read while the kernel that it should time may still run";
     F.Evidence = std::string("nothing waits for the GPU after the ") +
-                 (IsEvent ? "event is recorded" : "launch") + " at " +
-                 Context.Unit.describe(Fact.Cause->getBeginLoc());
+                 (IsEvent ? "event is recorded" : "launch") + " at " + Context.describe(Fact.Cause);
     F.Advice = IsEvent ? "call cudaEventSynchronize on the stop event first"
                        : "call cudaDeviceSynchronize before reading the clock, or time with events";
     Context.relate(F, IsEvent ? "recorded here" : "launched here", Fact.Cause);
-    Context.report(std::move(F), Fact.Site->getSourceRange(), nullptr);
+    Context.report(std::move(F), Context.Map.rangeOf(Fact.Site), {});
   }
 }
 

@@ -11,12 +11,12 @@
 namespace cudalint {
 namespace {
 
-using warp::Hazard;
+using observe::Hazard;
 
 /// Whether a shuffle's result is kept as it is, where a later test may throw it away.
-bool isKept(const Hazard &Seen) {
-  const clang::ParentMap Parents(Seen.Function->getBody());
-  const clang::Stmt *User = userOf(Parents, Seen.Site);
+bool isKept(const lower::SourceMap &Map, const Hazard &Seen) {
+  const clang::ParentMap Parents(Map[Seen.Function]->getBody());
+  const clang::Stmt *User = userOf(Parents, Map[Seen.Site]);
   const auto *Assignment = dyn_cast_or_null<clang::BinaryOperator>(User);
   return !User || isa<clang::DeclStmt, clang::ReturnStmt>(User) ||
          (Assignment && Assignment->getOpcode() == clang::BO_Assign);
@@ -25,8 +25,8 @@ bool isKept(const Hazard &Seen) {
 } // namespace
 
 void checkWarpMask(RuleContext &Context) {
-  llvm::DenseSet<const clang::FunctionDecl *> Suspected;
-  const auto Describe = [&](Finding &F, const Hazard &Seen, const warp::Trial &Run) {
+  llvm::DenseSet<ir::FunctionId> Suspected;
+  const auto Describe = [&](Finding &F, const Hazard &Seen, const observe::Trial &Run) {
     const std::string Mask = "the mask 0x" + llvm::utohexstr(Seen.Number, /*LowerCase=*/true, 8);
     if (Seen.What == Hazard::SourceBeyondBlock) {
       if (Run.Start.IsBlockGuessed)
@@ -35,7 +35,7 @@ void checkWarpMask(RuleContext &Context) {
       F.Evidence = "the first of " + describeThreads(Seen) + " reads lane " +
                    std::to_string(Seen.OtherParty) + ", which has no thread";
       F.Advice = "launch whole warps and give the spare threads a neutral value, or pass a width";
-      if (isKept(Seen)) {
+      if (isKept(Context.Map, Seen)) {
         F.Level = Severity::Note;
         F.Assumptions.emplace_back("those lanes use the value");
       }
@@ -46,7 +46,7 @@ void checkWarpMask(RuleContext &Context) {
       F.Message = Mask + " leaves out lanes that make the call";
       F.Evidence = "left out: " + describeThreads(Seen);
       F.Advice = "name each lane that makes the call";
-    } else if (Seen.Sureness == Hazard::Possible) {
+    } else if (Seen.Sureness == Certainty::Possible) {
       // One guard mostly stands around all the calls of a kernel.
       if (!Suspected.insert(Run.Start.Kernel).second)
         return;

@@ -8,8 +8,8 @@
 namespace cudalint {
 namespace {
 
-using warp::Hazard;
-using warp::HostFact;
+using observe::Hazard;
+using observe::HostFact;
 
 /// On such a system a kernel can reach all of the host's memory.
 bool asksForPageableAccess(const RuleContext &Context) {
@@ -19,21 +19,20 @@ bool asksForPageableAccess(const RuleContext &Context) {
 }
 
 void checkKernels(RuleContext &Context) {
-  Context.forEachLaunch([&](const warp::LaunchStudy &Launched) {
-    const warp::Trial &Run = Launched.main();
+  Context.forEachLaunch([&](const study::LaunchStudy &Launched) {
+    const observe::Trial &Run = Launched.main();
     for (const Hazard &Seen : Run.Hazards) {
       if (Seen.What != Hazard::HostPointer || asksForPageableAccess(Context))
         continue;
       Finding F;
       F.Message =
           "the kernel is given a host pointer for '" + Seen.Array + "', and dereferences it";
-      F.Evidence = "it points to " + describeMemory(Context.Unit, Seen.Memory) +
-                   ", and the kernel is " + describeAccess(Seen) + " at " +
-                   Context.Unit.describe(Seen.Site->getBeginLoc());
+      F.Evidence = "it points to " + describeMemory(Context, Seen.Memory) + ", and the kernel is " +
+                   describeAccess(Seen) + " at " + Context.describe(Seen.Site);
       F.Advice = "pass a copy from cudaMalloc, or allocate it with cudaMallocManaged";
       Context.relate(F, "dereferenced here", Seen.Site);
       Context.relate(F, "allocated here", Seen.Memory.Site);
-      Context.report(std::move(F), Run.Start.Site->getSourceRange(), Run.Start.Kernel);
+      Context.report(std::move(F), Context.Map.rangeOf(Run.Start.Site), Run.Start.Kernel);
     }
   });
 }
@@ -55,9 +54,9 @@ void checkWrongMemorySpace(RuleContext &Context) {
     } else {
       continue;
     }
-    F.Evidence = "it points to " + describeMemory(Context.Unit, Fact.Memory);
+    F.Evidence = "it points to " + describeMemory(Context, Fact.Memory);
     Context.relate(F, "allocated here", Fact.Memory.Site);
-    Context.report(std::move(F), Fact.Site->getSourceRange(), nullptr);
+    Context.report(std::move(F), Context.Map.rangeOf(Fact.Site), {});
   }
 }
 

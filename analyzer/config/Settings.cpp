@@ -97,6 +97,12 @@ bool Settings::excludes(llvm::StringRef File) {
   return false;
 }
 
+bool Settings::isSystemHeader(const std::string &File) {
+  return llvm::any_of(optionsFor(File).Parsing.Flags.SystemDirs, [&](const std::string &Folder) {
+    return isUnder(File, canonicalPath(Folder));
+  });
+}
+
 Preferences Settings::preferencesFor(llvm::StringRef File) {
   const Configuration *Nearest = configurationFor(path::parent_path(File));
   Preferences Result = Nearest ? Nearest->preferencesFor(File) : Preferences();

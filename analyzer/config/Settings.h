@@ -19,6 +19,8 @@ public:
   RunOptions optionsFor(const std::string &File);
   Preferences preferencesFor(llvm::StringRef File);
   bool excludes(llvm::StringRef File);
+  /// Whether the build names a folder above \p File with `-isystem`.
+  bool isSystemHeader(const std::string &File);
   /// Whether the build compiles \p File as CUDA, whatever its name.
   bool isBuiltAsCuda(llvm::StringRef File);
 

@@ -2,6 +2,7 @@
 
 #include "analyzer/fix/FixCheck.h"
 #include "analyzer/frontend/Paths.h"
+#include "analyzer/ir/Serialization.h"
 #include "analyzer/lint/Evidence.h"
 #include "analyzer/rewrite/Probes.h"
 
@@ -11,47 +12,52 @@
 namespace cudalint {
 namespace {
 
-LaunchReport listAccesses(const TranslationUnit &Unit, const warp::Trial &Run) {
+LaunchReport listAccesses(const RuleContext &Context, const observe::Trial &Run) {
   LaunchReport Listed;
-  Listed.Instance = instanceName(Run.Start.Kernel);
-  Listed.Description = describeLaunch(Unit, Run.Start, /*NamesInstance=*/false);
-  for (const warp::AccessFact &Fact : Run.Accesses)
+  Listed.Instance = instanceName(Context.Map[Run.Start.Kernel]);
+  Listed.Description = describeLaunch(Context, Run.Start, /*NamesInstance=*/false);
+  for (const observe::AccessFact &Fact : Run.Accesses)
     Listed.Accesses.push_back(
-        {Unit.locate(Fact.Site->getSourceRange()),
-         Fact.Where == warp::Space::Shared ? "shared" : "global",
+        {Context.Unit.locate(Context.Map.rangeOf(Fact.Site)),
+         Fact.Where == exec::Space::Shared ? "shared" : "global",
          std::array{"load", "store", "atomic", "ldmatrix"}[static_cast<unsigned>(Fact.Op)],
          Fact.Array, Fact.Example.Bytes, priceOf(Fact),
-         Fact.From.has(warp::Origin::Scattered) ? "data"
-         : Fact.From.isKnown()                  ? "known"
-                                                : "assumed"});
+         Fact.From.has(exec::Provenance::Scattered) ? "data"
+         : Fact.From.isKnown()                      ? "known"
+                                                    : "assumed"});
   std::ranges::stable_sort(Listed.Accesses, {}, [](const AccessReport &A) {
     return std::tie(A.Where, A.Operation, A.Space);
   });
   return Listed;
 }
 
-KernelReport reportKernel(const RuleContext &Context, const warp::KernelStudy &Studied,
+KernelReport reportKernel(const Examination &Seen, const study::KernelStudy &Studied,
                           bool ListsAccesses) {
+  const RuleContext &Context = *Seen.Context;
+  const clang::FunctionDecl *Definition = Context.Map[Studied.Kernel];
   KernelReport Kernel;
-  Kernel.Name = Studied.Kernel->getNameAsString();
-  Kernel.Where = Context.Unit.locate(Studied.Kernel->getLocation());
-  Kernel.State = Studied.Gap.empty()        ? Status::Analyzed
+  Kernel.Name = Definition->getNameAsString();
+  Kernel.Where = Context.Unit.locate(Definition->getLocation());
+  Kernel.State = !Studied.Gap               ? Status::Analyzed
                  : Studied.Launches.empty() ? Status::Failed
                                             : Status::Partial;
-  Kernel.Reason = Studied.Gap;
+  Kernel.Reason = Studied.Gap ? Seen.describe(*Studied.Gap) : "";
+  Kernel.IsLaunched = !Studied.Launches.empty() && Studied.Launches.front().main().Start.Site;
   Kernel.Slowdown = Context.slowdownOf(Studied);
-  if (const Resources *Used = Context.Compiled.find(Studied.Kernel))
+  if (const Resources *Used = Context.Compiled.find(Definition))
     Kernel.Compiled = *Used;
   if (ListsAccesses)
-    for (const warp::LaunchStudy &Launched : Studied.Launches)
-      Kernel.Launches.push_back(listAccesses(Context.Unit, Launched.main()));
+    for (const study::LaunchStudy &Launched : Studied.Launches)
+      Kernel.Launches.push_back(listAccesses(Context, Launched.main()));
   return Kernel;
 }
 
-LaunchSiteReport reportLaunch(const TranslationUnit &Unit, const warp::Launch &Start) {
-  LaunchSiteReport Site{Unit.locate(Start.Site->getSourceRange()), {}, probeLaunch(Unit, Start)};
+LaunchSiteReport reportLaunch(const RuleContext &Context, const exec::Launch &Start) {
+  LaunchSiteReport Site{Context.Unit.locate(Context.Map.rangeOf(Start.Site)),
+                        {},
+                        probeLaunch(Context.Unit, Context.Map, Start)};
   if (Start.Kernel)
-    Site.Kernels.push_back(Start.Kernel->getNameAsString());
+    Site.Kernels.push_back(Context.Map[Start.Kernel]->getNameAsString());
   return Site;
 }
 
@@ -70,13 +76,13 @@ Report analyzeFile(const std::string &File, const RunOptions &Options, Workspace
   Examination &Seen = **Examined;
   checkFixes(Seen, File, Options, Shared);
   const TranslationUnit &Unit = *Seen.Unit;
-  const warp::Study &Studied = Seen.Studied;
+  const study::Study &Studied = Seen.Studied;
   const std::vector<std::string> Gaps = Seen.gaps();
 
   Report Result;
   Result.Findings = std::move(Seen.Context->Findings);
-  for (const warp::KernelStudy &Kernel : Studied.Kernels)
-    Result.Kernels.push_back(reportKernel(*Seen.Context, Kernel, Options.ListsAccesses));
+  for (const study::KernelStudy &Kernel : Studied.Kernels)
+    Result.Kernels.push_back(reportKernel(Seen, Kernel, Options.ListsAccesses));
   const ParseLog &Log = Unit.log();
   Result.Files.push_back({displayPath(File),
                           Gaps.empty() ? Status::Analyzed : Status::Partial,
@@ -87,9 +93,12 @@ Report analyzeFile(const std::string &File, const RunOptions &Options, Workspace
   Result.Files.back().HasToolkit = !Options.Parsing.Cuda.isBuiltIn();
   for (const clang::SourceRange Range : Log.Preprocessed.Skipped)
     Result.Files.back().Skipped.push_back(Unit.locate(clang::CharSourceRange::getCharRange(Range)));
+  Result.Files.back().Omissions = Seen.unchecked(Options.Rules);
+  if (Options.ListsIr)
+    Result.Files.back().Ir = ir::serialize(Seen.Module->exportProject(Seen.Found.Functions));
   if (Options.ListsLaunches)
-    for (const warp::LaunchFact &Fact : Studied.Launches)
-      Result.LaunchSites.push_back(reportLaunch(Unit, Fact.Start));
+    for (const study::LaunchFact &Fact : Studied.Launches)
+      Result.LaunchSites.push_back(reportLaunch(*Seen.Context, Fact.Start));
   // The worker ends with this file, which frees the AST far sooner than its destructors would.
   llvm::BuryPointer(std::move(*Examined));
   return Result;

@@ -22,7 +22,8 @@ std::optional<std::string> entryFor(const std::string &File, const RunOptions &O
   Key.insert(Key.end(),
              {File, canonicalPath("."), Options.Parsing.Arch.Name,
               std::to_string(Options.Parsing.Flags.OldestArch), Options.Parsing.Flags.Loss});
-  for (const bool Switch : {Options.OffersFixes, Options.ListsAccesses, Options.ListsLaunches})
+  for (const bool Switch :
+       {Options.OffersFixes, Options.ListsAccesses, Options.ListsLaunches, Options.ListsIr})
     Key.emplace_back(Switch ? "on" : "off");
   for (const Rule &Next : Options.Rules)
     Key.push_back(std::string(Next.Name) + (Options.OffersFixes && Next.ShowsNotes ? "+" : ""));

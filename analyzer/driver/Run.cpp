@@ -1,12 +1,15 @@
 #include "analyzer/driver/Run.h"
 
 #include "analyzer/driver/FileAnalysis.h"
+#include "analyzer/driver/Inclusion.h"
 #include "analyzer/driver/ResultCache.h"
 #include "analyzer/driver/Transport.h"
 #include "analyzer/driver/Workers.h"
+#include "analyzer/finding/SourceText.h"
 #include "analyzer/fix/HeaderFixes.h"
 #include "analyzer/frontend/CacheFolder.h"
 #include "analyzer/frontend/Discovery.h"
+#include "analyzer/frontend/KernelScan.h"
 #include "analyzer/frontend/Paths.h"
 #include "analyzer/triage/Triage.h"
 
@@ -88,7 +91,7 @@ public:
     FileReport &File = Result.Files.front();
     if (!llvm::is_contained(File.Included, Header))
       return std::nullopt;
-    File.Path = displayPath(Header);
+    File = File.standingFor(displayPath(Header));
     File.Included.clear();
     llvm::erase_if(Result.Findings, [&](const Finding &F) { return F.Where.File != File.Path; });
     llvm::erase_if(Result.Kernels,
@@ -114,37 +117,34 @@ private:
   std::size_t Started = 0, Finished = 0, Total = 0;
 };
 
-/// For each file, another of \p Files that includes it, if there is one. Of two that include each
-/// other, the first counts as the outer.
-std::vector<std::optional<std::size_t>> findIncluders(llvm::ArrayRef<std::string> Files,
-                                                      llvm::ArrayRef<Report> Results) {
-  std::vector<std::optional<std::size_t>> Includers(Files.size());
-  for (const auto [Outer, Result] : llvm::enumerate(Results))
-    for (const std::string &Path : Result.Files.front().Included) {
-      const std::size_t Inner = llvm::lower_bound(Files, Path) - Files.begin();
-      if (Inner < Files.size() && Files[Inner] == Path && Inner != Outer && !Includers[Inner] &&
-          (Outer < Inner ||
-           !llvm::is_contained(Results[Inner].Files.front().Included, Files[Outer])))
-        Includers[Inner] = Outer;
-    }
-  return Includers;
+/// The kernels in the text of \p File, which no parse has read.
+std::vector<Unchecked> kernelsIn(const std::string &File) {
+  const std::string Text = llvm::expectedToOptional(readTextFile(File)).value_or("");
+  const std::vector<WrittenKernel> Written = scanForKernels(Text);
+  const SourceText Lines(Written.empty() ? "" : llvm::StringRef(Text));
+  std::vector<Unchecked> Kernels;
+  Kernels.reserve(Written.size());
+  for (const WrittenKernel &Kernel : Written)
+    Kernels.push_back({Lines.locate(displayPath(File), Kernel.Offset, Kernel.Offset),
+                       Kernel.Name,
+                       {},
+                       "its file was passed over; name it, or the build that compiles it as CUDA"});
+  return Kernels;
 }
 
-/// A file that another one includes need not stand on its own, so the outer one speaks for it.
-void appendOutermost(llvm::ArrayRef<std::string> Files, llvm::ArrayRef<Report> Results,
-                     bool ListsInner, Report &Whole) {
-  const auto Includers = findIncluders(Files, Results);
-  for (const auto [Index, Result] : llvm::enumerate(Results)) {
-    std::size_t Outer = Index;
-    for (std::size_t Hops = 0; Includers[Outer] && Hops < Files.size(); ++Hops)
-      Outer = *Includers[Outer];
-    if (Outer == Index) {
-      Whole.append(Result);
-    } else if (ListsInner) {
-      Whole.Files.push_back(Results[Outer].Files.front());
-      Whole.Files.back().Path = Result.Files.front().Path;
-    }
-  }
+/// Lists those of \p Sources that hold kernels and are part of no file that was linted.
+void listPassedOver(llvm::ArrayRef<std::string> Sources, Report &Whole) {
+  std::set<std::string> Read;
+  for (const FileReport &File : Whole.Files)
+    Read.insert(File.Included.begin(), File.Included.end());
+  for (const std::string &Path : Sources)
+    if (auto Kernels = Read.contains(Path) ? std::vector<Unchecked>() : kernelsIn(Path);
+        !Kernels.empty())
+      Whole.Files.push_back({.Path = displayPath(Path),
+                             .State = Status::Partial,
+                             .Reason = "it holds a kernel, but nothing says that it is CUDA",
+                             .IsPassedOver = true,
+                             .Omissions = std::move(Kernels)});
 }
 
 } // namespace
@@ -175,12 +175,14 @@ llvm::Expected<Report> lintPaths(llvm::ArrayRef<std::string> Paths, const RunOpt
   for (auto *Files : {&Found->Units, &Found->Headers, &Found->NamedHeaders})
     Whole.Excluded +=
         std::erase_if(*Files, [&](const std::string &File) { return Chooser->excludes(File); });
+  for (auto *Files : {&Found->OtherHeaders, &Found->OtherSources})
+    std::erase_if(*Files, [&](const std::string &File) { return Chooser->excludes(File); });
   if (llvm::Error Error = Chooser->check())
     return Error;
 
   Linter Tool(Options, *Chooser, Shared);
   const std::vector<Report> Units = Tool.lint(Found->Units);
-  appendOutermost(Found->Units, Units, /*ListsInner=*/true, Whole);
+  appendUnits(Found->Units, Units, Whole);
   std::map<std::string, const FileReport *> Readers;
   for (const Report &Result : Units)
     for (const std::string &Header : Result.Files.front().Included)
@@ -189,10 +191,14 @@ llvm::Expected<Report> lintPaths(llvm::ArrayRef<std::string> Paths, const RunOpt
   llvm::erase_if(Found->Headers, [&](const std::string &Header) {
     return Readers.contains(Header) && FullySeen.insert(Header).second;
   });
-  appendOutermost(Found->Headers, Tool.lint(Found->Headers), /*ListsInner=*/false, Whole);
+  for (const std::string &Header : Found->OtherHeaders)
+    if (!Readers.contains(Header) && !kernelsIn(Header).empty() && !Chooser->isSystemHeader(Header))
+      Found->Headers.push_back(Header);
+  llvm::sort(Found->Headers);
+  appendHeaders(Found->Headers, Tool.lint(Found->Headers), Whole);
   for (const std::string &Header : Found->NamedHeaders)
     if (Readers.contains(Header))
-      Whole.Files.emplace_back(*Readers[Header]).Path = displayPath(Header);
+      Whole.Files.push_back(Readers[Header]->standingFor(displayPath(Header)));
     else if (auto Part = Tool.lintThroughIncluder(Header))
       Whole.append(std::move(*Part));
     else
@@ -200,6 +206,11 @@ llvm::Expected<Report> lintPaths(llvm::ArrayRef<std::string> Paths, const RunOpt
   for (const UnreadableFolder &Folder : Found->Unreadable)
     if (!Chooser->excludes(Folder.Path + "/."))
       Whole.append(failedFile(Folder.Path, "cannot read the folder: " + Folder.Reason));
+  listPassedOver(Found->OtherSources, Whole);
+  for (FileReport &File : Whole.Files)
+    std::erase_if(File.Omissions, [&](const Unchecked &Place) {
+      return Chooser->excludes(canonicalPath(Place.Where.File));
+    });
 
   Whole.normalize();
   if (llvm::Error Error = triage(Whole, FullySeen, Options, *Chooser))

@@ -1,6 +1,7 @@
 // One finding, as plain data that outlives the AST.
 #pragma once
 
+#include "analyzer/finding/Certainty.h"
 #include "analyzer/finding/Fix.h"
 #include "analyzer/finding/Probe.h"
 
@@ -64,6 +65,12 @@ struct Finding {
   Probe Check;
   bool IsAboutComment = false; ///< A suppression comment, which another should not be added for.
 };
+
+constexpr Severity severityOf(Certainty Sureness) {
+  return Sureness == Certainty::Certain  ? Severity::Error
+         : Sureness == Certainty::Likely ? Severity::Warning
+                                         : Severity::Note;
+}
 
 /// Whether \p A deserves attention before \p B: more certain, then more costly.
 bool isWorse(const Finding &A, const Finding &B);

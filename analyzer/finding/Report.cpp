@@ -1,6 +1,7 @@
 #include "analyzer/finding/Report.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
 #include <array>
@@ -60,6 +61,19 @@ const char *nameOf(Status State) {
   return std::array{"analyzed", "partial", "failed"}[static_cast<unsigned>(State)];
 }
 
+std::string Unchecked::describe() const {
+  return "not checked" + (Kernel.empty() ? "" : " in '" + Kernel + "'") +
+         (Rules.empty() ? "" : " by " + llvm::join(Rules, ", ")) + ": " + Reason;
+}
+
+FileReport FileReport::standingFor(std::string Inner) const {
+  FileReport Part = *this;
+  Part.Path = std::move(Inner);
+  llvm::erase_if(Part.Omissions,
+                 [&](const Unchecked &Place) { return Place.Where.File != Part.Path; });
+  return Part;
+}
+
 void Report::append(Report Other) {
   moveInto(Findings, Other.Findings);
   moveInto(Kernels, Other.Kernels);
@@ -102,6 +116,16 @@ std::map<Location, const Finding *> Report::worstFindings() const {
         Held = &F;
     }
   return Worst;
+}
+
+std::vector<const Unchecked *> Report::unchecked() const {
+  std::vector<const Unchecked *> All;
+  for (const FileReport &File : Files)
+    llvm::append_range(All, llvm::make_pointer_range(File.Omissions));
+  foldEqual(
+      All, [](const Unchecked *U) { return std::tie(U->Where, U->Kernel, U->Reason); },
+      [](auto &, auto &) {});
+  return All;
 }
 
 unsigned Report::count(Severity Level) const {

@@ -35,10 +35,22 @@ struct KernelReport {
   Location Where;
   Status State = Status::Analyzed;
   std::string Reason;
+  bool IsLaunched = false; ///< By code that was seen.
   /// The estimated time of the kernel over its time with every warning mended.
   double Slowdown = 1;
   std::optional<Resources> Compiled;  ///< Only with `--ptxas`. Of a template, its worst instance.
   std::vector<LaunchReport> Launches; ///< Filled only for `inspect`.
+};
+
+/// Code that was not checked, though its file may be `analyzed`.
+struct Unchecked {
+  Location Where;
+  std::string Kernel;             ///< Empty for host code, and for what has no name.
+  std::vector<std::string> Rules; ///< Empty for all.
+  std::string Reason;
+
+  /// "not checked in 'transpose' by bank-conflict: the reason".
+  std::string describe() const;
 };
 
 struct FileReport {
@@ -50,6 +62,13 @@ struct FileReport {
   std::vector<std::string> Included, IncludeDirs;
   std::vector<Location> Skipped; ///< By `#if`.
   bool HasToolkit = true;        ///< If not, the built-in declarations stood in for one.
+  /// It holds a kernel, and was not linted because nothing says that it is CUDA.
+  bool IsPassedOver = false;
+  std::vector<Unchecked> Omissions;
+  std::string Ir; ///< The serialized module. Filled only for `inspect --ir`.
+
+  /// The entry of \p Inner, which was linted as a part of this file.
+  FileReport standingFor(std::string Inner) const;
 };
 
 struct LaunchSiteReport {
@@ -76,6 +95,9 @@ struct Report {
   std::vector<const Finding *> worstFirst() const;
   /// The finding that costs each kernel the most, by the kernel's location.
   std::map<Location, const Finding *> worstFindings() const;
+
+  /// Of all files, with each place in a header once.
+  std::vector<const Unchecked *> unchecked() const;
 
   unsigned count(Severity Level) const;
   unsigned countFiles(Status State) const;

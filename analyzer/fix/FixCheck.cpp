@@ -132,6 +132,7 @@ private:
       Trial.Parsing.Texts[Path] = applyEdits(*Text, Part.Where.File, Edits);
     }
     Trial.OffersFixes = false;
+    Trial.ListsAccesses = true;
     Trial.Nvcc.clear();
     const auto After = llvm::expectedToOptional(Examination::run(File, Trial, Shared));
     return After ? std::make_shared<Outcome>(Old, Standing(**After), Edits) : nullptr;

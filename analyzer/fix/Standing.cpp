@@ -16,18 +16,18 @@ Standing::Site siteOf(const Location &Where) { return {Where.File, Where.Offset}
 
 Standing::Standing(const Examination &Seen)
     : Errors(Seen.Unit->log().Errors.size()), Gaps(Seen.gaps().size()) {
-  for (const warp::KernelStudy &Kernel : Seen.Studied.Kernels) {
-    for (const warp::LaunchStudy &Launched : Kernel.Launches)
-      for (const warp::AccessFact &Fact : Launched.main().Accesses) {
-        const Site Where = siteOf(Seen.Unit->locate(Fact.Site->getSourceRange()));
+  for (const study::KernelStudy &Kernel : Seen.Studied.Kernels) {
+    for (const study::LaunchStudy &Launched : Kernel.Launches)
+      for (const observe::AccessFact &Fact : Launched.main().Accesses) {
+        const Site Where = siteOf(Seen.Unit->locate(Seen.Module->Map.rangeOf(Fact.Site)));
         Cost &Worst = Accesses[Where][{Fact.Op, Fact.Where, Kernels.size()}];
         const Picture Drawing = pictureOf(Fact);
         Drawings.try_emplace({Where, Drawing.Shows}, Drawing);
         // The stand-ins for data are no measure of a layout.
-        if (!Fact.From.has(warp::Origin::Scattered) || Fact.Where == warp::Space::Global)
+        if (!Fact.From.has(exec::Provenance::Scattered) || Fact.Where == exec::Space::Global)
           Worst = std::ranges::max(Worst, Cost{"", Fact.Actual, Fact.Ideal}, {}, &Cost::ratio);
       }
-    Kernels.push_back(Seen.Unit->locate(Kernel.Kernel->getLocation()));
+    Kernels.push_back(Seen.Unit->locate(Seen.Module->Map[Kernel.Kernel]->getLocation()));
   }
   for (const Finding &F : Seen.Context->Findings) {
     const auto [Entry, IsNew] = Findings.try_emplace({siteOf(F.Where), F.Rule}, F);

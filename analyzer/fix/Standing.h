@@ -11,7 +11,7 @@ namespace cudalint {
 struct Standing {
   using Site = std::pair<std::string, unsigned>;
   /// Ends with the kernel's position, so that a gain in one instance cannot hide a loss in another.
-  using Access = std::tuple<gpu::Operation, warp::Space, std::size_t>;
+  using Access = std::tuple<gpu::Operation, exec::Space, std::size_t>;
 
   explicit Standing(const Examination &Seen);
 

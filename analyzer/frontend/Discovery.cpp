@@ -53,6 +53,33 @@ bool isGenerated(llvm::StringRef Folder, llvm::StringRef Root) {
          llvm::any_of(std::array{"CACHEDIR.TAG", "pyvenv.cfg", "conda-meta", "meson-private"}, Has);
 }
 
+bool isHeader(llvm::StringRef File) {
+  return llvm::is_contained({".cuh", ".h", ".hh", ".hpp", ".hxx", ".inl"},
+                            path::extension(File).lower());
+}
+
+/// The sources below the named folders, by kind.
+struct TreeFiles {
+  /// Null for a file that is no source.
+  std::set<std::string> *kindOf(llvm::StringRef File,
+                                llvm::function_ref<bool(llvm::StringRef)> IsBuiltAsCuda) {
+    const std::string Suffix = path::extension(File).lower();
+    const bool IsCpp = llvm::is_contained({".c", ".cc", ".cpp", ".cxx", ".c++"}, Suffix);
+    if (Suffix == ".cuh")
+      return &Headers;
+    if (Suffix == ".cu" || (IsCpp && path::extension(path::stem(File)).equals_insensitive(".cu")) ||
+        (Suffix.starts_with(".c") && IsBuiltAsCuda && IsBuiltAsCuda(File)))
+      return &Units;
+    if (isHeader(File))
+      return &OtherHeaders;
+    return IsCpp || llvm::is_contained({".hip", ".inc", ".ipp", ".tpp", ".tcc", ".impl"}, Suffix)
+               ? &OtherSources
+               : nullptr;
+  }
+
+  std::set<std::string> Units, Headers, OtherHeaders, OtherSources;
+};
+
 } // namespace
 
 std::string repositoryPath(llvm::StringRef Path) {
@@ -101,18 +128,14 @@ llvm::Expected<Sources> discoverSources(llvm::ArrayRef<std::string> Paths,
                                         const Overlay &Texts) {
   Sources Found;
   std::set<std::string> Named;
-  std::set<std::string> Units;
-  std::set<std::string> Headers;
+  TreeFiles Tree;
   for (const std::string &Path : Paths) {
     fs::file_status Status;
     const std::string Root = canonicalPath(Path);
     if (const std::error_code Error = fs::status(Path, Status); Error && !Texts.contains(Root))
       return llvm::createStringError("cannot read '" + Path + "': " + Error.message());
     if (!fs::is_directory(Status)) {
-      (llvm::is_contained({".cuh", ".h", ".hh", ".hpp", ".hxx", ".inl"}, path::extension(Root))
-           ? Named
-           : Units)
-          .insert(Root);
+      (isHeader(Root) ? Named : Tree.Units).insert(Root);
       continue;
     }
     IgnoreFiles Git(Root);
@@ -120,18 +143,19 @@ llvm::Expected<Sources> discoverSources(llvm::ArrayRef<std::string> Paths,
       return !isGenerated(Folder, Root) && !Git.ignores(Folder, /*IsFolder=*/true);
     };
     const auto Collect = [&](llvm::StringRef File) {
-      const llvm::StringRef Suffix = path::extension(File);
-      const bool IsUnit = Suffix == ".cu" || (Suffix.starts_with(".c") && Suffix != ".cuh" &&
-                                              IsBuiltAsCuda && IsBuiltAsCuda(File));
-      if ((IsUnit || Suffix == ".cuh") && !Git.ignores(File, /*IsFolder=*/false))
-        (IsUnit ? Units : Headers).insert(canonicalPath(File));
+      if (auto *Kind = Tree.kindOf(File, IsBuiltAsCuda);
+          Kind && !Git.ignores(File, /*IsFolder=*/false))
+        Kind->insert(canonicalPath(File));
       return true;
     };
     llvm::append_range(Found.Unreadable, walkTree(Root, Enters, Collect));
   }
-  Found.Units.assign(Units.begin(), Units.end());
+  Found.Units.assign(Tree.Units.begin(), Tree.Units.end());
   Found.NamedHeaders.assign(Named.begin(), Named.end());
-  std::ranges::set_difference(Headers, Named, std::back_inserter(Found.Headers));
+  std::ranges::set_difference(Tree.Headers, Named, std::back_inserter(Found.Headers));
+  std::ranges::set_difference(Tree.OtherHeaders, Named, std::back_inserter(Found.OtherHeaders));
+  std::ranges::set_difference(Tree.OtherSources, Tree.Units,
+                              std::back_inserter(Found.OtherSources));
   return Found;
 }
 

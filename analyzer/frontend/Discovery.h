@@ -24,11 +24,14 @@ struct Sources {
   std::vector<std::string> Headers;
   /// The headers that were named. Each is linted as a part of a file that includes it, if any does.
   std::vector<std::string> NamedHeaders;
+  /// The other headers and C++ sources in trees, which may hold kernels too.
+  std::vector<std::string> OtherHeaders, OtherSources;
   std::vector<UnreadableFolder> Unreadable;
 };
 
-/// A file stands for itself, whatever its name; a folder for the `.cu` and `.cuh` files below it,
-/// and those that \p IsBuiltAsCuda, other than what git ignores or a build has made.
+/// A file stands for itself, whatever its name; a folder for the `.cu`, `.cu.cc` and `.cuh` files
+/// below it, in either case, and those that \p IsBuiltAsCuda, other than what git ignores or a
+/// build has made.
 llvm::Expected<Sources>
 discoverSources(llvm::ArrayRef<std::string> Paths,
                 llvm::function_ref<bool(llvm::StringRef)> IsBuiltAsCuda = nullptr,

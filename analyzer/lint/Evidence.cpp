@@ -9,7 +9,7 @@
 
 namespace cudalint {
 
-using warp::Origin;
+using exec::Provenance;
 
 namespace {
 
@@ -18,18 +18,18 @@ constexpr unsigned RareInstance = 4;
 
 /// Of the instances of \p Kernel's template: how many waste at the site of \p Fact, and how many
 /// reach it.
-std::pair<unsigned, unsigned> countInstances(const warp::Study &Studied,
+std::pair<unsigned, unsigned> countInstances(const RuleContext &Context,
                                              const clang::FunctionDecl *Kernel,
-                                             const warp::AccessFact &Fact) {
+                                             const observe::AccessFact &Fact) {
   unsigned Wasting = 0;
   unsigned Reaching = 0;
-  for (const warp::KernelStudy &Instance : Studied.Kernels) {
-    if (Instance.Kernel->getLocation() != Kernel->getLocation())
+  for (const study::KernelStudy &Instance : Context.Studied.Kernels) {
+    if (Context.Map[Instance.Kernel]->getLocation() != Kernel->getLocation())
       continue;
     bool Reaches = false;
     bool Wastes = false;
-    for (const warp::LaunchStudy &Launched : Instance.Launches)
-      if (const warp::AccessFact *Twin = Launched.main().find(Fact)) {
+    for (const study::LaunchStudy &Launched : Instance.Launches)
+      if (const observe::AccessFact *Twin = Launched.main().find(Fact)) {
         Reaches = true;
         Wastes |= Twin->IsWasteful;
       }
@@ -39,18 +39,17 @@ std::pair<unsigned, unsigned> countInstances(const warp::Study &Studied,
   return {std::max(Wasting, 1U), Reaching};
 }
 
-/// A warning if the waste shows under every choice of stand-ins that reaches the access.
-Severity certaintyOf(const warp::LaunchStudy &Launched, const warp::AccessFact &Fact) {
-  if (Fact.IsDoubtful)
-    return Severity::Note;
-  for (const warp::Trial &Other : llvm::drop_begin(Launched.Trials)) {
-    const warp::AccessFact *Twin = Other.find(Fact);
+/// Likely if the waste shows under every choice of stand-ins that reaches the access.
+Certainty certaintyOf(const study::LaunchStudy &Launched, const observe::AccessFact &Fact) {
+  Certainty Sureness = Certainty::Likely & certainIf(!Fact.IsDoubtful);
+  for (const observe::Trial &Other : llvm::drop_begin(Launched.Trials)) {
+    const observe::AccessFact *Twin = Other.find(Fact);
     // Only the benign trial can show that an address from data is wasteful whatever the data.
-    const bool MustReach = Other.Case == warp::Scenario::Benign && Fact.From.has(Origin::Scattered);
-    if (Twin ? !Twin->IsWasteful : MustReach)
-      return Severity::Note;
+    const bool MustReach =
+        Other.Case == exec::Scenario::Benign && Fact.From.has(Provenance::Scattered);
+    Sureness &= certainIf(Twin ? Twin->IsWasteful : !MustReach);
   }
-  return Severity::Warning;
+  return Sureness;
 }
 
 bool hasSamePattern(const gpu::Access &A, const gpu::Access &B) {
@@ -63,14 +62,14 @@ bool hasSamePattern(const gpu::Access &A, const gpu::Access &B) {
 
 /// What a warning still rests on: the sizes that no trial made small, unless they only move all
 /// lanes alike.
-Origin untested(const RuleContext &Context, const warp::LaunchStudy &Launched,
-                const warp::AccessFact &Fact) {
-  Origin Sizes;
-  const warp::AccessFact *Twin =
+Provenance untested(const RuleContext &Context, const study::LaunchStudy &Launched,
+                    const observe::AccessFact &Fact) {
+  Provenance Sizes;
+  const observe::AccessFact *Twin =
       Launched.Trials.size() > 1 ? Launched.Trials[1].find(Fact) : nullptr;
   if (!Twin || !hasSamePattern(Fact.Example, Twin->Example))
-    for (const warp::UnknownId Id : Fact.From.unknowns())
-      if (Context.Code.Unknown.roleOf(Id) != warp::Role::Any)
+    for (const exec::UnknownId Id : Fact.From.unknowns())
+      if (Context.World.Unknown.roleOf(Id) != exec::Role::Any)
         Sizes.addUnknown(Id);
   return Sizes;
 }
@@ -85,38 +84,39 @@ std::string instanceName(const clang::FunctionDecl *Kernel) {
   return Name;
 }
 
-std::vector<std::string> assumptionsOf(const RuleContext &Context, const warp::Trial &Run,
-                                       const Origin &From) {
+std::vector<std::string> assumptionsOf(const RuleContext &Context, const observe::Trial &Run,
+                                       const Provenance &From) {
   std::vector<std::string> Assumptions;
-  const warp::Launch &Start = Run.Start;
-  if (!Start.Block.origin().isKnown())
+  const exec::Launch &Start = Run.Start;
+  if (!Start.Block.provenance().isKnown())
     Assumptions.push_back("the block is " + Start.Block.Size.str());
   if (Start.IsInstanceGuessed)
-    Assumptions.push_back("the template is used as " + instanceName(Start.Kernel));
-  for (const warp::UnknownId Id : From.unknowns()) {
-    const llvm::StringRef Name = Context.Code.Unknown.nameOf(Id);
+    Assumptions.push_back("the template is used as " + instanceName(Context.Map[Start.Kernel]));
+  for (const exec::UnknownId Id : From.unknowns()) {
+    const llvm::StringRef Name = Context.World.Unknown.nameOf(Id);
     const std::string Text =
         Name.empty() ? "a size that is set at run time is large" : "'" + Name.str() + "' is large";
-    if (Context.Code.Unknown.roleOf(Id) < warp::Role::BlockThreads &&
+    if (Context.World.Unknown.roleOf(Id) < exec::Role::BlockThreads &&
         !llvm::is_contained(Assumptions, Text))
       Assumptions.push_back(Text);
   }
-  if (From.has(Origin::Scattered))
+  if (From.has(Provenance::Scattered))
     Assumptions.emplace_back("the data is in no particular order");
   return Assumptions;
 }
 
-std::string describeLaunch(const TranslationUnit &Unit, const warp::Launch &Start,
+std::string describeLaunch(const RuleContext &Context, const exec::Launch &Start,
                            bool NamesInstance) {
   std::string Text = "block " + Start.Block.Size.str();
   if (Start.IsBlockStated)
     Text += " as stated";
-  else if (!Start.Block.origin().isKnown())
+  else if (!Start.Block.provenance().isKnown())
     Text += " assumed";
-  if (NamesInstance && Start.Kernel->isTemplateInstantiation() && !Start.IsInstanceGuessed)
-    Text = instanceName(Start.Kernel) + ", " + Text;
-  return Text + (Start.Site ? ", launched at " + Unit.describe(Start.Site->getBeginLoc())
-                            : ", no launch in sight");
+  if (NamesInstance && Context.Map[Start.Kernel]->isTemplateInstantiation() &&
+      !Start.IsInstanceGuessed)
+    Text = instanceName(Context.Map[Start.Kernel]) + ", " + Text;
+  return Text +
+         (Start.Site ? ", launched at " + Context.describe(Start.Site) : ", no launch in sight");
 }
 
 std::string abridge(llvm::ArrayRef<std::int64_t> Numbers) {
@@ -145,21 +145,21 @@ std::string describeLanes(const gpu::Access &Access, gpu::LaneMask Lanes, std::u
   return abridgeLanes(Lanes) + Verb + " bytes " + abridge(Offsets);
 }
 
-std::string describeAccess(const warp::AccessFact &Fact) {
+std::string describeAccess(const observe::AccessFact &Fact) {
   const std::string Verb =
       std::array{"reading ", "writing ", "updating ", "reading "}[static_cast<unsigned>(Fact.Op)];
   return Verb + (Fact.Array.empty() ? "memory" : "'" + Fact.Array + "'");
 }
 
-Cost priceOf(const warp::AccessFact &Fact) {
+Cost priceOf(const observe::AccessFact &Fact) {
   const auto Rounded = [](double Count) { return std::round(Count * 100) / 100; };
-  return {Fact.Where == warp::Space::Shared ? "wavefronts-per-request" : "sectors-per-request",
+  return {Fact.Where == exec::Space::Shared ? "wavefronts-per-request" : "sectors-per-request",
           Rounded(Fact.Actual), Rounded(Fact.Ideal)};
 }
 
-Picture pictureOf(const warp::AccessFact &Fact) {
+Picture pictureOf(const observe::AccessFact &Fact) {
   const gpu::Access &Access = Fact.Example;
-  Picture Drawing{Fact.Where == warp::Space::Shared ? Picture::Kind::Banks : Picture::Kind::Sectors,
+  Picture Drawing{Fact.Where == exec::Space::Shared ? Picture::Kind::Banks : Picture::Kind::Sectors,
                   Access.Bytes};
   const std::uint64_t Base =
       Access.Addresses[gpu::firstLane(Access.Active)] / gpu::LineBytes * gpu::LineBytes;
@@ -168,8 +168,8 @@ Picture pictureOf(const warp::AccessFact &Fact) {
   return Drawing;
 }
 
-Picture pictureOf(const warp::BranchFact &Fact) {
-  const bool IsLoop = Fact.Kind == warp::BranchKind::Loop;
+Picture pictureOf(const observe::BranchFact &Fact) {
+  const bool IsLoop = Fact.Kind == observe::BranchKind::Loop;
   Picture Drawing{IsLoop ? Picture::Kind::Turns : Picture::Kind::Arms};
   for (const unsigned Lane : gpu::lanesOf(IsLoop ? Fact.Entered : 0))
     Drawing.Lanes[Lane] = Fact.Trips[Lane];
@@ -186,25 +186,24 @@ Picture pictureOf(gpu::LaneMask Lanes) {
   return Drawing;
 }
 
-Finding accessFinding(const RuleContext &Context, const warp::LaunchStudy &Launched,
-                      const warp::AccessFact &Fact) {
+Finding accessFinding(const RuleContext &Context, const study::LaunchStudy &Launched,
+                      const observe::AccessFact &Fact) {
+  const clang::FunctionDecl *Kernel = Context.Map[Launched.main().Start.Kernel];
   Finding F;
-  F.Level = certaintyOf(Launched, Fact);
+  F.Level = severityOf(certaintyOf(Launched, Fact));
   F.Subject = Fact.Array;
   F.Price = priceOf(Fact);
   F.Drawing = pictureOf(Fact);
-  F.Check = probeAccess(Context.Unit, Fact);
+  F.Check = probeAccess(Context.Unit, Context.Map, Fact);
   F.Assumptions =
       assumptionsOf(Context, Launched.main(),
                     F.Level == Severity::Note ? Fact.From : untested(Context, Launched, Fact));
-  if (const auto [Wasting, Reaching] =
-          countInstances(Context.Studied, Launched.main().Start.Kernel, Fact);
+  if (const auto [Wasting, Reaching] = countInstances(Context, Kernel, Fact);
       Wasting * RareInstance <= Reaching) {
     F.Level = Severity::Note;
-    F.Assumptions.push_back(instanceName(Launched.main().Start.Kernel) +
-                            " takes much of the time; " + std::to_string(Reaching - Wasting) +
-                            " of the template's " + std::to_string(Reaching) +
-                            " instances waste nothing here");
+    F.Assumptions.push_back(instanceName(Kernel) + " takes much of the time; " +
+                            std::to_string(Reaching - Wasting) + " of the template's " +
+                            std::to_string(Reaching) + " instances waste nothing here");
   }
   if (Fact.IsDoubtful)
     F.Assumptions.emplace_back("most lanes of a warp get here");

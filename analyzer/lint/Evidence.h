@@ -9,11 +9,11 @@ namespace cudalint {
 std::string instanceName(const clang::FunctionDecl *Kernel);
 
 /// What a finding rests on, given the origin of its addresses or its condition.
-std::vector<std::string> assumptionsOf(const RuleContext &Context, const warp::Trial &Run,
-                                       const warp::Origin &From);
+std::vector<std::string> assumptionsOf(const RuleContext &Context, const observe::Trial &Run,
+                                       const exec::Provenance &From);
 
 /// "block 32×8, launched at transpose.cu:48".
-std::string describeLaunch(const TranslationUnit &Unit, const warp::Launch &Start,
+std::string describeLaunch(const RuleContext &Context, const exec::Launch &Start,
                            bool NamesInstance = true);
 
 /// "0, 1, 2 … 31": the first three numbers and the last.
@@ -24,16 +24,16 @@ std::string abridgeLanes(gpu::LaneMask Lanes);
 std::string describeLanes(const gpu::Access &Access, gpu::LaneMask Lanes, std::uint64_t Base);
 
 /// "reading 'tile'".
-std::string describeAccess(const warp::AccessFact &Fact);
+std::string describeAccess(const observe::AccessFact &Fact);
 
 /// The parts of a finding that both rules about accesses share.
-Finding accessFinding(const RuleContext &Context, const warp::LaunchStudy &Launched,
-                      const warp::AccessFact &Fact);
+Finding accessFinding(const RuleContext &Context, const study::LaunchStudy &Launched,
+                      const observe::AccessFact &Fact);
 
-Cost priceOf(const warp::AccessFact &Fact);
+Cost priceOf(const observe::AccessFact &Fact);
 
-Picture pictureOf(const warp::AccessFact &Fact);
-Picture pictureOf(const warp::BranchFact &Fact);
+Picture pictureOf(const observe::AccessFact &Fact);
+Picture pictureOf(const observe::BranchFact &Fact);
 /// Of lanes that all go one way.
 Picture pictureOf(gpu::LaneMask Lanes);
 

@@ -3,6 +3,7 @@
 
 #include "analyzer/lint/LintOptions.h"
 #include "analyzer/lint/RuleContext.h"
+#include "analyzer/lower/Omissions.h"
 
 namespace cudalint {
 
@@ -13,10 +14,17 @@ struct Examination {
 
   /// Why the file was only partly analyzed.
   std::vector<std::string> gaps() const;
+  /// "file.cu:12: reason".
+  std::string describe(const ir::Gap &Missing) const;
+  std::vector<Unchecked> unchecked(llvm::ArrayRef<Rule> Rules) const;
 
   std::unique_ptr<TranslationUnit> Unit;
-  std::optional<warp::Program> Code;
-  warp::Study Studied;
+  std::optional<lower::Ast> Code;
+  std::optional<lower::Lowering> Module;
+  std::optional<exec::Program> World;
+  lower::Inventory Found;
+  std::vector<lower::Omission> Omitted;
+  study::Study Studied;
   KernelResources Compiled;
   std::string CompilerFailure;
   std::optional<RuleContext> Context;

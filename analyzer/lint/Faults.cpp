@@ -4,36 +4,36 @@
 
 namespace cudalint {
 
-using warp::Hazard;
+using observe::Hazard;
 
 void reportHazards(
     RuleContext &Context, std::initializer_list<Hazard::Kind> Kinds,
-    llvm::function_ref<void(Finding &, const Hazard &, const warp::Trial &)> Describe) {
-  Context.forEachLaunch([&](const warp::LaunchStudy &Launched) {
-    const warp::Trial &Run = Launched.main();
+    llvm::function_ref<void(Finding &, const Hazard &, const observe::Trial &)> Describe) {
+  Context.forEachLaunch([&](const study::LaunchStudy &Launched) {
+    const observe::Trial &Run = Launched.main();
     for (const Hazard &Seen : Run.Hazards) {
       if (!llvm::is_contained(Kinds, Seen.What))
         continue;
       Finding F;
-      F.Level = std::array{Severity::Note, Severity::Warning, Severity::Error}[Seen.Sureness];
-      if (Seen.Sureness != Hazard::Certain) {
+      Certainty Sureness = Seen.Sureness;
+      if (Sureness != Certainty::Certain) {
         F.Assumptions = assumptionsOf(Context, Run, {});
-        const auto Agrees = [&](const warp::Trial &Other) { return Other.find(Seen) != nullptr; };
-        if (Run.Start.IsInstanceGuessed ||
-            (!F.Assumptions.empty() && !llvm::all_of(Launched.Trials, Agrees)))
-          F.Level = Severity::Note;
+        const auto Agrees = [&](const observe::Trial &Other) {
+          return Other.find(Seen) != nullptr;
+        };
+        Sureness &= certainIf(!Run.Start.IsInstanceGuessed) &
+                    certainIf(F.Assumptions.empty() || llvm::all_of(Launched.Trials, Agrees));
       }
-      if (!Run.Gap.empty()) {
-        F.Level = Severity::Note;
+      if (Run.Gap)
         F.Assumptions.emplace_back(
             "the part of the kernel that was not understood changes nothing");
-      }
+      F.Level = severityOf(Sureness & certainIf(!Run.Gap));
       Describe(F, Seen, Run);
       if (F.Message.empty())
         continue;
-      F.Evidence += " (" + describeLaunch(Context.Unit, Run.Start) + ")";
+      F.Evidence += " (" + describeLaunch(Context, Run.Start) + ")";
       Context.relate(F, "launched here", Run.Start.Site);
-      Context.report(std::move(F), Seen.Site->getSourceRange(), Run.Start.Kernel);
+      Context.report(std::move(F), Context.Map.rangeOf(Seen.Site), Run.Start.Kernel);
     }
   });
 }
@@ -43,21 +43,21 @@ std::string describeThreads(const Hazard &Seen) {
 }
 
 std::string describeAccess(const Hazard &Seen) {
-  return describeAccess(warp::AccessFact{.Op = Seen.Op, .Array = Seen.Array});
+  return describeAccess(observe::AccessFact{.Op = Seen.Op, .Array = Seen.Array});
 }
 
-std::string describeMemory(const TranslationUnit &Unit, const warp::Allocation &Memory) {
-  if (Memory.Kind == warp::MemoryKind::Variable)
+std::string describeMemory(const RuleContext &Context, const exec::Allocation &Memory) {
+  if (Memory.Kind == exec::MemoryKind::Variable)
     return "the host variable '" + Memory.Source + "'";
-  return "memory from " + Memory.Source + " at " + Unit.describe(Memory.Site->getBeginLoc());
+  return "memory from " + Memory.Source + " at " + Context.describe(Memory.Site);
 }
 
-std::uint64_t staticSharedBytes(const RuleContext &Context, const warp::Trial &Run) {
+std::uint64_t staticSharedBytes(const RuleContext &Context, const observe::Trial &Run) {
   std::uint64_t Bytes = 0;
-  for (const clang::ValueDecl *Name : Run.SharedRead)
-    if (const auto *Variable = llvm::dyn_cast_or_null<clang::VarDecl>(Name);
-        Variable && !Variable->hasExternalStorage())
-      Bytes += Context.Code.sizeOf(Variable->getType());
+  for (const ir::VariableId Id : Run.SharedRead)
+    if (const ir::Variable &Variable = Context.World.Code.Variables[Id];
+        Variable.Home == ir::Storage::Shared)
+      Bytes += Variable.Bytes;
   return Bytes;
 }
 

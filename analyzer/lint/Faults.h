@@ -8,19 +8,19 @@ namespace cudalint {
 /// Calls \p Describe for each hazard of one of \p Kinds, with a finding whose severity says how
 /// sure it is. Reports the finding at the hazard's site if it has been given a message.
 void reportHazards(
-    RuleContext &Context, std::initializer_list<warp::Hazard::Kind> Kinds,
-    llvm::function_ref<void(Finding &, const warp::Hazard &, const warp::Trial &)> Describe);
+    RuleContext &Context, std::initializer_list<observe::Hazard::Kind> Kinds,
+    llvm::function_ref<void(Finding &, const observe::Hazard &, const observe::Trial &)> Describe);
 
 /// "lanes 0, 1, 2 … 31 of warp 3".
-std::string describeThreads(const warp::Hazard &Seen);
+std::string describeThreads(const observe::Hazard &Seen);
 
 /// "writing 'tile'".
-std::string describeAccess(const warp::Hazard &Seen);
+std::string describeAccess(const observe::Hazard &Seen);
 
 /// "memory from malloc at main.cu:12", or "the host variable 'table'".
-std::string describeMemory(const TranslationUnit &Unit, const warp::Allocation &Memory);
+std::string describeMemory(const RuleContext &Context, const exec::Allocation &Memory);
 
 /// The bytes of the static shared variables that the kernel reads. The compiler drops the others.
-std::uint64_t staticSharedBytes(const RuleContext &Context, const warp::Trial &Run);
+std::uint64_t staticSharedBytes(const RuleContext &Context, const observe::Trial &Run);
 
 } // namespace cudalint

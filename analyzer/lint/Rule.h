@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyzer/finding/RuleInfo.h"
+#include "analyzer/observe/Topics.h"
 
 namespace cudalint {
 
@@ -9,7 +10,8 @@ class RuleContext;
 
 struct Rule : RuleInfo {
   void (*Check)(RuleContext &) = nullptr; ///< Null for the one about suppression comments.
-  bool ShowsNotes = false;                ///< By the settings of the file at hand.
+  observe::Topics Reads = 0;
+  bool ShowsNotes = false; ///< By the settings of the file at hand.
 };
 
 } // namespace cudalint

@@ -18,17 +18,18 @@ bool RuleContext::wantsFix(const Finding &F) const {
                                  (RunningRule->Usual == Severity::Note && RunningRule->ShowsNotes));
 }
 
-void RuleContext::relate(Finding &F, std::string Message, const clang::Stmt *Cause) const {
-  if (Cause && Unit.isInProject(Cause->getBeginLoc()))
-    F.Related.push_back({std::move(Message), Unit.locate(Cause->getSourceRange())});
+void RuleContext::relate(Finding &F, std::string Message, ir::SiteId Cause) const {
+  if (Cause && Unit.isInProject(Map.rangeOf(Cause).getBegin()))
+    F.Related.push_back({std::move(Message), Unit.locate(Map.rangeOf(Cause))});
 }
 
-void RuleContext::forEachLaunch(llvm::function_ref<void(const warp::LaunchStudy &)> Visit) const {
-  for (const warp::KernelStudy &Kernel : Studied.Kernels)
+void RuleContext::forEachLaunch(llvm::function_ref<void(const study::LaunchStudy &)> Visit) const {
+  for (const study::KernelStudy &Kernel : Studied.Kernels)
     llvm::for_each(Kernel.Launches, Visit);
 }
 
-void RuleContext::add(Finding F, clang::SourceRange Where, const clang::FunctionDecl *Kernel) {
+void RuleContext::add(Finding F, clang::SourceRange Where, ir::FunctionId Id) {
+  const clang::FunctionDecl *Kernel = Map[Id];
   if (!Unit.isInProject(Where.getBegin()))
     return;
   F.Rule = RunningRule->Name;
@@ -51,7 +52,7 @@ void RuleContext::add(Finding F, clang::SourceRange Where, const clang::Function
   Findings.push_back(std::move(F));
 }
 
-void RuleContext::report(Finding F, clang::SourceRange Where, const clang::FunctionDecl *Kernel) {
+void RuleContext::report(Finding F, clang::SourceRange Where, ir::FunctionId Kernel) {
   if (F.Level != Severity::Note) {
     double &Worst = WarnedFactors[{Kernel, RunningRule->Name}];
     Worst = std::max(Worst, F.Slowdown);
@@ -59,12 +60,12 @@ void RuleContext::report(Finding F, clang::SourceRange Where, const clang::Funct
   add(std::move(F), Where, Kernel);
 }
 
-void RuleContext::report(Finding F, clang::SourceRange Where, const warp::Trial &Run,
+void RuleContext::report(Finding F, clang::SourceRange Where, const observe::Trial &Run,
                          const gpu::Work &Waste) {
   // Measured against a kernel whose other accesses are mended, or each of three strided arrays
   // would look harmless beside the other two.
   gpu::Work Others;
-  for (const warp::AccessFact &Fact : Run.Accesses)
+  for (const observe::AccessFact &Fact : Run.Accesses)
     if (Fact.IsWasteful && &Fact.Waste != &Waste)
       Others += Fact.Waste;
   Others *= -1;
@@ -76,9 +77,9 @@ void RuleContext::report(Finding F, clang::SourceRange Where, const warp::Trial 
   add(std::move(F), Where, Run.Start.Kernel);
 }
 
-double RuleContext::slowdownOf(const warp::KernelStudy &Kernel) const {
+double RuleContext::slowdownOf(const study::KernelStudy &Kernel) const {
   double Slowdown = 1;
-  for (const warp::LaunchStudy &Launched : Kernel.Launches)
+  for (const study::LaunchStudy &Launched : Kernel.Launches)
     Slowdown = std::max(Slowdown,
                         gpu::slowdown(Launched.main().Total, WarnedWaste.lookup(&Launched.main())));
   for (const auto &[Key, Factor] : WarnedFactors)

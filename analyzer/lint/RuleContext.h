@@ -4,16 +4,19 @@
 #include "analyzer/finding/Report.h"
 #include "analyzer/lint/LintOptions.h"
 #include "analyzer/lint/Ptxas.h"
+#include "analyzer/lower/Inventory.h"
 #include "analyzer/rewrite/Rewrites.h"
 
 namespace cudalint {
 
 class RuleContext {
 public:
-  RuleContext(warp::Program &Code, const warp::Study &Studied, const KernelResources &Compiled,
+  RuleContext(lower::Lowering &Module, exec::Program &World, const lower::Inventory &Found,
+              const study::Study &Studied, const KernelResources &Compiled,
               const LintOptions &Options)
-      : Code(Code), Unit(Code.Unit), Studied(Studied), Compiled(Compiled),
-        Rewriting{Code, Studied, Options.Parsing.Arch, Options.Parsing.Flags.OldestArch},
+      : Code(Module.Tree), Map(Module.Map), Unit(Code.Unit), World(World),
+        Functions(Found.Functions), Studied(Studied), Compiled(Compiled),
+        Rewriting{Code, Map, Studied, Options.Parsing.Arch, Options.Parsing.Flags.OldestArch},
         Options(Options) {}
 
   /// Whether \p F should get a fix. A note gets one only if its rule makes no warnings.
@@ -27,23 +30,32 @@ public:
   }
 
   /// Calls \p Visit for each launch that was run, of each kernel.
-  void forEachLaunch(llvm::function_ref<void(const warp::LaunchStudy &)> Visit) const;
+  void forEachLaunch(llvm::function_ref<void(const study::LaunchStudy &)> Visit) const;
 
-  /// Completes \p F with its place and its kernel, which may be null, and its impact from its
+  /// Completes \p F with its place and its kernel, which may be none, and its impact from its
   /// Slowdown.
-  void report(Finding F, clang::SourceRange Where, const clang::FunctionDecl *Kernel);
+  void report(Finding F, clang::SourceRange Where, ir::FunctionId Kernel);
   /// The same for a finding that wastes a part of the work of \p Run. Works out its Slowdown.
-  void report(Finding F, clang::SourceRange Where, const warp::Trial &Run, const gpu::Work &Waste);
+  void report(Finding F, clang::SourceRange Where, const observe::Trial &Run,
+              const gpu::Work &Waste);
 
-  /// Adds to \p F the place of \p Cause, which may be null.
-  void relate(Finding &F, std::string Message, const clang::Stmt *Cause) const;
+  /// Adds to \p F the place of \p Cause, which may be none.
+  void relate(Finding &F, std::string Message, ir::SiteId Cause) const;
+  /// "file.cu:12".
+  std::string describe(ir::SiteId Site) const {
+    return Unit.describe(Map.rangeOf(Site).getBegin());
+  }
 
   /// The estimated time of \p Kernel over its time with every warning mended.
-  double slowdownOf(const warp::KernelStudy &Kernel) const;
+  double slowdownOf(const study::KernelStudy &Kernel) const;
 
-  warp::Program &Code;
+  lower::Ast &Code;
+  const lower::SourceMap &Map;
   const TranslationUnit &Unit;
-  const warp::Study &Studied;
+  exec::Program &World;
+  /// The project's definitions, with templates and their instances.
+  const llvm::ArrayRef<const clang::FunctionDecl *> Functions;
+  const study::Study &Studied;
   const KernelResources &Compiled; ///< Empty without `--ptxas`.
 
   const RewriteContext Rewriting;
@@ -52,12 +64,12 @@ public:
   std::vector<Finding> Findings;
 
 private:
-  void add(Finding F, clang::SourceRange Where, const clang::FunctionDecl *Kernel);
+  void add(Finding F, clang::SourceRange Where, ir::FunctionId Id);
 
   const LintOptions Options;
-  llvm::DenseMap<const warp::Trial *, gpu::Work> WarnedWaste;
+  llvm::DenseMap<const observe::Trial *, gpu::Work> WarnedWaste;
   /// For warnings whose cost is a factor on the whole kernel: the worst of each rule.
-  std::map<std::pair<const clang::FunctionDecl *, std::string_view>, double> WarnedFactors;
+  std::map<std::pair<ir::FunctionId, std::string_view>, double> WarnedFactors;
 };
 
 } // namespace cudalint

@@ -76,6 +76,7 @@ public:
         << "<title>cuda-lint report</title>\n<style>" << ReportStyle.front().Text
         << "</style>\n<h1>cuda-lint report</h1><p>" << escaped(summarize(Whole)) << "</p>\n";
     writeGaps(Whole);
+    writeUnchecked(Whole);
     const std::vector<Section> Sections = rankSections(Whole);
     if (!Sections.empty())
       Out << "<h2>Kernels, by severity and estimated slowdown</h2>\n";
@@ -101,6 +102,17 @@ private:
       if (File.State != Status::Analyzed)
         Out << "<li><code>" << escaped(File.Path) << "</code> " << nameOf(File.State) << ": "
             << escaped(File.Reason) << '\n';
+    Out << "</ul></details>\n";
+  }
+
+  void writeUnchecked(const Report &Whole) {
+    const std::vector<const Unchecked *> Places = Whole.unchecked();
+    if (Places.empty())
+      return;
+    Out << R"(<details class="gaps"><summary>)" << counted(Places.size(), "place")
+        << " not checked</summary><ul>";
+    for (const Unchecked *Next : Places)
+      Out << "<li><code>" << place(Next->Where) << "</code> " << escaped(Next->describe()) << '\n';
     Out << "</ul></details>\n";
   }
 

@@ -102,6 +102,13 @@ Json fileJson(const FileReport &File) {
   Json Object = withStatus({{"path", File.Path}}, File.State, File.Reason);
   Object["missing_headers"] = File.MissingHeaders;
   Object["toolkit"] = File.HasToolkit;
+  Object["unchecked"] = listOf(File.Omissions, [](const Unchecked &U) {
+    return Json{{"file", U.Where.File},
+                {"line", U.Where.Line},
+                {"kernel", U.Kernel.empty() ? Json() : Json(U.Kernel)},
+                {"rules", U.Rules},
+                {"reason", U.Reason}};
+  });
   return Object;
 }
 

@@ -64,6 +64,12 @@ public:
              Json::array({{{"physicalLocation", {{"artifactLocation", artifact(File.Path)}}}}})}};
   }
 
+  Json notification(const Unchecked &Place) const {
+    return {{"level", "note"},
+            {"message", message(Place.describe())},
+            {"locations", Json::array({location(Place.Where)})}};
+  }
+
 private:
   Json artifact(const std::string &File) const { return {{"uri", uriOf(HostPath(File))}}; }
 
@@ -97,6 +103,8 @@ void writeSarif(const Report &Whole, llvm::ArrayRef<RuleInfo> Rules, PathMapper 
   for (const FileReport &File : Whole.Files)
     if (File.State != Status::Analyzed)
       Gaps.push_back(Parts.notification(File));
+  for (const Unchecked *Place : Whole.unchecked())
+    Gaps.push_back(Parts.notification(*Place));
   const Json Run = {
       {"tool",
        {{"driver",

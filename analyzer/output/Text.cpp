@@ -1,5 +1,7 @@
 #include "analyzer/output/Text.h"
 
+#include "analyzer/ir/Printer.h"
+#include "analyzer/ir/Serialization.h"
 #include "analyzer/output/Terminal.h"
 
 #include <llvm/ADT/MapVector.h>
@@ -122,6 +124,23 @@ void writeGaps(const Report &Whole, raw_ostream &Out) {
     Out << '\n';
 }
 
+void writeUnchecked(const Report &Whole, bool ListsAll, raw_ostream &Out) {
+  const std::vector<const Unchecked *> Places = Whole.unchecked();
+  if (Places.empty())
+    return;
+  std::set<std::string> Files;
+  for (const Unchecked *Place : Places) {
+    Files.insert(Place->Where.File);
+    if (ListsAll) {
+      paint(Out, Color::SAVEDCOLOR, place(Place->Where) + ": ");
+      Out << printable(Place->describe()) << '\n';
+    }
+  }
+  Out << "Not checked: " << counted(Places.size(), "place") << " in "
+      << counted(Files.size(), "file")
+      << (ListsAll ? "." : "; --show-unchecked says where and why.") << "\n\n";
+}
+
 void writeRanking(const Report &Whole, raw_ostream &Out) {
   const auto Worst = Whole.worstFindings();
   std::vector<const KernelReport *> Ranked;
@@ -168,20 +187,22 @@ std::string summarize(const Report &Whole) {
   for (const Severity Level : {Severity::Error, Severity::Warning, Severity::Note})
     if (Whole.count(Level) != 0)
       Counts.push_back(counted(Whole.count(Level), nameOf(Level)));
-  const bool IsComplete = Whole.countFiles(Status::Analyzed) == Whole.Files.size();
+  const bool IsComplete =
+      Whole.countFiles(Status::Analyzed) == Whole.Files.size() && Whole.unchecked().empty();
   const std::string None = IsComplete ? "No findings" : "No findings in what was analyzed";
   return (Counts.empty() ? None : llvm::join(Counts, ", ")) + " (" + describeCoverage(Whole) + ").";
 }
 
-void writeText(const Report &Whole, raw_ostream &Out) {
+void writeText(const Report &Whole, bool ListsUnchecked, raw_ostream &Out) {
   writeFindings(Whole, Out);
   writeGaps(Whole, Out);
+  writeUnchecked(Whole, ListsUnchecked, Out);
   writeRanking(Whole, Out);
   paint(Out, Color::SAVEDCOLOR, summarize(Whole));
   Out << '\n';
 }
 
-void writeInspection(const Report &Whole, raw_ostream &Out) {
+void writeInspection(const Report &Whole, bool ListsUnchecked, raw_ostream &Out) {
   for (const KernelReport &Kernel : Whole.Kernels)
     for (const LaunchReport &Launch : Kernel.Launches) {
       paint(Out, Color::SAVEDCOLOR, place(Kernel.Where) + ": " + Launch.Instance);
@@ -201,7 +222,20 @@ void writeInspection(const Report &Whole, raw_ostream &Out) {
       Out << '\n';
     }
   writeGaps(Whole, Out);
+  writeUnchecked(Whole, ListsUnchecked, Out);
   Out << "Costs are per request (" << describeCoverage(Whole) << ").\n";
+}
+
+void writeIr(const Report &Whole, raw_ostream &Out) {
+  for (const FileReport &File : Whole.Files)
+    if (const auto Module = ir::deserialize(File.Ir)) {
+      std::string Text;
+      llvm::raw_string_ostream Plain(Text);
+      ir::print(*Module, Plain << "; " << File.Path << "\n\n");
+      for (const llvm::StringRef Line : llvm::split(llvm::StringRef(Text).drop_back(), '\n'))
+        Out << printable(Line) << '\n';
+    }
+  writeGaps(Whole, Out);
 }
 
 } // namespace cudalint

@@ -7,9 +7,10 @@
 
 namespace cudalint {
 
-/// Both use colour if \p Out has it enabled.
-void writeText(const Report &Whole, llvm::raw_ostream &Out);
-void writeInspection(const Report &Whole, llvm::raw_ostream &Out);
+/// These use colour if \p Out has it enabled.
+void writeText(const Report &Whole, bool ListsUnchecked, llvm::raw_ostream &Out);
+void writeInspection(const Report &Whole, bool ListsUnchecked, llvm::raw_ostream &Out);
+void writeIr(const Report &Whole, llvm::raw_ostream &Out);
 
 /// "2 warnings (3 kernels in 1 file)."
 std::string summarize(const Report &Whole);

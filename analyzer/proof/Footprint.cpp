@@ -8,8 +8,8 @@
 namespace cudalint {
 
 using namespace clang;
+using ir::Effect;
 using llvm::StringRef;
-using warp::Builtin;
 
 namespace {
 
@@ -67,7 +67,7 @@ bool dropsConst(const ASTContext &Context, const CastExpr *Cast) {
 /// Notes what one function does by itself, and which others it leads to.
 class Walker : public ConstDynamicRecursiveASTVisitor {
 public:
-  Walker(warp::Program &Code, Footprint &Found) : Code(Code), Found(Found) {
+  Walker(lower::Ast &Code, Footprint &Found) : Code(Code), Found(Found) {
     ShouldVisitImplicitCode = true;
   }
 
@@ -117,7 +117,7 @@ public:
       if (Variable->hasAttr<CUDASharedAttr>())
         Found.Shared.insert(Variable);
       Found.HidesIndices |=
-          warp::plainName(Variable->getType().getNonReferenceType()->getAsRecordDecl())
+          lower::plainName(Variable->getType().getNonReferenceType()->getAsRecordDecl())
               .starts_with("__cuda_builtin_");
     }
     return true;
@@ -193,27 +193,29 @@ private:
 
   /// Whether the effect of a library's function is known without its body.
   bool noteBuiltin(const FunctionDecl *Target) {
-    const StringRef Name = warp::plainName(Target);
-    const Builtin Kind = Code.calleeOf(Target).Kind;
-    const bool IsOfBlock = mentionsAny(Name, {"syncthreads", "barrier_sync", "fence"});
-    if (Name == "printf" || Name == "vprintf")
+    const StringRef Name = lower::plainName(Target);
+    const ir::Intrinsic Is = Code.intrinsicOf(Target);
+    const Effect Kind = Is.Does;
+    if (Kind == Effect::Print)
       return Found.Prints = true;
-    if (Name.starts_with("__assert") || Name == "__trap" || Name == "__builtin_trap")
+    if (Kind == Effect::Trap)
       return Found.MayStop = true;
-    if (Kind == Builtin::Atomic || IsOfBlock)
+    if (Kind == Effect::Atomic || Is.Orders == ir::Ordering::Block ||
+        Is.Orders == ir::Ordering::Fence)
       return Found.Cooperates = true;
-    if ((Kind >= Builtin::ActiveMask && Kind <= Builtin::Collective) || Name == "__syncwarp" ||
-        warp::isInNamespace(Target, "wmma"))
+    Found.Cooperates |= Is.Orders == ir::Ordering::Group;
+    if ((Is.isCollective() && (Kind != Effect::Barrier || Is.TakesMask)) ||
+        lower::isInNamespace(Target, "wmma"))
       return Found.UsesWarp = true;
     if (Name.starts_with("__nvvm_") || Name.starts_with("__match_")) {
       noteInstructions(Name);
       return false;
     }
     const unsigned Id = Target->getBuiltinID();
-    return (Kind >= Builtin::Instruction && Kind <= Builtin::Power) ||
-           (Kind == Builtin::Opaque && !warp::isInNamespace(Target, "cooperative_groups")) ||
-           llvm::is_contained({Builtin::Load, Builtin::Store, Builtin::CopyBytes, Builtin::SetBytes,
-                               Builtin::AssumeAligned},
+    return Is.isArithmetic() ||
+           (Kind == Effect::Opaque && !lower::isInNamespace(Target, "cooperative_groups")) ||
+           llvm::is_contained({Effect::Load, Effect::Store, Effect::CopyBytes, Effect::SetBytes,
+                               Effect::AssumeAligned},
                               Kind) ||
            // libdevice is arithmetic alone.
            Name.starts_with("__nv_") || (Id != 0 && Code.Context.BuiltinInfo.isConst(Id));
@@ -232,7 +234,7 @@ private:
     unknown("the call of '" + Target->getNameAsString() + "'", Where);
   }
 
-  warp::Program &Code;
+  lower::Ast &Code;
   Footprint &Found;
 };
 

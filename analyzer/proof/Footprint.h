@@ -1,7 +1,7 @@
 // All that a piece of device code can do, through every function that it can come to run.
 #pragma once
 
-#include "analyzer/warp/Program.h"
+#include "analyzer/lower/Ast.h"
 
 #include <llvm/ADT/SetVector.h>
 
@@ -27,7 +27,7 @@ struct Footprint {
 
 class Footprints {
 public:
-  explicit Footprints(warp::Program &Code) : Code(Code) {}
+  explicit Footprints(lower::Ast &Code) : Code(Code) {}
 
   /// Its Functions start with \p Function.
   const Footprint &of(const clang::FunctionDecl *Function);
@@ -36,7 +36,7 @@ public:
 private:
   void close(Footprint &Whole);
 
-  warp::Program &Code;
+  lower::Ast &Code;
   std::map<const clang::FunctionDecl *, Footprint> Direct, Closed;
 };
 

@@ -59,7 +59,7 @@ public:
     LaunchByName[Name] = Call;
     if (!IsInPattern && Seen.insert({Call, Within}).second)
       Index.Launches[Call->getBeginLoc()].push_back({Name, Within, Call});
-    llvm::SmallVector<const Stmt *> Work(warp::configurationOf(Call).take_front(2));
+    llvm::SmallVector<const Stmt *> Work(lower::configurationOf(Call).take_front(2));
     while (!Work.empty())
       if (const Stmt *Next = Work.pop_back_val(); Next && InShapes.insert(Next).second)
         llvm::append_range(Work, Next->children());
@@ -96,7 +96,7 @@ private:
   llvm::DenseMap<const Expr *, const CUDAKernelCallExpr *> LaunchByName;
 };
 
-NameIndex::NameIndex(warp::Program &Code, const TextIndex &Text) : Text(Text) {
+NameIndex::NameIndex(lower::Ast &Code, const TextIndex &Text) : Text(Text) {
   Builder Visitor(*this);
   for (const Decl *D : Code.Context.getTranslationUnitDecl()->noload_decls())
     if (Code.isInProject(D))

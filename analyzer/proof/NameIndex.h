@@ -1,8 +1,8 @@
 // Every declaration and every use of a name in the project, in each instance of its templates.
 #pragma once
 
+#include "analyzer/lower/Ast.h"
 #include "analyzer/proof/TextIndex.h"
-#include "analyzer/warp/Program.h"
 
 #include <clang/AST/ParentMap.h>
 
@@ -20,7 +20,7 @@ struct Reference {
 /// instance or an arm of `if constexpr` that none takes, so it is held against the text.
 class NameIndex {
 public:
-  NameIndex(warp::Program &Code, const TextIndex &Text);
+  NameIndex(lower::Ast &Code, const TextIndex &Text);
 
   llvm::ArrayRef<Reference> referencesTo(const clang::Decl *Name) const;
   /// Whether each word that spells \p Name, in its scope, is a declaration or a known reference.

@@ -17,7 +17,7 @@ llvm::ArrayRef<const FunctionDecl *> Prover::kernelsRunning(const FunctionDecl *
 bool Prover::isOnlyLaunched(const FunctionDecl *Kernel) const {
   return Names.knowsEveryMention(Kernel) &&
          llvm::all_of(Names.referencesTo(Kernel), [](const Reference &Use) {
-           return Use.Launch && !warp::configurationOf(Use.Launch).empty();
+           return Use.Launch && !lower::configurationOf(Use.Launch).empty();
          });
 }
 
@@ -46,7 +46,7 @@ bool Prover::countsLines() {
 bool Prover::isExported(const FunctionDecl *Function) const {
   const SourceManager &Sources = Code.Unit.sources();
   const auto IsHere = [&](const Decl *D) { return Sources.isInMainFile(D->getLocation()); };
-  const FunctionDecl *Written = warp::patternOf(Function);
+  const FunctionDecl *Written = lower::patternOf(Function);
   return Function->isExternallyVisible() && IsHere(Written) &&
          !llvm::all_of(Written->redecls(), IsHere);
 }
@@ -81,7 +81,7 @@ std::vector<gpu::Dim3> Prover::blocksOf(const FunctionDecl *Function) {
     if (!isOnlyLaunched(Kernel) || isExported(Kernel) || Names.referencesTo(Kernel).empty())
       return {};
     for (const Reference &Use : Names.referencesTo(Kernel)) {
-      const std::vector<const Expr *> Sides = Tree.sidesOf(warp::configurationOf(Use.Launch)[1]);
+      const std::vector<const Expr *> Sides = Tree.sidesOf(lower::configurationOf(Use.Launch)[1]);
       std::array<unsigned, 3> Block{1, 1, 1};
       for (const auto [Length, Side] : llvm::zip(Block, Sides))
         Length = std::clamp<std::int64_t>(Tree.constantOf(Side).value_or(0), 0, UINT_MAX);
@@ -109,7 +109,7 @@ Prover::Attributes Prover::attributesOf(const FunctionDecl *Kernel) const {
   };
   // Clang drops an attribute that it does not know, so the toolkit's macros for them are read too.
   const SourceManager &Sources = Code.Unit.sources();
-  for (const FunctionDecl *Declaration : warp::patternOf(Kernel)->redecls()) {
+  for (const FunctionDecl *Declaration : lower::patternOf(Kernel)->redecls()) {
     for (const Attr *Attribute : Declaration->attrs())
       if (!Attribute->isImplicit())
         Note(Attribute->getSpelling());

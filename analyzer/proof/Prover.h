@@ -9,7 +9,7 @@ namespace cudalint {
 
 class Prover {
 public:
-  explicit Prover(warp::Program &Code) : Code(Code) {}
+  explicit Prover(lower::Ast &Code) : Code(Code) {}
 
   /// The kernels that can come to run \p Function, which may be one itself.
   llvm::ArrayRef<const clang::FunctionDecl *> kernelsRunning(const clang::FunctionDecl *Function);
@@ -34,7 +34,7 @@ public:
   };
   Attributes attributesOf(const clang::FunctionDecl *Kernel) const;
 
-  warp::Program &Code;
+  lower::Ast &Code;
   const TextIndex Text{Code.Unit};
   NameIndex Names{Code, Text};
   Syntax Tree{Code, Names};

@@ -10,8 +10,8 @@ constexpr std::int64_t Largest = 1 << 24;
 
 } // namespace
 
-std::optional<Range> RangeProver::rangeOfRegister(const warp::Callee &Read) const {
-  if (Read.Which != warp::Register::ThreadIdx && Read.Which != warp::Register::BlockDim)
+std::optional<Range> RangeProver::rangeOfRegister(const ir::Intrinsic &Read) const {
+  if (Read.which() != ir::Register::ThreadIdx && Read.which() != ir::Register::BlockDim)
     return std::nullopt;
   Range Side{1, gpu::MaxBlockThreads};
   if (!Blocks.empty()) {
@@ -19,7 +19,7 @@ std::optional<Range> RangeProver::rangeOfRegister(const warp::Callee &Read) cons
         std::ranges::minmax(Blocks, {}, [&](gpu::Dim3 Block) { return Block[Read.Axis]; });
     Side = {Least[Read.Axis], Most[Read.Axis]};
   }
-  return Read.Which == warp::Register::BlockDim ? Side : Range{0, Side.High - 1};
+  return Read.which() == ir::Register::BlockDim ? Side : Range{0, Side.High - 1};
 }
 
 std::optional<Range> RangeProver::rangeOfCounter(const Expr *Use) {

@@ -19,7 +19,7 @@ public:
   std::optional<Range> rangeOf(const clang::Expr *E);
 
 private:
-  std::optional<Range> rangeOfRegister(const warp::Callee &Read) const;
+  std::optional<Range> rangeOfRegister(const ir::Intrinsic &Read) const;
   std::optional<Range> rangeOfCounter(const clang::Expr *Use);
   std::optional<Range> rangeOfBinary(const clang::BinaryOperator *E);
 

@@ -5,8 +5,8 @@
 namespace cudalint {
 
 using namespace clang;
-using warp::Builtin;
-using warp::Register;
+using ir::Effect;
+using ir::Register;
 
 namespace {
 
@@ -105,17 +105,17 @@ const Expr *asWritten(const Expr *E) {
 
 bool isDim3(QualType Type) {
   const RecordDecl *Record = Type->getAsRecordDecl();
-  return warp::plainName(Record) == "dim3" &&
+  return lower::plainName(Record) == "dim3" &&
          Record->getDeclContext()->getRedeclContext()->isTranslationUnit();
 }
 
-std::optional<warp::Callee> registerReadBy(warp::Program &Code, const Expr *E) {
+std::optional<ir::Intrinsic> registerReadBy(lower::Ast &Code, const Expr *E) {
   const auto *Property = dyn_cast<PseudoObjectExpr>(E);
   const auto *Getter = Property ? dyn_cast_or_null<CallExpr>(Property->getResultExpr()) : nullptr;
   if (!Getter || !Getter->getDirectCallee() ||
-      Code.calleeOf(Getter->getDirectCallee()).Kind != Builtin::ReadRegister)
+      Code.intrinsicOf(Getter->getDirectCallee()).Does != Effect::ReadRegister)
     return std::nullopt;
-  return Code.calleeOf(Getter->getDirectCallee());
+  return Code.intrinsicOf(Getter->getDirectCallee());
 }
 
 bool Syntax::isFixed(const VarDecl *Variable) {
@@ -160,9 +160,8 @@ bool Syntax::isPure(const Expr *E) {
     if (!isa<Expr>(Node) || cast<Expr>(Node)->getType().isVolatileQualified())
       return false;
     if (const auto *Call = dyn_cast<CallExpr>(Node)) {
-      const Builtin Kind =
-          Call->getDirectCallee() ? Code.calleeOf(Call->getDirectCallee()).Kind : Builtin::Follow;
-      return (Kind >= Builtin::Identity && Kind <= Builtin::Power) || constantOf(Call).has_value();
+      return (Call->getDirectCallee() && Code.intrinsicOf(Call->getDirectCallee()).isComputed()) ||
+             constantOf(Call).has_value();
     }
     if (const auto *Unary = dyn_cast<UnaryOperator>(Node))
       return !Unary->isIncrementDecrementOp();
@@ -216,7 +215,7 @@ bool Syntax::compare(const Expr *A, const Expr *B) {
   A = resolve(A);
   B = resolve(B);
   if (const auto Read = registerOf(A))
-    return isRegister(B, Read->Which, Read->Axis);
+    return isRegister(B, Read->which(), Read->Axis);
   const auto *Binary = dyn_cast<BinaryOperator>(A);
   const BinaryOperator *Other =
       Binary && !Binary->isAssignmentOp() ? asBinary(B, Binary->getOpcode()) : nullptr;
@@ -226,13 +225,13 @@ bool Syntax::compare(const Expr *A, const Expr *B) {
   return isFixed(variableOf(A)) && variableOf(A) == variableOf(B);
 }
 
-std::optional<warp::Callee> Syntax::registerOf(const Expr *E) {
+std::optional<ir::Intrinsic> Syntax::registerOf(const Expr *E) {
   return registerReadBy(Code, resolve(E));
 }
 
 bool Syntax::isRegister(const Expr *E, Register Which, unsigned Axis) {
   const auto Read = registerOf(E);
-  return Read && Read->Which == Which && Read->Axis == Axis;
+  return Read && Read->which() == Which && Read->Axis == Axis;
 }
 
 bool Syntax::isGlobalIndex(const Expr *E) {

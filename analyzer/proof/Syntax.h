@@ -25,7 +25,7 @@ std::vector<const clang::Expr *> usesIn(const clang::ForStmt *Loop, const clang:
 const clang::Expr *asWritten(const clang::Expr *E);
 bool isDim3(clang::QualType Type);
 /// What \p E reads if it is `threadIdx.x` or one of its kin.
-std::optional<warp::Callee> registerReadBy(warp::Program &Code, const clang::Expr *E);
+std::optional<ir::Intrinsic> registerReadBy(lower::Ast &Code, const clang::Expr *E);
 
 /// `for (T Counter = Start; Counter < Limit; Counter += Step)`, which is entered only at the top
 /// and in which nothing else changes Counter.
@@ -40,7 +40,7 @@ struct CountedLoop {
 /// Each answer is remembered, since one variable may stand for a large tree of others.
 class Syntax {
 public:
-  Syntax(warp::Program &Code, NameIndex &Names) : Code(Code), Names(Names) {}
+  Syntax(lower::Ast &Code, NameIndex &Names) : Code(Code), Names(Names) {}
 
   /// Whether \p Variable keeps its first value for as long as it lives.
   bool isFixed(const clang::VarDecl *Variable);
@@ -52,8 +52,8 @@ public:
   /// Whether both are the same arithmetic on constants and fixed variables.
   bool isSame(const clang::Expr *A, const clang::Expr *B);
 
-  std::optional<warp::Callee> registerOf(const clang::Expr *E);
-  bool isRegister(const clang::Expr *E, warp::Register Which, unsigned Axis = 0);
+  std::optional<ir::Intrinsic> registerOf(const clang::Expr *E);
+  bool isRegister(const clang::Expr *E, ir::Register Which, unsigned Axis = 0);
   /// `blockIdx.x * blockDim.x + threadIdx.x`, in any order.
   bool isGlobalIndex(const clang::Expr *E);
 
@@ -61,7 +61,7 @@ public:
   std::vector<const clang::Expr *> sidesOf(const clang::Expr *Shape);
   std::optional<CountedLoop> countedLoop(const clang::Stmt *S);
 
-  warp::Program &Code;
+  lower::Ast &Code;
   NameIndex &Names;
 
 private:

@@ -3,13 +3,13 @@
 namespace cudalint {
 
 using namespace clang;
-using warp::Builtin;
+using ir::Effect;
 
 namespace {
 
 class Classifier {
 public:
-  Classifier(warp::Program &Code, const ParentMap &Parents, Members Parts)
+  Classifier(lower::Ast &Code, const ParentMap &Parents, Members Parts)
       : Code(Code), Parents(Parents), Parts(Parts) {}
 
   Use classify(const Expr *E) {
@@ -77,7 +77,7 @@ private:
       return Use::Escapes;
     const auto *Call = dyn_cast_or_null<CallExpr>(userOf(Parents, Address));
     return Call && Call->getDirectCallee() &&
-                   Code.calleeOf(Call->getDirectCallee()).Kind == Builtin::Atomic
+                   Code.intrinsicOf(Call->getDirectCallee()).Does == Effect::Atomic
                ? Use::Written
                : lent(Address->getType()->getPointeeType());
   }
@@ -86,10 +86,9 @@ private:
   bool usesInPlace(const FunctionDecl *Taker) {
     if (!Taker || Taker->getReturnType()->isPointerType())
       return false;
-    const Builtin Kind = Code.calleeOf(Taker).Kind;
-    return Taker->isTrivial() || (Kind >= Builtin::Instruction && Kind <= Builtin::Power) ||
-           (!Code.isInProject(Taker) && warp::isInNamespace(Taker, "std") &&
-            llvm::is_contained({"min", "max", "clamp"}, warp::plainName(Taker)));
+    return Taker->isTrivial() || Code.intrinsicOf(Taker).isArithmetic() ||
+           (!Code.isInProject(Taker) && lower::isInNamespace(Taker, "std") &&
+            llvm::is_contained({"min", "max", "clamp"}, lower::plainName(Taker)));
   }
 
   Use classifyArgument(const Expr *Argument, const Expr *Call, const FunctionDecl *Taker) {
@@ -104,14 +103,14 @@ private:
                     MayComeBack ? classify(Call) : Use::Ignored);
   }
 
-  warp::Program &Code;
+  lower::Ast &Code;
   const ParentMap &Parents;
   Members Parts;
 };
 
 } // namespace
 
-Use useOf(warp::Program &Code, const ParentMap &Parents, const Expr *Object, Members Parts) {
+Use useOf(lower::Ast &Code, const ParentMap &Parents, const Expr *Object, Members Parts) {
   return Classifier(Code, Parents, Parts).classify(Object);
 }
 

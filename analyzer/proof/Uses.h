@@ -1,7 +1,7 @@
 // Tells what the code around an lvalue does with the object that it names.
 #pragma once
 
-#include "analyzer/warp/Program.h"
+#include "analyzer/lower/Ast.h"
 
 #include <clang/AST/ParentMap.h>
 
@@ -21,7 +21,7 @@ enum class Members : std::uint8_t {
   WithArrays, ///< Its elements count as parts of the object.
 };
 
-Use useOf(warp::Program &Code, const clang::ParentMap &Parents, const clang::Expr *Object,
+Use useOf(lower::Ast &Code, const clang::ParentMap &Parents, const clang::Expr *Object,
           Members Parts = Members::Plain);
 
 /// The parent of \p E, past parentheses and implicit casts.

@@ -14,7 +14,7 @@ class Variability {
 public:
   using Node = llvm::PointerUnion<const clang::Decl *, const clang::Stmt *>;
 
-  Variability(warp::Program &Code, const TextIndex &Text, NameIndex &Names)
+  Variability(lower::Ast &Code, const TextIndex &Text, NameIndex &Names)
       : Code(Code), Text(Text), Names(Names) {}
 
   /// The reasons why \p Subjects or \p Launches may differ, or nothing.
@@ -43,7 +43,7 @@ private:
   void addInstantiations(const clang::FunctionDecl *Function, llvm::SetVector<Node> &Nodes,
                          llvm::DenseSet<const clang::FunctionDecl *> &Seen, Reading &Found);
 
-  warp::Program &Code;
+  lower::Ast &Code;
   const TextIndex &Text;
   NameIndex &Names;
   std::map<const void *, Reading> Readings;

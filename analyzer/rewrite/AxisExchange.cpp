@@ -38,7 +38,7 @@ bool exchangeInLaunches(Prover &Proofs, const FunctionDecl *Kernel, Editor &Chan
     return false;
   Change.restOn(Proofs.Names.referencesTo(Kernel));
   for (const Reference &Use : Proofs.Names.referencesTo(Kernel)) {
-    const llvm::ArrayRef<const Expr *> Shape = warp::configurationOf(Use.Launch);
+    const llvm::ArrayRef<const Expr *> Shape = lower::configurationOf(Use.Launch);
     // In another instance of its template, the same text may launch an overload or a
     // specialization.
     if (!isFromHost(Use) || !llvm::all_of(Proofs.Names.instancesOf(Use.Launch), IsOfThisKernel) ||
@@ -61,9 +61,9 @@ bool exchangeInBody(Prover &Proofs, llvm::ArrayRef<const FunctionDecl *> Instanc
     std::array<bool, 3> TellsApart{};
     for (const PseudoObjectExpr *Read : Proofs.Effects.of(Kernel).IndexReads) {
       const auto *Property = cast<MSPropertyRefExpr>(Read->getSyntacticForm()->IgnoreParens());
-      const warp::Callee Index = *registerReadBy(Proofs.Code, Read);
+      const ir::Intrinsic Index = *registerReadBy(Proofs.Code, Read);
       Edited.insert(Property->getBaseExpr()->getExprLoc());
-      TellsApart[Index.Axis] |= Index.Which == warp::Register::ThreadIdx;
+      TellsApart[Index.Axis] |= Index.which() == ir::Register::ThreadIdx;
       if (Index.Axis == 2)
         continue;
       if (Change.text(Property->getMemberLoc()) != (Index.Axis == 0 ? "x" : "y"))
@@ -84,12 +84,12 @@ bool exchangeInBody(Prover &Proofs, llvm::ArrayRef<const FunctionDecl *> Instanc
 
 std::optional<Fix> exchangeAxes(const RewriteContext &Context, const FunctionDecl *Kernel) {
   bool IsLaunched = false;
-  for (const warp::LaunchFact &Fact : Context.Studied.Launches) {
-    const warp::Launch &Start = Fact.Start;
-    if (!Start.Kernel || Start.Kernel->getLocation() != Kernel->getLocation())
+  for (const study::LaunchFact &Fact : Context.Studied.Launches) {
+    const exec::Launch &Start = Fact.Start;
+    if (!Start.Kernel || Context.Map[Start.Kernel]->getLocation() != Kernel->getLocation())
       continue;
     // A block of one row keeps its warps, and one that is not known cannot be judged.
-    if (Start.Block.Size.Y == 1 || !Start.Block.origin().isKnown() ||
+    if (Start.Block.Size.Y == 1 || !Start.Block.provenance().isKnown() ||
         (Start.Grid.From[0].isKnown() && Start.Grid.Size.X > gpu::MaxGrid.Y))
       return std::nullopt;
     IsLaunched = true;

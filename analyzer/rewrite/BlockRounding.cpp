@@ -131,7 +131,7 @@ std::optional<std::uint64_t> roundInstance(Prover &Proofs, const Reference &Use,
   Syntax &Tree = Proofs.Tree;
   const FunctionDecl *Callee = Use.Launch->getDirectCallee();
   const FunctionDecl *Kernel = Callee ? Callee->getDefinition() : nullptr;
-  const llvm::ArrayRef<const Expr *> Shape = warp::configurationOf(Use.Launch);
+  const llvm::ArrayRef<const Expr *> Shape = lower::configurationOf(Use.Launch);
   if (!Kernel || !Kernel->getBody() || Shape.empty() || !isFromHost(Use) ||
       !allowsNewShape(Proofs, Kernel, Change) || Proofs.attributesOf(Kernel).BoundsBlock)
     return std::nullopt;
@@ -173,8 +173,8 @@ std::optional<std::uint64_t> roundInstance(Prover &Proofs, const Reference &Use,
 
 } // namespace
 
-std::optional<Fix> roundBlock(const RewriteContext &Context, const warp::Launch &Start) {
-  const auto *Call = dyn_cast<CUDAKernelCallExpr>(Start.Site);
+std::optional<Fix> roundBlock(const RewriteContext &Context, const exec::Launch &Start) {
+  const auto *Call = dyn_cast<CUDAKernelCallExpr>(Context.Map[Start.Site]);
   if (!Call)
     return std::nullopt;
   Prover &Proofs = Context.prover();

@@ -88,7 +88,7 @@ std::optional<Fix> markGridConstant(const RewriteContext &Context, const ValueDe
                          Instance->getParamDecl(Parameter->getFunctionScopeIndex()), Change))
       return std::nullopt;
   // Every declaration has to say so.
-  for (const FunctionDecl *Declaration : warp::patternOf(Kernel)->redecls()) {
+  for (const FunctionDecl *Declaration : lower::patternOf(Kernel)->redecls()) {
     if (Declaration->getNumParams() != Kernel->getNumParams())
       return std::nullopt;
     const ParmVarDecl *Same = Declaration->getParamDecl(Parameter->getFunctionScopeIndex());
@@ -108,7 +108,7 @@ std::optional<Fix> markRestrict(const RewriteContext &Context, const FunctionDec
   Editor Change(Proofs);
   Change.restOn(Kernel);
   Change.doubt("no caller may then pass arrays that overlap");
-  for (const ParmVarDecl *Parameter : warp::patternOf(Kernel)->parameters())
+  for (const ParmVarDecl *Parameter : lower::patternOf(Kernel)->parameters())
     if (const QualType Type = Parameter->getType();
         Type->isObjectPointerType() && !Type.isRestrictQualified() && Parameter->getIdentifier() &&
         !Parameter->getOriginalType()->isArrayType())

@@ -107,7 +107,7 @@ bool interleaveRange(Syntax &Tree, const CountedLoop &Loop, Editor &Change) {
   std::string Test = Counter + " < " + GridThreads + " * " + Change.operand(Chunk);
   if (const auto *Call = dyn_cast<CallExpr>(Tree.resolve(Loop.Limit))) {
     if (!Call->getDirectCallee() ||
-        Tree.Code.calleeOf(Call->getDirectCallee()).Kind != warp::Builtin::Min)
+        Tree.Code.intrinsicOf(Call->getDirectCallee()).Does != ir::Effect::Min)
       return false;
     const Expr *Cap = IsEnd(Call->getArg(0))   ? Call->getArg(1)
                       : IsEnd(Call->getArg(1)) ? Call->getArg(0)

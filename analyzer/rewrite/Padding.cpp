@@ -16,19 +16,20 @@ constexpr double Tolerance = 1.1;
 
 /// One instance of the array, and everything that reaches it.
 struct Reach {
-  std::vector<const warp::AccessFact *> Facts;
-  std::vector<const warp::Launch *> Launches;
+  std::vector<const observe::AccessFact *> Facts;
+  std::vector<const exec::Launch *> Launches;
 };
 
 using Reaches = llvm::MapVector<const ValueDecl *, Reach>;
 
-Reaches instancesOf(const warp::Study &Studied, const ValueDecl *Array) {
+Reaches instancesOf(const RewriteContext &Context, const ValueDecl *Array) {
   Reaches Instances;
-  for (const warp::KernelStudy &Kernel : Studied.Kernels)
-    for (const warp::LaunchStudy &Launched : Kernel.Launches)
-      for (const warp::AccessFact &Fact : Launched.main().Accesses)
-        if (Fact.Declaration && Fact.Declaration->getLocation() == Array->getLocation()) {
-          Reach &Seen = Instances[Fact.Declaration];
+  for (const study::KernelStudy &Kernel : Context.Studied.Kernels)
+    for (const study::LaunchStudy &Launched : Kernel.Launches)
+      for (const observe::AccessFact &Fact : Launched.main().Accesses)
+        if (const VarDecl *Reached = Context.Map[Fact.Variable];
+            Reached && Reached->getLocation() == Array->getLocation()) {
+          Reach &Seen = Instances[Reached];
           Seen.Facts.push_back(&Fact);
           if (!llvm::is_contained(Seen.Launches, &Launched.main().Start))
             Seen.Launches.push_back(&Launched.main().Start);
@@ -36,26 +37,26 @@ Reaches instancesOf(const warp::Study &Studied, const ValueDecl *Array) {
   return Instances;
 }
 
-bool isServedBy(const warp::AccessFact &Fact, std::uint64_t RowBytes, std::uint64_t PadBytes) {
+bool isServedBy(const observe::AccessFact &Fact, std::uint64_t RowBytes, std::uint64_t PadBytes) {
   return llvm::all_of(Fact.Samples, [&](gpu::Access Access) {
     for (const unsigned Lane : gpu::lanesOf(Access.Active)) {
-      const std::uint64_t Offset = warp::Address(Access.Addresses[Lane]).offset();
+      const std::uint64_t Offset = exec::Address(Access.Addresses[Lane]).offset();
       Access.Addresses[Lane] = Offset + Offset / RowBytes * PadBytes;
     }
     const gpu::Cost Price = gpu::wavefronts(Access);
     // No layout helps what data scatters.
     return PadBytes % Access.Bytes == 0 &&
-           (Price.Actual <= Tolerance * Price.Ideal || Fact.From.has(warp::Origin::Scattered));
+           (Price.Actual <= Tolerance * Price.Ideal || Fact.From.has(exec::Provenance::Scattered));
   });
 }
 
-std::optional<unsigned> leastPaddingOf(warp::Program &Code, const Reaches &Instances) {
+std::optional<unsigned> leastPaddingOf(lower::Ast &Code, const Reaches &Instances) {
   for (unsigned Pad = 1; Pad <= gpu::LineBytes; ++Pad)
     if (llvm::all_of(Instances, [&](const auto &Instance) {
           const Shape Layout(Code, Instance.first);
           return Layout.Sides.size() >= 2 && Layout.rowBytes() != 0 &&
                  Pad * Layout.ElementBytes <= gpu::LineBytes &&
-                 llvm::all_of(Instance.second.Facts, [&](const warp::AccessFact *Fact) {
+                 llvm::all_of(Instance.second.Facts, [&](const observe::AccessFact *Fact) {
                    return isServedBy(*Fact, Layout.rowBytes(), Pad * Layout.ElementBytes);
                  });
         }))
@@ -117,7 +118,7 @@ bool hasRoom(Prover &Proofs, const VarDecl *Array, unsigned Pad, Editor &Change)
       // A kernel's address can be launched with any amount.
       const auto MayAskForMore = [&](const Reference &Use) {
         const auto Shape =
-            Use.Launch ? warp::configurationOf(Use.Launch) : llvm::ArrayRef<const Expr *>();
+            Use.Launch ? lower::configurationOf(Use.Launch) : llvm::ArrayRef<const Expr *>();
         return Shape.empty() || Proofs.Tree.constantOf(Shape[2]) != 0;
       };
       Change.doubtUnless(
@@ -132,7 +133,7 @@ bool hasRoom(Prover &Proofs, const VarDecl *Array, unsigned Pad, Editor &Change)
 } // namespace
 
 std::optional<unsigned> leastPadding(const RewriteContext &Context, const ValueDecl *Array) {
-  return leastPaddingOf(Context.Code, instancesOf(Context.Studied, Array));
+  return leastPaddingOf(Context.Code, instancesOf(Context, Array));
 }
 
 std::optional<Fix> padRows(const RewriteContext &Context, const ValueDecl *Name) {
@@ -140,7 +141,7 @@ std::optional<Fix> padRows(const RewriteContext &Context, const ValueDecl *Name)
   // The launches would have to ask for the padding of a dynamic array.
   if (!Array || Array->hasExternalStorage())
     return std::nullopt;
-  const Reaches Instances = instancesOf(Context.Studied, Array);
+  const Reaches Instances = instancesOf(Context, Array);
   const auto Pad = leastPaddingOf(Context.Code, Instances);
   if (!Pad)
     return std::nullopt;
@@ -155,10 +156,11 @@ std::optional<Fix> padRows(const RewriteContext &Context, const ValueDecl *Name)
   Change.doubtUnless(Used->AreInPlace, "the address of an element is taken");
   Change.doubtUnless(Used->AreColumnsInRange, "a subscript is not proved to stay within its row");
   for (const auto &[Instance, Reached] : Instances)
-    for (const warp::Launch *Start : Reached.Launches) {
+    for (const exec::Launch *Start : Reached.Launches) {
       const auto Resident = [&](unsigned Elements) {
-        return gpu::occupancy(Context.Arch, {static_cast<unsigned>(Start->Block.Size.volume()),
-                                             sharedBytesOf(Proofs, Start->Kernel, Array, Elements)})
+        return gpu::occupancy(Context.Arch,
+                              {static_cast<unsigned>(Start->Block.Size.volume()),
+                               sharedBytesOf(Proofs, Context.Map[Start->Kernel], Array, Elements)})
             .Blocks;
       };
       Change.doubtUnless(Resident(*Pad) == Resident(0), "fewer blocks fit a multiprocessor");

@@ -1,6 +1,6 @@
 #include "analyzer/rewrite/Probes.h"
 
-#include "analyzer/warp/Program.h"
+#include "analyzer/lower/Ast.h"
 
 #include <clang/AST/ExprCXX.h>
 #include <clang/Lex/Lexer.h>
@@ -34,7 +34,7 @@ const Expr *pointerArgument(const TranslationUnit &Unit, const Expr *Site) {
   const FunctionDecl *Function = Call ? Call->getDirectCallee() : nullptr;
   if (!Function || Unit.isInProject(Function->getLocation()) || Call->getNumArgs() == 0)
     return nullptr;
-  const llvm::StringRef Name = warp::plainName(Function);
+  const llvm::StringRef Name = lower::plainName(Function);
   const bool IsIntrinsic = Name.starts_with("atomic") || Name.starts_with("__nv_atomic") ||
                            Name.starts_with("__ld") || Name.starts_with("__st");
   return IsIntrinsic && Call->getArg(0)->getType()->isPointerType() ? Call->getArg(0) : nullptr;
@@ -57,18 +57,20 @@ const Expr *conditionOf(const Stmt *Site) {
 
 } // namespace
 
-Probe probeAccess(const TranslationUnit &Unit, const warp::AccessFact &Fact) {
+Probe probeAccess(const TranslationUnit &Unit, const lower::SourceMap &Map,
+                  const observe::AccessFact &Fact) {
   if (Fact.IsInConstexpr)
     return obstacle("it is in a constexpr function");
-  const Expr *Pointer = pointerArgument(Unit, Fact.Site);
-  const bool IsObject = Fact.Site->isLValue() && !Fact.IsInLibrary;
+  const Expr *Site = Map[Fact.Site];
+  const Expr *Pointer = pointerArgument(Unit, Site);
+  const bool IsObject = Site->isLValue() && !Fact.IsInLibrary;
   if (!Pointer && !IsObject)
     return obstacle("it is made by a library, an initializer or inline PTX");
-  if (Fact.Site->refersToBitField())
+  if (Site->refersToBitField())
     return obstacle("it is to a bit-field");
 
-  const bool IsShared = Fact.Where == warp::Space::Shared;
-  const QualType Type = Pointer ? Pointer->getType()->getPointeeType() : Fact.Site->getType();
+  const bool IsShared = Fact.Where == exec::Space::Shared;
+  const QualType Type = Pointer ? Pointer->getType()->getPointeeType() : Site->getType();
   const bool IsMerged = Type->isIncompleteType() ||
                         Fact.Example.Bytes > Unit.context().getTypeAlignInChars(Type).getQuantity();
   const std::string Call = std::string(Pointer ? "::cuda_lint::pointer(" : "::cuda_lint::object(") +
@@ -78,37 +80,39 @@ Probe probeAccess(const TranslationUnit &Unit, const warp::AccessFact &Fact) {
                            std::to_string(IsMerged ? Fact.Example.Bytes : 0);
   Probe Made{IsShared ? "wavefronts" : "sectors", "", {}};
   // The space keeps the scope operator apart from a colon before it.
-  wrap(Unit, Pointer ? Pointer : Fact.Site, " " + Call + ", (", "))", Made);
+  wrap(Unit, Pointer ? Pointer : Site, " " + Call + ", (", "))", Made);
   return Made;
 }
 
-Probe probeBranch(const TranslationUnit &Unit, const warp::BranchFact &Fact) {
-  const Expr *Condition = conditionOf(Fact.Site);
+Probe probeBranch(const TranslationUnit &Unit, const lower::SourceMap &Map,
+                  const observe::BranchFact &Fact) {
+  const Expr *Condition = conditionOf(Map.Sites[Fact.Site]);
   if (Fact.IsInConstexpr)
     return obstacle("it is in a constexpr function");
   if (!Condition)
     return obstacle("its condition is not a plain expression");
-  Probe Made{Fact.Kind == warp::BranchKind::Loop ? "loop" : "branch", "", {}};
+  Probe Made{Fact.Kind == observe::BranchKind::Loop ? "loop" : "branch", "", {}};
   wrap(Unit, Condition,
        llvm::Twine("::cuda_lint::way(") + llvm::Twine(ProbeNumber) +
-           (Fact.Kind == warp::BranchKind::Switch ? ", ((" : ", static_cast<bool>(("),
+           (Fact.Kind == observe::BranchKind::Switch ? ", ((" : ", static_cast<bool>(("),
        ")))", Made);
   return Made;
 }
 
-Probe probeLaunch(const TranslationUnit &Unit, const warp::Launch &Start) {
-  const auto *Chevrons = dyn_cast<CUDAKernelCallExpr>(Start.Site);
-  const auto *Call = dyn_cast<CallExpr>(Start.Site);
+Probe probeLaunch(const TranslationUnit &Unit, const lower::SourceMap &Map,
+                  const exec::Launch &Start) {
+  const auto *Chevrons = dyn_cast<CUDAKernelCallExpr>(Map[Start.Site]);
+  const auto *Call = dyn_cast<CallExpr>(Map[Start.Site]);
   // Where the block is among the arguments. The stream is the last, after the shared bytes.
   const unsigned Block = Chevrons ? 1 : 2;
   if (Start.IsFromDevice)
     return obstacle("it is a launch from device code");
   llvm::ArrayRef<const Expr *> Given;
   if (Call)
-    Given = Chevrons ? warp::configurationOf(Chevrons)
+    Given = Chevrons ? lower::configurationOf(Chevrons)
                      : llvm::ArrayRef(Call->getArgs(), Call->getNumArgs());
   if (Given.size() != (Chevrons ? 4 : 6) ||
-      (!Chevrons && warp::plainName(Call->getDirectCallee()).starts_with("cudaLaunchKernelEx")))
+      (!Chevrons && lower::plainName(Call->getDirectCallee()).starts_with("cudaLaunchKernelEx")))
     return obstacle("its block and its stream are not arguments of the launch");
 
   Probe Made{"launch", "", {}};
@@ -118,7 +122,7 @@ Probe probeLaunch(const TranslationUnit &Unit, const warp::Launch &Start) {
     if (const std::string Text = Unit.spelling(Chevrons->getCallee()->getSourceRange());
         !Text.empty() && Text.find("//") == std::string::npos)
       Arguments += ", (const void *)(" + Text + ")";
-  wrap(Unit, Start.Site, "(::cuda_lint::Launch(" + Arguments + "), ", ")", Made);
+  wrap(Unit, Map[Start.Site], "(::cuda_lint::Launch(" + Arguments + "), ", ")", Made);
   unsigned Written = Given.size();
   // Clang stands in for what was left out with a default argument, or with a 0 at the `<<<`.
   while (Given[Written - 1]->isDefaultArgument() ||

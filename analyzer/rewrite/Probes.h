@@ -3,12 +3,16 @@
 
 #include "analyzer/finding/Probe.h"
 #include "analyzer/frontend/TranslationUnit.h"
-#include "analyzer/warp/Facts.h"
+#include "analyzer/lower/SourceMap.h"
+#include "analyzer/observe/Facts.h"
 
 namespace cudalint {
 
-Probe probeAccess(const TranslationUnit &Unit, const warp::AccessFact &Fact);
-Probe probeBranch(const TranslationUnit &Unit, const warp::BranchFact &Fact);
-Probe probeLaunch(const TranslationUnit &Unit, const warp::Launch &Start);
+Probe probeAccess(const TranslationUnit &Unit, const lower::SourceMap &Map,
+                  const observe::AccessFact &Fact);
+Probe probeBranch(const TranslationUnit &Unit, const lower::SourceMap &Map,
+                  const observe::BranchFact &Fact);
+Probe probeLaunch(const TranslationUnit &Unit, const lower::SourceMap &Map,
+                  const exec::Launch &Start);
 
 } // namespace cudalint

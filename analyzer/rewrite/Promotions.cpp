@@ -14,7 +14,7 @@ bool isFloat(QualType Type) { return Type->isSpecificBuiltinType(BuiltinType::Fl
 /// Fails on a double that the author asked for.
 class Collector {
 public:
-  Collector(Promotion &Found, warp::Program &Code) : Found(Found), Code(Code) {}
+  Collector(Promotion &Found, lower::Ast &Code) : Found(Found), Code(Code) {}
 
   bool visit(const Expr *E) {
     E = E->IgnoreParens();
@@ -34,7 +34,7 @@ public:
       return visitBoth(Binary);
     const auto *Call = dyn_cast<CallExpr>(E);
     if (!Call || !Call->getDirectCallee() || Code.isInProject(Call->getDirectCallee()) ||
-        Call->getNumArgs() == 0 || warp::plainName(Call->getDirectCallee()).starts_with("__"))
+        Call->getNumArgs() == 0 || lower::plainName(Call->getDirectCallee()).starts_with("__"))
       return false;
     const std::size_t Before = Found.Causes.size();
     Operations += Call->isEvaluatable(Code.Context) ? 0 : 2;
@@ -62,7 +62,7 @@ private:
   }
 
   Promotion &Found;
-  warp::Program &Code;
+  lower::Ast &Code;
 };
 
 /// One operation on a float and a constant that is a float too gives the same in either width,
@@ -82,7 +82,7 @@ bool folds(const BinaryOperator *Operation, const ASTContext &Context) {
 } // namespace
 
 std::optional<Promotion> promotionAround(const ParentMap &Parents, const Expr *Operation,
-                                         warp::Program &Code) {
+                                         lower::Ast &Code) {
   const Expr *Top = Operation;
   const Expr *User = nullptr;
   while (isDouble(Top->getType())) {
@@ -127,7 +127,7 @@ std::optional<Fix> keepSingle(const RewriteContext &Context, const FunctionDecl 
         continue;
       const std::string Text = Change.text(Name);
       Change.replace(Name, IsMacro ? "float(" + Text + ")"
-                           : Call  ? warp::plainName(Call->getDirectCallee()).str() + "f"
+                           : Call  ? lower::plainName(Call->getDirectCallee()).str() + "f"
                                    : Text + "f");
     }
   return Change.finish("compute the function's floats in single precision");

@@ -18,7 +18,7 @@ struct Promotion {
 
 /// The one that \p Operation, which has double operands, is part of.
 std::optional<Promotion> promotionAround(const clang::ParentMap &Parents,
-                                         const clang::Expr *Operation, warp::Program &Code);
+                                         const clang::Expr *Operation, lower::Ast &Code);
 
 std::optional<Fix> keepSingle(const RewriteContext &Context, const clang::FunctionDecl *Function,
                               llvm::ArrayRef<Promotion> All);

@@ -4,7 +4,9 @@
 #pragma once
 
 #include "analyzer/finding/Fix.h"
-#include "analyzer/warp/Study.h"
+#include "analyzer/lower/Ast.h"
+#include "analyzer/lower/SourceMap.h"
+#include "analyzer/study/Study.h"
 
 namespace cudalint {
 
@@ -14,8 +16,9 @@ struct RewriteContext {
   /// It is made when first asked for, since most runs want no fixes.
   Prover &prover() const;
 
-  warp::Program &Code;
-  const warp::Study &Studied;
+  lower::Ast &Code;
+  const lower::SourceMap &Map;
+  const study::Study &Studied;
   gpu::Architecture Arch;
   unsigned OldestArch; ///< Of those that the build compiles for.
   mutable std::shared_ptr<Prover> Proofs;
@@ -29,12 +32,12 @@ std::optional<Fix> padRows(const RewriteContext &Context, const clang::ValueDecl
 std::optional<Fix> swizzle(const RewriteContext &Context, const clang::ValueDecl *Name);
 
 std::optional<Fix> exchangeAxes(const RewriteContext &Context, const clang::FunctionDecl *Kernel);
-std::optional<Fix> roundBlock(const RewriteContext &Context, const warp::Launch &Start);
+std::optional<Fix> roundBlock(const RewriteContext &Context, const exec::Launch &Start);
 
 std::optional<Fix> interleaveChunks(const RewriteContext &Context,
                                     const clang::FunctionDecl *Kernel, const clang::Expr *Site);
 
-std::optional<Fix> addressSequentially(const RewriteContext &Context, const warp::Launch &Start,
+std::optional<Fix> addressSequentially(const RewriteContext &Context, const exec::Launch &Start,
                                        const clang::Stmt *Branch);
 
 std::optional<Fix> boundLoops(const RewriteContext &Context, const clang::ValueDecl *Name);

@@ -7,7 +7,7 @@ namespace cudalint {
 
 using namespace clang;
 
-Shape::Shape(warp::Program &Code, const ValueDecl *Array) {
+Shape::Shape(lower::Ast &Code, const ValueDecl *Array) {
   QualType Element = Array->getType();
   for (; Element->isArrayType(); Element = Code.Context.getAsArrayType(Element)->getElementType()) {
     const auto *Level = Code.Context.getAsConstantArrayType(Element);

@@ -8,7 +8,7 @@
 namespace cudalint {
 
 struct Shape {
-  Shape(warp::Program &Code, const clang::ValueDecl *Array);
+  Shape(lower::Ast &Code, const clang::ValueDecl *Array);
   std::uint64_t rowBytes() const { return Sides.back() * ElementBytes; }
 
   std::vector<std::uint64_t> Sides; ///< 0 for one that is not given.

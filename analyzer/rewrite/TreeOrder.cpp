@@ -60,7 +60,7 @@ bool readsInnerNodes(Syntax &Tree, const FunctionDecl *Owner, const ForStmt *Loo
 
 } // namespace
 
-std::optional<Fix> addressSequentially(const RewriteContext &Context, const warp::Launch &Start,
+std::optional<Fix> addressSequentially(const RewriteContext &Context, const exec::Launch &Start,
                                        const Stmt *Branch) {
   Syntax &Tree = Context.prover().Tree;
   const auto *If = dyn_cast<IfStmt>(Branch);
@@ -71,7 +71,7 @@ std::optional<Fix> addressSequentially(const RewriteContext &Context, const warp
       Test && Test->getOpcode() == BO_EQ && Tree.constantOf(Test->getRHS()) == 0
           ? asBinary(Test->getLHS(), BO_Rem)
           : nullptr;
-  if (!Modulo || !Tree.isRegister(Modulo->getLHS(), warp::Register::ThreadIdx))
+  if (!Modulo || !Tree.isRegister(Modulo->getLHS(), ir::Register::ThreadIdx))
     return std::nullopt;
   const auto DoubledIn = [&](const Expr *E, BinaryOperatorKind Times, BinaryOperatorKind Shift) {
     const BinaryOperator *Shifted = asBinary(E, Shift);
@@ -95,7 +95,7 @@ std::optional<Fix> addressSequentially(const RewriteContext &Context, const warp
       DoubledIn(For->getInc(), BO_MulAssign, BO_ShlAssign) != Gap)
     return std::nullopt;
   // Halving reaches every element only from a power of two.
-  const auto Length = Tree.isRegister(Limit->getRHS(), warp::Register::BlockDim)
+  const auto Length = Tree.isRegister(Limit->getRHS(), ir::Register::BlockDim)
                           ? Start.Block.Size.X
                           : Tree.constantOf(Limit->getRHS());
   if (!Length || !std::has_single_bit<std::uint64_t>(*Length))

@@ -2,11 +2,13 @@
 
 #include "analyzer/config/Configuration.h"
 #include "analyzer/frontend/CompileDatabase.h"
+#include "analyzer/frontend/KernelScan.h"
+#include "analyzer/lower/Hints.h"
+#include "analyzer/lower/Ptx.h"
 #include "analyzer/lsp/Channel.h"
 #include "analyzer/output/Measurements.h"
 #include "analyzer/output/Uri.h"
 #include "analyzer/triage/Suppressions.h"
-#include "analyzer/warp/Hints.h"
 #include "rules/Rules.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer calls it by this name.
@@ -23,7 +25,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t *Bytes, std::size_t Cou
           llvm::expectedToOptional(Configuration::parse(Text, "/absent/c.yaml", Rules)))
     Parsed->preferencesFor("/absent/a/b.cu");
   readSuppressions(Text, "a.cu", Rules);
-  llvm::consumeError(warp::splitHint(Text).takeError());
+  llvm::consumeError(lower::splitHint(Text).takeError());
+  llvm::consumeError(lower::ptx::parse(Text).takeError());
+  scanForKernels(Text);
   llvm::consumeError(Measurements::parse(Text).takeError());
   PathPatterns Patterns;
   Patterns.add(Text);

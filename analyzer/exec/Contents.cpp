@@ -1,0 +1,127 @@
+#include "analyzer/exec/Contents.h"
+
+#include "analyzer/exec/Arithmetic.h"
+#include "analyzer/tuning/Tuning.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace cudalint::exec {
+namespace {
+
+constexpr std::uint64_t MaxOffset = std::uint64_t{1} << 30;
+
+template <typename Shared> Shared &unshare(llvm::IntrusiveRefCntPtr<Shared> &Ref) {
+  if (!Ref)
+    Ref = llvm::makeIntrusiveRefCnt<Shared>();
+  else if (Ref.useCount() > 1)
+    Ref = llvm::makeIntrusiveRefCnt<Shared>(*Ref);
+  return *Ref;
+}
+
+} // namespace
+
+llvm::ArrayRef<Cell> Contents::overlapping(std::uint64_t Offset, std::uint64_t Bytes) const {
+  const Cell *First =
+      llvm::partition_point(Cells, [&](const Cell &C) { return C.end() <= Offset; });
+  const Cell *Last = First;
+  while (Last != Cells.end() && (Last->Offset < Offset || Last->Offset - Offset < Bytes))
+    ++Last;
+  return {First, Last};
+}
+
+std::optional<Value> Contents::read(std::uint64_t Offset, Scalar Type) const {
+  const llvm::ArrayRef<Cell> Parts = overlapping(Offset, Type.Bytes);
+  if (Parts.size() == 1 && Parts[0].Offset == Offset && Parts[0].Type == Type)
+    return Parts[0].Held;
+
+  constexpr Scalar Raw{Scalar::Unsigned, 8};
+  Value Whole = Value::constant(0);
+  std::uint64_t Covered = 0;
+  for (const Cell &Part : Parts) {
+    const Value Bits = convert(Part.Held, Raw, {Scalar::Unsigned, Part.Type.Bytes});
+    const Value Moved =
+        Part.Offset < Offset
+            ? apply(Operator::Shr, Bits, Value::constant(8 * (Offset - Part.Offset)), Raw)
+            : apply(Operator::Shl, Bits, Value::constant(8 * (Part.Offset - Offset)), Raw);
+    Whole = apply(Operator::Or, Moved, Whole, Raw);
+    Covered += std::min<std::uint64_t>(Part.end(), Offset + Type.Bytes) -
+               std::max<std::uint64_t>(Part.Offset, Offset);
+  }
+  if (Covered != Type.Bytes)
+    return std::nullopt;
+  return convert(Whole, Raw, {Type.Kind == Scalar::Signed ? Type.Kind : Raw.Kind, Type.Bytes});
+}
+
+void Contents::write(std::uint64_t Offset, Scalar Type, const Value &New, Stamp Now) {
+  if (Offset >= MaxOffset)
+    return;
+  const llvm::ArrayRef<Cell> Old = overlapping(Offset, Type.Bytes);
+  Cell *First = Cells.begin() + (Old.begin() - Cells.begin());
+  if (Old.size() == 1 && First->Offset == Offset && First->Type == Type) {
+    if (!isSame(First->Held, New))
+      Changed = First->Changed = Now;
+    First->Held = New;
+    return;
+  }
+  Changed = Now;
+  const bool Fits = Cells.size() - Old.size() < tuning::MaxCells;
+  HasGaps |=
+      !Fits || (!Old.empty() && (First->Offset < Offset || Old.back().end() > Offset + Type.Bytes));
+  First = Cells.erase(First, First + Old.size());
+  if (Fits)
+    Cells.insert(First, {static_cast<std::uint32_t>(Offset), Type, Now, New});
+}
+
+void Contents::erase(std::uint64_t Offset, std::uint64_t Bytes) {
+  const llvm::ArrayRef<Cell> Old = overlapping(Offset, Bytes);
+  Cells.erase(Old.begin(), Old.end());
+}
+
+Contents &makeWritable(ContentsRef &Ref) { return unshare(Ref); }
+
+ContentsRef &ObjectTable::edit(unsigned Index, Stamp Now) {
+  if (Index >= end())
+    Pages.resize(Index / PageSize + 1);
+  Page &Own = unshare(Pages[Index / PageSize]);
+  Own.Changed = std::max(Own.Changed, Now);
+  return Own.Objects[Index % PageSize];
+}
+
+void ObjectTable::truncate(unsigned Index) {
+  if (Index >= end())
+    return;
+  Pages.truncate(Index / PageSize + 1);
+  for (; Index < end(); ++Index)
+    if (find(Index))
+      edit(Index) = nullptr;
+}
+
+llvm::SmallVector<unsigned> ObjectTable::changedAfter(Stamp Since) const {
+  llvm::SmallVector<unsigned> Changed;
+  for (unsigned Number = 0; Number < Pages.size(); ++Number)
+    if (Pages[Number] && Pages[Number]->Changed > Since)
+      for (const auto [Index, Held] : llvm::enumerate(Pages[Number]->Objects))
+        if (Held && Held->Changed > Since)
+          Changed.push_back(Number * PageSize + Index);
+  return Changed;
+}
+
+void ObjectTable::join(
+    const ObjectTable &Other,
+    llvm::function_ref<ContentsRef(unsigned, const ContentsRef &, const ContentsRef &)> Join) {
+  const ContentsRef None;
+  Pages.resize(std::max(Pages.size(), Other.Pages.size()));
+  for (unsigned Number = 0; Number < Pages.size(); ++Number) {
+    const Page *Theirs = Number < Other.Pages.size() ? Other.Pages[Number].get() : nullptr;
+    if (Pages[Number] == Theirs)
+      continue;
+    for (unsigned Index = Number * PageSize; Index < (Number + 1) * PageSize; ++Index)
+      if (const ContentsRef &Their = Theirs ? Theirs->Objects[Index % PageSize] : None;
+          Their.get() != find(Index)) {
+        ContentsRef &Mine = edit(Index, Theirs ? Theirs->Changed : 0);
+        Mine = Join(Index, Mine, Their);
+      }
+  }
+}
+
+} // namespace cudalint::exec

@@ -1,0 +1,78 @@
+// The values that objects hold. States share them until one writes.
+#pragma once
+
+#include "analyzer/exec/Value.h"
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/ADT/SmallVector.h>
+
+#include <optional>
+
+namespace cudalint::exec {
+
+/// A reading of a thread's clock, which ticks once for each step.
+using Stamp = std::uint32_t;
+
+struct Cell {
+  std::uint32_t Offset = 0;
+  Scalar Type;
+  Stamp Changed = 0;
+  Value Held;
+
+  std::uint32_t end() const { return Offset + Type.Bytes; }
+};
+
+/// The scalars of one object that have a value, in order of offset. The rest is unknown.
+struct Contents : llvm::RefCountedBase<Contents> {
+  llvm::SmallVector<Cell, 1> Cells;
+  Stamp Changed = 0;
+  /// Whether the missing cells were lost to us, rather than never written.
+  bool HasGaps = false;
+
+  /// The cells that overlap a range of bytes.
+  llvm::ArrayRef<Cell> overlapping(std::uint64_t Offset, std::uint64_t Bytes) const;
+  /// Puts the scalar together from several cells, or cuts it from one, if the types differ.
+  std::optional<Value> read(std::uint64_t Offset, Scalar Type) const;
+  void write(std::uint64_t Offset, Scalar Type, const Value &New, Stamp Now);
+  void erase(std::uint64_t Offset, std::uint64_t Bytes);
+};
+
+/// Shared between states until one of them writes.
+using ContentsRef = llvm::IntrusiveRefCntPtr<Contents>;
+Contents &makeWritable(ContentsRef &Ref);
+
+/// The contents of numbered objects, in pages that are shared too. So splitting and joining a state
+/// costs what the arms have changed, and next to nothing for the rest.
+class ObjectTable {
+public:
+  /// Null if the object has none.
+  const Contents *find(unsigned Index) const {
+    const Page *Held = Index / PageSize < Pages.size() ? Pages[Index / PageSize].get() : nullptr;
+    return Held ? Held->Objects[Index % PageSize].get() : nullptr;
+  }
+  /// No cell that is written through the result may be stamped later than \p Now.
+  ContentsRef &edit(unsigned Index, Stamp Now = 0);
+  /// Null if the object has none. For changes that stamp no cell.
+  Contents *amend(unsigned Index) { return find(Index) ? &makeWritable(edit(Index)) : nullptr; }
+  /// Drops the objects from \p Index on.
+  void truncate(unsigned Index);
+  /// All objects lie below it.
+  unsigned end() const { return Pages.size() * PageSize; }
+
+  llvm::SmallVector<unsigned> changedAfter(Stamp Since) const;
+  /// Replaces each object that \p Other has with other contents by what \p Join makes of the two.
+  void
+  join(const ObjectTable &Other,
+       llvm::function_ref<ContentsRef(unsigned, const ContentsRef &, const ContentsRef &)> Join);
+
+private:
+  static constexpr unsigned PageSize = 32;
+  struct Page : llvm::RefCountedBase<Page> {
+    std::array<ContentsRef, PageSize> Objects;
+    Stamp Changed = 0;
+  };
+
+  llvm::SmallVector<llvm::IntrusiveRefCntPtr<Page>, 2> Pages;
+};
+
+} // namespace cudalint::exec

@@ -1,0 +1,52 @@
+// One way in which a kernel is started: its shape and its arguments.
+#pragma once
+
+#include "analyzer/exec/State.h"
+#include "analyzer/ir/Intrinsic.h"
+
+#include <map>
+
+namespace cudalint::exec {
+
+using ir::MemoryKind;
+
+/// What kind of memory a pointer of the host leads to.
+struct Allocation {
+  MemoryKind Kind = MemoryKind::Unknown;
+  std::string Source; ///< "cudaMalloc", "std::vector", or the variable's name.
+  ir::SiteId Site;
+
+  bool isPageable() const { return Kind == MemoryKind::Heap || Kind == MemoryKind::Variable; }
+  /// Whether the runtime gave it, and so aligned it for any access.
+  bool isAligned() const { return Kind == MemoryKind::Device || Kind == MemoryKind::Pinned; }
+};
+
+/// The size of a grid or a block, with what each dimension rests on.
+struct Extent {
+  gpu::Dim3 Size;
+  std::array<Provenance, 3> From;
+
+  Provenance provenance() const { return From[0] | From[1] | From[2]; }
+};
+
+struct Launch {
+  ir::FunctionId Kernel;    ///< None if it was not found out.
+  ir::SiteId Site;          ///< None if the launch is made up.
+  std::uint64_t Caller = 0; ///< A hash of the calls that led to the site.
+  unsigned Ordinal = 0;     ///< How often the same calls led to it before.
+  Extent Grid, Block;
+  std::optional<std::uint64_t> SharedBytes; ///< The dynamic ones, if they are certain.
+  bool IsConditional = false;               ///< Whether it runs depends on an unknown.
+  bool IsFromDevice = false;
+  bool IsBlockGuessed = false;
+  bool IsInstanceGuessed = false; ///< The kernel is a template, and we chose its arguments.
+  bool IsBlockStated = false;     ///< By a comment on the kernel.
+  /// One for each parameter. What is null or missing is unknown.
+  std::vector<ContentsRef> Arguments;
+  /// What the pointers among them lead to, where the host code shows it, by their addresses.
+  std::map<std::uint64_t, Allocation> Pointees;
+  /// Holds what the host has copied to `__constant__` memory.
+  ObjectTable Statics;
+};
+
+} // namespace cudalint::exec

@@ -1,0 +1,112 @@
+// Reads a launch from `<<<>>>`, or from a call of the runtime.
+
+#include "analyzer/exec/Arithmetic.h"
+#include "analyzer/exec/Calls.h"
+#include "analyzer/exec/Interpreter.h"
+#include "analyzer/exec/Intrinsics.h"
+#include "analyzer/exec/Memory.h"
+
+namespace cudalint::exec {
+
+using ir::LaunchForm;
+using ir::UnsignedType;
+
+namespace {
+
+constexpr std::int64_t Dim3Bytes = 3 * UnsignedType.Bytes;
+
+Extent readExtent(Thread &T, const Value &Pointer, ir::SiteId Site) {
+  Extent Result;
+  std::array<unsigned, 3> Size{};
+  for (unsigned Axis = 0; Axis < 3; ++Axis) {
+    const Value Side =
+        read(T, advance(Pointer, std::int64_t{Axis} * UnsignedType.Bytes), UnsignedType, Site);
+    Size[Axis] = Side.Bits[T.leader()];
+    Result.From[Axis] = Side.From;
+    // One case of a dispatch on an unknown size is no surer than that size.
+    Result.From[Axis].add(Side.From.unknowns().empty() ? 0 : Provenance::Assumed);
+  }
+  Result.Size = {Size[0], Size[1], Size[2]};
+  return Result;
+}
+
+ContentsRef captureArgument(Thread &T, const Value &Pointer, const ir::Type &Type) {
+  auto Captured = llvm::makeIntrusiveRefCnt<Contents>();
+  for (const ir::Leaf &Part : Type.Leaves)
+    Captured->write(Part.Offset, Part.Type, read(T, advance(Pointer, Part.Offset), Part.Type), 0);
+  return Captured;
+}
+
+/// As `cudaLaunchKernelEx` converts an argument to the type of its parameter.
+ContentsRef convertArgument(Thread &T, const Value &Pointer, const ir::Type &Given,
+                            const ir::Type &Wanted) {
+  if (Given.IsArray)
+    return nullptr;
+  ContentsRef Captured = captureArgument(T, Pointer, Given);
+  if (Wanted.IsScalar && Captured->Cells.size() == 1) {
+    Cell &Only = Captured->Cells.front();
+    Only.Held = convert(Only.Held, Only.Type, Wanted.scalar());
+    Only.Type = Wanted.scalar();
+  }
+  return Captured;
+}
+
+Launch begin(Thread &T, const Call &C, ir::FunctionId Kernel, const Value &Grid, const Value &Block,
+             const Value &SharedBytes) {
+  Launch Started{T.Code.Functions[Kernel].IsKernel ? Kernel : ir::FunctionId(),
+                 T.charged(C.Op.Site), T.Copy};
+  Started.Grid = readExtent(T, Grid, C.Op.Site);
+  Started.Block = readExtent(T, Block, C.Op.Site);
+  if (SharedBytes.From.isCertain() && SharedBytes.From.unknowns().empty())
+    Started.SharedBytes = SharedBytes.Bits[T.leader()];
+  Started.IsConditional = T.UnsureDepth > 0;
+  Started.Statics = T.Now.Statics;
+  T.suggest(Started.Grid.provenance(), Role::Extent);
+  return Started;
+}
+
+} // namespace
+
+void runLaunch(Thread &T, const ir::Op &Op) {
+  constexpr unsigned Configuration = 3;
+  const Call C = callOf(T, Op);
+  const ir::FunctionId Kernel =
+      C.Callee ? C.Callee : T.World.functionAt(T.firstOf(operandOf(T, Op, 0)).bits());
+  Launch Started = begin(T, C, Kernel, C.Arguments[0], C.Arguments[1], C.Arguments[2]);
+  for (unsigned Index = Configuration; Index < C.Arguments.size(); ++Index)
+    Started.Arguments.push_back(captureArgument(T, C.Arguments[Index], typeOf(T, C, Index)));
+  T.Side.launched(std::move(Started), Op);
+}
+
+void launchByApi(Thread &T, const Call &C) {
+  const auto Form = C.intrinsic().detail<LaunchForm>();
+  const llvm::ArrayRef<Value> Given = C.Arguments;
+  const unsigned First = Form == LaunchForm::Shapes ? 3 : 2;
+  if (Given.size() < (Form == LaunchForm::Shapes ? 4 : 2))
+    return;
+  const auto KernelAt = [&](unsigned Index) {
+    return T.World.functionAt(T.firstOf(Given[Index]).bits());
+  };
+  // cudaLaunchConfig_t starts with the grid, the block and the shared bytes.
+  Launch Started =
+      Form == LaunchForm::Shapes
+          ? begin(T, C, KernelAt(0), Given[1], Given[2], Given.size() > 4 ? Given[4] : Value())
+          : begin(T, C, KernelAt(1), Given[0], advance(Given[0], Dim3Bytes),
+                  read(T, advance(Given[0], 2 * Dim3Bytes), ir::SizeType, C.Op.Site));
+  const bool IsVariadic = Form == LaunchForm::ConfiguredVariadic;
+  for (const auto [Index, Parameter] :
+       llvm::enumerate(T.Code.Functions[Started.Kernel].Parameters)) {
+    const ir::Type &Type = T.Code.Types[Parameter.Type];
+    if (First + (IsVariadic ? Index : 0) >= Given.size())
+      break;
+    Started.Arguments.push_back(
+        IsVariadic ? convertArgument(T, Given[First + Index], typeOf(T, C, First + Index), Type)
+                   : captureArgument(T,
+                                     read(T, advance(Given[First], Index * ir::PointerType.Bytes),
+                                          ir::PointerType, C.Op.Site),
+                                     Type));
+  }
+  T.Side.launched(std::move(Started), C.Op);
+}
+
+} // namespace cudalint::exec

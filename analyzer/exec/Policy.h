@@ -1,0 +1,81 @@
+// What a thread is told from outside: how its code was compiled, and how much of a loop to run.
+#pragma once
+
+#include "analyzer/exec/Value.h"
+#include "analyzer/ir/Module.h"
+
+namespace cudalint::exec {
+
+/// What stepping a loop's head without its body shows.
+struct TripCount {
+  bool HasBound = false;
+  bool IsLinear =
+      false; ///< Whether the gap to the bound closes evenly. If not, there are no counts.
+  bool IsConstant = false;
+  std::array<unsigned, WarpSize> Trips{};
+  unsigned Most = 0;
+  Provenance From;
+};
+
+struct Unrolling {
+  bool IsFull = false;
+  unsigned Copies = 1; ///< Of the body, if it is rolled.
+  /// Without a trip count, it stays unrolled for so many iterations whose tests are constants.
+  unsigned OpenIterations = 0;
+};
+
+/// In instructions.
+struct InstructionCosts {
+  double Division = 1, DivisionByConstant = 1;
+  double Call = 1; ///< Of a function of which nothing is known.
+};
+
+class Compiler {
+public:
+  virtual ~Compiler() = default;
+
+  virtual Unrolling unroll(const ir::Loop &Loop, const TripCount &Count) const = 0;
+  /// Whether it takes a limit that is at most \p Bound for the trip count.
+  virtual bool unrollsUpTo(const ir::Loop &Loop, unsigned Bound) const = 0;
+
+  InstructionCosts Costs;
+};
+
+/// A loop whose first iteration has run.
+struct LoopSample {
+  const ir::Loop &Loop;
+  const TripCount &Count;
+  bool IsUnrolled;
+  bool IsData;  ///< Data decides when each lane leaves.
+  bool IsBrief; ///< The thread is there only to see what is new.
+};
+
+struct IterationBudget {
+  unsigned Iterations;
+  double Weight = 1; ///< How many each of those after the first stands for.
+};
+
+/// What is known of a counted loop that is about to be cut short.
+struct LoopEnd {
+  const ir::Loop &Loop;
+  bool IsReached;   ///< Its last iteration is sure to run, if the loop is entered.
+  bool IsPathKnown; ///< That leads to the loop.
+  bool HasSkipped;  ///< An arm, on a value that the loop changes.
+};
+
+class Sampler {
+public:
+  virtual ~Sampler() = default;
+
+  /// The most iterations that are worth their steps, if each takes \p Steps.
+  virtual unsigned affordable(const LoopSample &Sample, unsigned Steps) const = 0;
+  virtual IterationBudget budget(const LoopSample &Sample, unsigned Affordable) const = 0;
+  virtual bool runsLastIteration(const LoopEnd &End) const = 0;
+};
+
+struct Policy {
+  const Compiler &Compiled;
+  const Sampler &Sampled;
+};
+
+} // namespace cudalint::exec

@@ -1,0 +1,43 @@
+// Runs the warps of one block in turn, each until it must wait for the others.
+#pragma once
+
+#include "analyzer/exec/device/Arguments.h"
+#include "analyzer/exec/device/Observer.h"
+#include "analyzer/exec/device/SharedMemory.h"
+
+namespace cudalint::exec {
+
+struct BlockChoice {
+  gpu::Dim3 Index{0, 0, 0};
+  /// To run one warp alone. It then waits for nobody, and shared memory has no contents.
+  std::optional<unsigned> OnlyWarp;
+  double Share = 1;     ///< The part of all the launch's warps that each of its own stands for.
+  bool Exists = true;   ///< The grid is sure to have it.
+  bool IsExtra = false; ///< It is run only for what the others did not reach.
+};
+
+class Block {
+public:
+  Block(const BoundLaunch &Bound, Policy Rules, const BlockChoice &Chosen,
+        llvm::ArrayRef<Observer *> Observers)
+      : Bound(Bound), Rules(Rules), Chosen(Chosen), Observers(Observers) {}
+
+  /// Gives the number of steps that it took.
+  std::uint64_t run();
+
+  const BoundLaunch &Bound;
+  const Policy Rules;
+  const BlockChoice Chosen;
+  const llvm::ArrayRef<Observer *> Observers;
+  SharedMemory Shared;
+  llvm::DenseMap<std::uint64_t, unsigned> Agreements; ///< See Machine::agree.
+  bool HasSkippedBarriers = false;                    ///< With the iterations of a loop.
+  bool HasGap = false;
+  bool PassesValues = false;    ///< A warp has read a known index or pointer from shared memory.
+  std::vector<Launch> Children; ///< The launches of the first warp that makes any.
+
+private:
+  void release(std::vector<Warp *> &Waiting, std::vector<Warp *> &Ready);
+};
+
+} // namespace cudalint::exec

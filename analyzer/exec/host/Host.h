@@ -1,0 +1,70 @@
+// The machine that runs host code on one lane, to find its launches.
+#pragma once
+
+#include "analyzer/exec/Thread.h"
+#include "analyzer/exec/host/Allocations.h"
+#include "analyzer/exec/host/HostObserver.h"
+
+namespace cudalint::exec {
+
+/// Runs \p Root with unknown arguments, and gives the launches that it reaches.
+std::vector<Launch> runHost(Program &World, Policy Rules, Scenario Case, ir::FunctionId Root,
+                            HostObserver &Watcher);
+
+/// What is known of a variable once its \p Initializer has run.
+ContentsRef initialContents(const Thread &User, ir::FunctionId Initializer);
+
+class Host final : public Machine {
+public:
+  Host(Program &World, Policy Rules, Scenario Case, HostObserver &Watcher, bool StartsAtMain);
+
+  Value readOutside(const Value &Pointer, Scalar Type, ir::SiteId Site) override;
+  Value readVariable(Value Held, Address At, Scalar Type) override;
+  void request(const Value &Pointer, const Request &Made) override;
+  void computed(Operator How, const Value &A, const Value &B, Scalar Type, Value &Result) override;
+  void assigned(const Value &New, llvm::StringRef Name) override {
+    T.World.Unknown.name(New, Name);
+  }
+  void refine(const Refinement &Known) override;
+  Value readRegister(ir::Register Which, unsigned Axis) override;
+  Value allocate(const ir::Op &New) override;
+  void passedArm(const ArmEvent &Event) override;
+  void cutLoop(const CutEvent &Event) override;
+  void reportGap(ir::GapKind Kind, ir::SiteId Site, llvm::StringRef Reason) override;
+  bool follows(ir::FunctionId Callee) override;
+  unsigned recursionLimit() const override { return 1; }
+  Task callIntrinsic(const Call &C, Value &Result) override;
+  Value callOpaque(const Call &C) override;
+  void launched(Launch Started, const ir::Op &By) override;
+
+  /// See Allocations::find for \p Depth.
+  Allocation allocationOf(const Value &Pointer, unsigned Depth = 0);
+  /// What follows may have waited for the GPU.
+  void mayWait() { T.Now.Queue.Waited = T.mark(); }
+
+  Thread T;
+  HostObserver &Watcher;
+  Allocations Heap;
+  std::vector<Address> Managed; ///< The allocations that both sides can reach.
+  llvm::DenseMap<std::uint64_t, Recording> Events;
+  std::vector<Launch> Launches;
+
+private:
+  void missCode(bool IsInThisFile);
+  bool keeps(const Launch &Started);
+  void shareWithDevice(const Launch &Started);
+
+  const bool StartsAtMain;
+  /// Set once code with errors has run, from which Clang may have dropped any statement.
+  bool IsUnreliable = false;
+  /// When code of the program was last passed over: any, and some of this file.
+  Stamp Missed = 0, MissedHere = 0;
+  llvm::DenseMap<ir::SiteId, unsigned> LaunchCounts;
+  llvm::DenseSet<std::uint64_t> LaunchShapes;
+};
+
+/// Does what a function of the runtime does besides giving its \p Result. Returns whether it has
+/// said all about waiting for the GPU.
+bool followRuntime(Host &H, const Call &C, const Value &Result);
+
+} // namespace cudalint::exec

@@ -1,0 +1,45 @@
+// The events of a run of host code.
+#pragma once
+
+#include "analyzer/exec/Launch.h"
+#include "analyzer/ir/Op.h"
+
+#include <llvm/ADT/StringRef.h>
+
+namespace cudalint::exec {
+
+/// One end of a `cudaMemcpy` or its kin.
+struct TransferEnd {
+  ir::SiteId Site;
+  bool IsDestination, IsAsync;
+  const Value &Direction; ///< A cudaMemcpyKind.
+  std::optional<std::uint64_t> Bytes;
+  const Allocation &Memory;
+  bool IsSure; ///< The copy is as sure to happen as the allocation was.
+};
+
+/// A CUDA event that was seen to be recorded.
+struct Recording {
+  Stamp When = 0;
+  ir::SiteId Site;
+};
+
+class HostObserver {
+public:
+  virtual ~HostObserver() = default;
+
+  /// The project's code reads or writes \p Memory.
+  virtual void onAccess(ir::SiteId /*Site*/, const Allocation & /*Memory*/) {}
+  virtual void onTransfer(const TransferEnd & /*End*/) {}
+  virtual void onRecord(const Recording & /*Event*/) {}
+  virtual void onElapsedTime(ir::SiteId /*Site*/, const Recording & /*Stop*/,
+                             const Backlog & /*Queue*/) {}
+  virtual void onClock(ir::SiteId /*Site*/, UnknownId /*Reading*/, Stamp /*When*/,
+                       const Backlog & /*Queue*/) {}
+  virtual void onDifference(const Provenance & /*End*/, const Provenance & /*Start*/) {}
+  /// An arm in \p Function is skipped on a value that a rolled loop changes.
+  virtual void onSkip(ir::FunctionId /*Function*/) {}
+  virtual void onGap(ir::GapKind /*Kind*/, ir::SiteId /*Site*/, llvm::StringRef /*Reason*/) {}
+};
+
+} // namespace cudalint::exec

@@ -1,0 +1,60 @@
+// Where the code of one file starts: its kernels, and the host functions that lead to them.
+#pragma once
+
+#include "analyzer/gpu/Warp.h"
+#include "analyzer/ir/Module.h"
+
+#include <optional>
+
+namespace cudalint::ir {
+
+/// Something that the analysis did not cover, and why.
+struct Gap {
+  SiteId Site;
+  std::string Reason;
+};
+
+/// What a user states above a kernel: `// cuda-lint: assume blockDim=32x8 stride=1`.
+struct Hints {
+  std::optional<gpu::Dim3> Block;
+  std::vector<std::pair<unsigned, double>> Arguments; ///< By the position of the parameter.
+};
+
+/// What a kernel's declaration says about its block.
+struct BlockClues {
+  unsigned LaunchBound = 0;
+  /// The length of the rows of its shared arrays of one dimension, and of those of two.
+  std::vector<unsigned> Rows, TileRows;
+};
+
+/// One instance of a kernel.
+struct Instance {
+  FunctionId Id;
+  BlockClues Clues;
+};
+
+struct Kernel {
+  /// One, unless the file never uses the template and we chose its arguments in several ways.
+  std::vector<Instance> Instances;
+  bool IsGuessed = false;
+  Hints Stated;
+  std::optional<Gap> Fault;
+
+  FunctionId id() const { return Instances.front().Id; }
+};
+
+struct LaunchSite {
+  SiteId Site;
+  FunctionId Within;
+};
+
+/// Everything is in the order of the source.
+struct Inventory {
+  std::vector<Kernel> Kernels;
+  std::vector<LaunchSite> Launches;
+  /// The host functions that lead to a launch or a use of the runtime and that nothing here calls,
+  /// `main` first.
+  std::vector<FunctionId> Entries;
+};
+
+} // namespace cudalint::ir

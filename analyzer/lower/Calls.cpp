@@ -1,0 +1,176 @@
+// Lowers calls and launches, with all that is needed to call a function without its body.
+
+#include "analyzer/lower/Constructs.h"
+
+#include <clang/AST/DeclTemplate.h>
+
+namespace cudalint::lower {
+
+using namespace clang;
+using ir::Effect;
+
+namespace {
+
+/// `&n` lends one variable, and any other pointer all that follows it.
+std::uint64_t bytesLentBy(Ast &Tree, const Expr *Pointer) {
+  if (!Pointer->getType()->isPointerType() ||
+      Pointer->getType()->getPointeeType().isConstQualified())
+    return 0;
+  const auto *AddressOf = dyn_cast<UnaryOperator>(Pointer->IgnoreParenCasts());
+  const bool IsOne = AddressOf && AddressOf->getOpcode() == UO_AddrOf &&
+                     !isa<ArraySubscriptExpr>(AddressOf->getSubExpr()->IgnoreParens());
+  return IsOne ? Tree.sizeOf(AddressOf->getSubExpr()->getType()) : ~0U;
+}
+
+/// What an intrinsic needs to know of the type of its argument \p E.
+void describeForIntrinsic(Builder &B, const ir::Intrinsic &Is, const Expr *E, ir::Call &Made) {
+  const QualType Pointee = E->getType()->getPointeeType();
+  if (Is.isMemory()) {
+    const QualType Written = E->IgnoreParenImpCasts()->getType();
+    Made.Arguments.back().Pointee = B.Module.typeOf(Pointee);
+    Made.Arguments.back().Origin =
+        B.Module.typeOf(Written->isPointerType() ? Written->getPointeeType() : Written);
+  }
+  const auto *Fragment =
+      dyn_cast_or_null<ClassTemplateSpecializationDecl>(E->getType()->getAsCXXRecordDecl());
+  if (Fragment && (Is.Does == Effect::LoadFragment || Is.Does == Effect::StoreFragment))
+    for (const TemplateArgument &Side : Fragment->getTemplateArgs().asArray())
+      if (Side.getKind() == TemplateArgument::Integral)
+        Made.TileShape.push_back(Side.getAsIntegral().getZExtValue());
+  const RecordDecl *Record = Pointee.isNull() ? nullptr : Pointee->getAsRecordDecl();
+  if (Record && Is.Does == Effect::DeviceProperties)
+    for (const FieldDecl *Field : Record->fields())
+      Made.Fields.push_back({B.Tree.offsetOf(Field),
+                             B.typeOf(B.Tree.Context.getBaseElementType(Field->getType())),
+                             plainName(Field).str()});
+}
+
+void lowerLaunch(Builder &B, const CUDAKernelCallExpr *E) {
+  const llvm::ArrayRef<const Expr *> Configuration = configurationOf(E);
+  if (Configuration.empty()) {
+    B.gap(ir::GapKind::Access, B.siteOf(E), "the launch's configuration has errors");
+    return;
+  }
+  CallBuilder Launch(B, E->getDirectCallee(), B.siteOf(E));
+  Launch.Op.Code = Opcode::Launch;
+  if (!Launch.Callee)
+    Launch.Op.Operands.push_back(lowerOperand(B, E->getCallee()));
+  for (const Expr *Part : Configuration.take_front(3))
+    Launch.add(lowerOperand(B, Part), Part);
+  discard(B, Configuration.back());
+  for (const Expr *Argument : E->arguments())
+    Launch.add(B.addressOf(lowerPlace(B, Argument)), Argument);
+  // Only code with errors has a use for these.
+  for (const unsigned Index : {0, 1})
+    if (!B.Tree.Unit.log().Errors.empty() && !Configuration[Index]->isValueDependent() &&
+        Configuration[Index]->isEvaluatable(B.Tree.Context))
+      Launch.Op.Flags |= Index == 0 ? ir::Op::FixedGrid : ir::Op::FixedBlock;
+  Launch.finish();
+}
+
+bool isPlainAssignment(Ast &Tree, const CXXMethodDecl *Method) {
+  return Method && (Method->isCopyAssignmentOperator() || Method->isMoveAssignmentOperator()) &&
+         copiesBytes(Tree, Method);
+}
+
+} // namespace
+
+CallBuilder::CallBuilder(Builder &B, const FunctionDecl *Callee, ir::SiteId Site)
+    : B(B), Callee(Callee), Made{Callee ? B.Module.functionOf(Callee) : ir::FunctionId()},
+      Op{Opcode::Call, {}, {}, Site} {}
+
+void CallBuilder::setReceiver(Reg Object, ir::SiteId Site) {
+  assert(Made.Arguments.empty() && "`this` comes first");
+  ir::Argument Receiver{Site, {}, /*IsObject=*/true};
+  if (const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
+      Method && Method->isInstance()) {
+    const QualType Type = Method->getFunctionObjectParameterType();
+    Receiver.Type = B.Module.typeOf(Type);
+    Receiver.IsRead = !isa<CXXConstructorDecl, CXXDestructorDecl>(Method) &&
+                      Method->getOverloadedOperator() != OO_Equal;
+    Receiver.IsWritable = !Type.isConstQualified();
+  }
+  Made.HasReceiver = true;
+  Made.Arguments.push_back(Receiver);
+  Op.Operands.push_back(Object);
+}
+
+void CallBuilder::add(Reg Operand, const Expr *Written) {
+  const QualType Type = Written->getType();
+  ir::Argument Next{{}, B.Module.typeOf(Type), Written->isGLValue() || !B.Tree.scalarOf(Type)};
+  Next.Site = Next.IsObject ? B.siteOf(Written->IgnoreParenImpCasts()) : ir::SiteId();
+  Next.IsWritable = Written->isLValue() && !Type.isConstQualified();
+  Next.Lent = Next.IsObject ? 0 : bytesLentBy(B.Tree, Written);
+  Made.Arguments.push_back(Next);
+  Op.Operands.push_back(Operand);
+  describeForIntrinsic(B, B.Module.Code.Functions[Made.Callee].Builtin, Written, Made);
+}
+
+Reg CallBuilder::finish() {
+  const ir::Function &Target = B.Module.Code.Functions[Made.Callee];
+  if (Target.Builtin.isMemory() || Target.Builtin.Does == Effect::Launch ||
+      Op.Code == Opcode::Launch ||
+      (Target.IsInProject && Target.HasBody && B.Tree.summarize(Callee->getBody()).HasAccess))
+    B.noteAccess(Op.Site);
+  Op.Index = B.Into.Calls.size();
+  const bool HasValue = B.Module.Code.Types[Made.Result].IsScalar;
+  B.Into.Calls.push_back(std::move(Made));
+  if (HasValue)
+    return B.emit(std::move(Op));
+  B.run(std::move(Op));
+  return 0;
+}
+
+Reg lowerCall(Builder &B, const CallExpr *E, const Place *Destination) {
+  if (const auto *Kernel = dyn_cast<CUDAKernelCallExpr>(E)) {
+    lowerLaunch(B, Kernel);
+    return 0;
+  }
+  const FunctionDecl *Function = E->getDirectCallee();
+  if (const ir::Intrinsic Is = Function ? B.Tree.intrinsicOf(Function) : ir::Intrinsic();
+      Is.Does == Effect::ReadRegister)
+    return B.emit({Opcode::ReadRegister, ir::UnsignedType, {}, {}, Is.Detail, Is.Axis});
+  if (E->isUnevaluatedBuiltinCall(B.Tree.Context) || E->isTypeDependent() ||
+      isa<CXXPseudoDestructorExpr>(E->getCallee()->IgnoreParens()))
+    return 0;
+
+  llvm::ArrayRef<const Expr *> Arguments(E->getArgs(), E->getNumArgs());
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Function);
+  const auto *Member = dyn_cast<CXXMemberCallExpr>(E);
+  const Expr *Object = Member                                  ? Member->getImplicitObjectArgument()
+                       : Method && isa<CXXOperatorCallExpr>(E) ? Arguments.consume_front()
+                                                               : nullptr;
+  if (Object && Arguments.size() == 1 && isPlainAssignment(B.Tree, Method)) {
+    const Place From = lowerObject(B, Arguments[0]);
+    const Place To = lowerObject(B, Object);
+    copyObject(B, To, From, Method->getFunctionObjectParameterType(), Object->IgnoreParenImpCasts(),
+               Arguments[0]->IgnoreParenImpCasts());
+    return B.addressOf(To);
+  }
+
+  CallBuilder Call(B, Function, B.siteOf(E));
+  Call.Made.ReturnsReference = E->isGLValue();
+  Call.Made.Result = B.Module.typeOf(E->isGLValue() ? B.Tree.Context.VoidPtrTy : E->getType());
+  if (!Function) {
+    const QualType Type = E->getCallee()->getType();
+    Call.Made.Signature =
+        B.Module.signatureOf(Type->isPointerType() ? Type->getPointeeType() : Type);
+    Call.Op.Operands.push_back(Member ? 0 : lowerOperand(B, E->getCallee()));
+  }
+  if (Destination) {
+    Call.Made.HasDestination = true;
+    Call.Op.Operands.push_back(B.addressOf(*Destination));
+  }
+  if (Object)
+    Call.setReceiver(lowerOperand(B, Object), B.siteOf(Object->IgnoreParenImpCasts()));
+  // `Base::f()` names its function.
+  if (const auto *Name = dyn_cast<MemberExpr>(E->getCallee()->IgnoreParens());
+      Member && Method && Object && Method->isVirtual() && !(Name && Name->hasQualifier()) &&
+      !Method->getDevirtualizedMethod(Object, /*IsAppleKext=*/false))
+    B.gap(ir::GapKind::Call, B.siteOf(E), "cannot tell which function a virtual call reaches");
+  for (const Expr *Argument : Arguments)
+    Call.add(lowerOperand(B, Argument), Argument);
+  return Call.finish();
+}
+
+} // namespace cudalint::lower

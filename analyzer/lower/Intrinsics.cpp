@@ -1,0 +1,292 @@
+#include "analyzer/lower/Intrinsics.h"
+
+#include <clang/AST/DeclTemplate.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
+
+namespace cudalint::lower {
+
+using namespace clang;
+using ir::Effect;
+using ir::Intrinsic;
+using ir::Ordering;
+using ir::RealFunction;
+
+namespace {
+
+/// In instructions: a function of the math library, and those that could have issued during the
+/// wait at a barrier.
+constexpr std::uint8_t MathCost = 8, WaitCost = 8;
+
+struct Row {
+  /// Qualified names, without namespaces that are inline or reserved. `{a,b}` stands for both, and
+  /// `*` for any one class or member.
+  const char *Names;
+  Intrinsic Is;
+};
+
+template <typename Enum> constexpr Intrinsic kind(Effect Does, Enum Detail, std::uint8_t Cost = 0) {
+  return {Does, Ordering::None, Cost, static_cast<std::uint8_t>(Detail)};
+}
+constexpr Intrinsic costing(Effect Does, std::uint8_t Cost) { return {Does, Ordering::None, Cost}; }
+constexpr Intrinsic real(RealFunction Which) { return kind(Effect::Real, Which, MathCost); }
+constexpr Intrinsic barrier(Ordering Whom) { return {Effect::Barrier, Whom, 1 + WaitCost}; }
+/// Shuffles and votes order no memory by the language's rules. Their lanes meet all the same, and
+/// much code rests on that.
+constexpr Intrinsic inWarp(Effect Does, bool TakesMask) {
+  return {Does, Ordering::Warp, 1, 0, 0, TakesMask};
+}
+constexpr Intrinsic waiting(Effect Does) { return {Does, Ordering::Device}; }
+
+// clang-format off
+constexpr auto Rows = std::to_array<Row>({
+  {"std::{move,forward,addressof,__addressof,as_const,launder} cuda::std::{move,forward,addressof} "
+   "__builtin_{expect,addressof,launder} __{int2float,uint2float,int2double}_rn", {Effect::Identity}},
+  {"{,std::}{min,fmin,fminf} {u,ll,ull}min __builtin_fmin{,f}", {Effect::Min}},
+  {"{,std::}{max,fmax,fmaxf} {u,ll,ull}max __builtin_fmax{,f}", {Effect::Max}},
+  {"{,std::,__builtin_}{abs,labs,llabs,fabs,fabsf}", {Effect::Abs}},
+  {"__{mul24,umul24,fmul_rn,dmul_rn}", {Effect::Multiply}},
+  {"__{mulhi,umulhi}", {Effect::MultiplyHigh}},
+  {"{,__}fdividef __{f,d}div_rn", {Effect::Divide}},
+  {"{,std::,__builtin_}fma{,f} __fmaf_rn", {Effect::MultiplyAdd}},
+  {"__popc{,ll} __builtin_popcount{,ll} {,cuda::}std::popcount", costing(Effect::PopCount, 1)},
+  {"{__,__builtin_}clz{,ll}", costing(Effect::LeadingZeros, 1)},
+  {"{,__,__builtin_}ffs{,ll}", costing(Effect::FirstSet, 1)},
+  {"__brev{,ll}", costing(Effect::BitReverse, 1)},
+  {"__{float_as_int,float_as_uint,int_as_float,uint_as_float,double_as_longlong,longlong_as_double}",
+   {Effect::Reinterpret}},
+  {"{,std::,__builtin_}pow{,f} __powf", costing(Effect::Power, 2 * MathCost)},
+  {"{,std::,__builtin_}floor{,f} __{float2int,float2uint,double2int}_rd", real(RealFunction::Floor)},
+  {"{,std::,__builtin_}ceil{,f} __{float2int,float2uint,double2int}_ru", real(RealFunction::Ceil)},
+  {"{,std::,__builtin_}trunc{,f} __{float2int,float2uint,double2int}_rz", real(RealFunction::Trunc)},
+  {"{,std::,__builtin_}{rint,lrint,nearbyint}{,f} __{float2int,float2uint,double2int}_rn",
+   real(RealFunction::Rint)},
+  {"{,std::,__builtin_}{,l,ll}round{,f}", real(RealFunction::Round)},
+  {"{,std::,__builtin_}sqrt{,f}", real(RealFunction::Sqrt)},
+  {"{,std::,__builtin_}cbrt{,f}", real(RealFunction::Cbrt)},
+  {"{,std::,__builtin_}exp{,f} __expf", real(RealFunction::Exp)},
+  {"{,std::,__builtin_}exp2{,f}", real(RealFunction::Exp2)},
+  {"{,std::,__builtin_}log{,f} __logf", real(RealFunction::Log)},
+  {"{,std::,__builtin_}log2{,f} __log2f", real(RealFunction::Log2)},
+  {"{,std::,__builtin_}log10{,f} __log10f", real(RealFunction::Log10)},
+  {"{,std::,__builtin_}sin{,f} __sinf", real(RealFunction::Sin)},
+  {"{,std::,__builtin_}cos{,f} __cosf", real(RealFunction::Cos)},
+
+  {"__cuda_builtin_threadIdx_t::*", kind(Effect::ReadRegister, ir::Register::ThreadIdx)},
+  {"__cuda_builtin_blockIdx_t::*", kind(Effect::ReadRegister, ir::Register::BlockIdx)},
+  {"__cuda_builtin_blockDim_t::*", kind(Effect::ReadRegister, ir::Register::BlockDim)},
+  {"__cuda_builtin_gridDim_t::*", kind(Effect::ReadRegister, ir::Register::GridDim)},
+  {"__nvvm_read_ptx_sreg_laneid", kind(Effect::ReadRegister, ir::Register::Lane)},
+  {"__syncthreads cooperative_groups::thread_block::sync", barrier(Ordering::Block)},
+  {"__syncthreads_{and,or,count}", {Effect::Reduce, Ordering::Block, 1}},
+  {"__syncwarp", inWarp(Effect::Barrier, true)},
+  {"cooperative_groups::coalesced_group::sync", barrier(Ordering::Warp)},
+  {"__barrier_sync{,_count} __nvvm_{bar_sync,barrier_sync,barrier_sync_cnt} __pipeline_wait_prior "
+   "__cluster_barrier_{arrive,arrive_relaxed,wait} __nvvm_barrier_cluster_{arrive,arrive_relaxed,wait} "
+   "cooperative_groups::{sync,wait,wait_prior,memcpy_async} "
+   "cooperative_groups::*::{sync,barrier_arrive,barrier_wait} "
+   "cuda::{barrier,pipeline,pipeline_shared_state}::* cuda::std::{barrier,__barrier_base}::* "
+   "cuda::{,std::}init cuda::{make_pipeline,pipeline_consumer_wait_prior,pipeline_producer_commit} "
+   "cuda::device::barrier_{arrive_tx,expect_tx,native_handle}", barrier(Ordering::Group)},
+  {"__threadfence{,_block,_system} __nv_atomic_thread_fence", barrier(Ordering::Fence)},
+  {"__activemask", costing(Effect::ActiveMask, 1)},
+  {"__shfl", inWarp(Effect::Shuffle, false)},
+  {"__shfl_sync", inWarp(Effect::Shuffle, true)},
+  {"__shfl_up", inWarp(Effect::ShuffleUp, false)},
+  {"__shfl_up_sync", inWarp(Effect::ShuffleUp, true)},
+  {"__shfl_down", inWarp(Effect::ShuffleDown, false)},
+  {"__shfl_down_sync", inWarp(Effect::ShuffleDown, true)},
+  {"__shfl_xor", inWarp(Effect::ShuffleXor, false)},
+  {"__shfl_xor_sync", inWarp(Effect::ShuffleXor, true)},
+  {"__ballot", inWarp(Effect::Ballot, false)},
+  {"__ballot_sync", inWarp(Effect::Ballot, true)},
+  {"__any", inWarp(Effect::Any, false)},
+  {"__any_sync", inWarp(Effect::Any, true)},
+  {"__all", inWarp(Effect::All, false)},
+  {"__all_sync", inWarp(Effect::All, true)},
+  {"__reduce_{add,min,max,and,or,xor}_sync", inWarp(Effect::Reduce, true)},
+  {"cooperative_groups::reduce", inWarp(Effect::Reduce, false)},
+
+  {"__ld{g,ca,cg,cs,cv,lu} __nv_atomic_load_n", {Effect::Load}},
+  {"__st{cg,cs,wb,wt} __nv_atomic_store_n", {Effect::Store}},
+  {"atomicAdd{,_block,_system}", kind(Effect::Atomic, ir::AtomicKind::Add)},
+  {"atomicInc{,_block,_system}", kind(Effect::Atomic, ir::AtomicKind::Increment)},
+  {"atomic{Sub,Exch,Min,Max,Dec,And,Or,Xor,CAS}{,_block,_system} "
+   "__{,nv_}atomic_{,fetch_}{add,sub,and,or,xor,min,max} "
+   "__{,nv_}atomic_{load,store,exchange,exchange_n,compare_exchange,compare_exchange_n}",
+   {Effect::Atomic}},
+  {"{,std::,__builtin_}{memcpy,memmove}", {Effect::CopyBytes}},
+  {"{,std::,__builtin_}memset", {Effect::SetBytes}},
+  {"__pipeline_memcpy_async cuda::memcpy_async", {Effect::CopyAsync}},
+  {"nvcuda::wmma::load_matrix_sync", {Effect::LoadFragment}},
+  {"nvcuda::wmma::store_matrix_sync", {Effect::StoreFragment}},
+  {"__cvta_generic_to_shared __nvvm_get_smem_pointer", {Effect::ToShared}},
+  {"__cvta_shared_to_generic", {Effect::FromShared}},
+  {"__builtin_assume_aligned {,cuda::}std::assume_aligned", {Effect::AssumeAligned}},
+  {"curand{,4,_init} curand_{uniform,normal,log_normal}{,2,4}{,_double} curand_{poisson,discrete}{,4} "
+   "curand_mtgp32_{single,specific,single_specific}", costing(Effect::Random, 20)},
+  {"tex{1D,2D,3D,Cubemap}{,Layered}{,Lod,Grad} tex1Dfetch tex2Dgather "
+   "surf{1D,2D,3D,Cubemap}{,Layered}{read,write} "
+   "nvcuda::wmma::{fill_fragment,mma_sync,bmma_sync,__float_to_tf32} "
+   "cooperative_groups::{inclusive_scan,exclusive_scan} cooperative_groups::details::get_grid_workspace",
+   costing(Effect::Opaque, MathCost)},
+  {"{,v}printf", costing(Effect::Print, MathCost)},
+  {"__trap __builtin_trap __assert_fail __assertfail", {Effect::Trap}},
+
+  {"cudaLaunch{,Cooperative}Kernel{,_ptsz}", kind(Effect::Launch, ir::LaunchForm::Shapes)},
+  {"cudaLaunchKernelExC{,_ptsz}", kind(Effect::Launch, ir::LaunchForm::Configured)},
+  {"cudaLaunchKernelEx", kind(Effect::Launch, ir::LaunchForm::ConfiguredVariadic)},
+  {"cudaMalloc cudaMallocAsync{,_ptsz}", kind(Effect::Allocate, ir::MemoryKind::Device)},
+  {"cudaMallocHost cudaHostAlloc cudaMallocManaged", kind(Effect::Allocate, ir::MemoryKind::Pinned)},
+  {"posix_memalign", kind(Effect::Allocate, ir::MemoryKind::Heap)},
+  {"cudaMallocPitch", kind(Effect::AllocatePitched, ir::MemoryKind::Device)},
+  {"{,std::}{malloc,calloc,aligned_alloc} memalign", {Effect::AllocateHeap}},
+  {"std::vector::{data,front,at,operator[]}", {Effect::VectorElement}},
+  {"cudaHostRegister cuMemHostRegister{,_v2}", {Effect::PinMemory}},
+  {"cudaMemcpy{,_ptds}", waiting(Effect::Transfer)},
+  {"cudaMemcpyAsync{,_ptsz}", {Effect::Transfer}},
+  {"cudaMemcpy2D{,_ptds}", waiting(Effect::TransferPitched)},
+  {"cudaMemcpy2DAsync{,_ptsz}", {Effect::TransferPitched}},
+  {"cudaMemcpyToSymbol{,Async}{,_ptds,_ptsz}", waiting(Effect::CopyToSymbol)},
+  {"cudaGetDeviceProperties{,_v2}", {Effect::DeviceProperties}},
+  {"cudaEventRecord{,WithFlags}{,_ptsz}", {Effect::RecordEvent}},
+  {"cudaEventSynchronize", waiting(Effect::AwaitEvent)},
+  {"cudaEventElapsedTime{,_v2}", {Effect::ElapsedTime}},
+  {"cuda{Device,Thread,Stream}Synchronize{,_ptsz} cu{Ctx,Stream,Event}Synchronize{,_v2,_ptsz} "
+   "cudaMemcpy{FromSymbol,3D,Peer,ToArray,2DToArray,2DFromArray}{,Async}{,_ptds,_ptsz}",
+   waiting(Effect::Opaque)},
+  {"cuda{GetLastError,PeekAtLastError,GetErrorString,GetErrorName} "
+   "cuda{MemsetAsync,StreamWaitEvent}{,_ptsz}", costing(Effect::Opaque, MathCost)},
+  {"clock omp_get_wtime MPI_Wtime", kind(Effect::ReadClock, ir::ClockForm::Result, MathCost)},
+  {"std::chrono::*::now", kind(Effect::ReadClock, ir::ClockForm::TimePoint)},
+  {"gettimeofday", kind(Effect::ReadClock, ir::ClockForm::FirstArgument)},
+  {"clock_gettime", kind(Effect::ReadClock, ir::ClockForm::SecondArgument)},
+});
+// clang-format on
+
+/// The headers of the floating-point types of two bytes and less, whose functions are a line of PTX
+/// each.
+constexpr std::array NarrowFloatHeaders{"cuda_fp16", "cuda_bf16", "cuda_fp8",
+                                        "cuda_fp6",  "cuda_fp4",  "cuda_fp_narrow"};
+
+void expand(const std::string &Done, StringRef Pattern, const Intrinsic &Is,
+            llvm::StringMap<Intrinsic> &Table) {
+  const auto [Before, Rest] = Pattern.split('{');
+  if (Before.size() == Pattern.size()) {
+    [[maybe_unused]] const bool IsNew = Table.try_emplace(Done + Pattern.str(), Is).second;
+    assert(IsNew && "a name stands in two rows");
+    return;
+  }
+  const auto [Choices, After] = Rest.split('}');
+  for (const StringRef Choice : llvm::split(Choices, ','))
+    expand(Done + Before.str() + Choice.str(), After, Is, Table);
+}
+
+const llvm::StringMap<Intrinsic> &table() {
+  static const llvm::StringMap<Intrinsic> ByName = [] {
+    llvm::StringMap<Intrinsic> Table(2048);
+    for (const Row &Next : Rows)
+      for (const StringRef Pattern : llvm::split(Next.Names, ' '))
+        expand("", Pattern, Next.Is, Table);
+    return Table;
+  }();
+  return ByName;
+}
+
+/// "cuda::std::".
+std::string namespacesOf(const Decl *D) {
+  std::string Path;
+  for (const DeclContext *Scope = D->getDeclContext(); Scope; Scope = Scope->getParent())
+    if (const auto *Space = dyn_cast<NamespaceDecl>(Scope);
+        Space && !Space->isInline() && !Space->getName().starts_with("_"))
+      Path.insert(0, Space->getName().str() + "::");
+  return Path;
+}
+
+Intrinsic lookUp(const FunctionDecl *Function) {
+  const std::string Spaces = namespacesOf(Function);
+  const std::string Name = Function->getNameAsString();
+  const auto *Class = dyn_cast<CXXRecordDecl>(Function->getDeclContext());
+  // `sync(group)` is the group's own.
+  if (Spaces == "cooperative_groups::" && Name == "sync" && !Class && !Function->param_empty())
+    Class = Function->getParamDecl(0)->getType().getNonReferenceType()->getAsCXXRecordDecl();
+  if (!Class)
+    return table().lookup(Spaces + Name);
+  const std::string Owner = Spaces + plainName(Class).str() + "::";
+  for (const std::string &Key : {Owner + Name, Owner + "*", Spaces + "*::" + Name})
+    if (const auto Entry = table().find(Key); Entry != table().end())
+      return Entry->second;
+  return {};
+}
+
+bool hasUsualAllocator(const CXXRecordDecl *Vector) {
+  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Vector);
+  if (!Instance || Instance->getTemplateArgs().size() != 2)
+    return false;
+  const CXXRecordDecl *Allocator = Instance->getTemplateArgs()[1].getAsType()->getAsCXXRecordDecl();
+  return plainName(Allocator) == "allocator" && Allocator->isInStdNamespace();
+}
+
+bool takesOnlyNumbers(const FunctionDecl *Function) {
+  return llvm::all_of(Function->parameters(),
+                      [](const ParmVarDecl *P) { return P->getType()->isArithmeticType(); });
+}
+
+/// Keeps a row from catching an overload that does something else, such as `std::move(a, b, c)`.
+bool isExpectedOverload(const Intrinsic &Is, const FunctionDecl *Function) {
+  const unsigned Count = Function->getNumParams();
+  switch (Is.Does) {
+  case Effect::Identity:
+    return Count == 1 || plainName(Function) == "__builtin_expect";
+  case Effect::Min:
+  case Effect::Max:
+  case Effect::Multiply:
+  case Effect::MultiplyHigh:
+  case Effect::Divide:
+  case Effect::Power:
+    return Count == 2 && takesOnlyNumbers(Function);
+  case Effect::MultiplyAdd:
+    return Count == 3 && takesOnlyNumbers(Function);
+  case Effect::ReadRegister:
+    return Is.which() == ir::Register::Lane ||
+           llvm::is_contained({"__fetch_builtin_x", "__fetch_builtin_y", "__fetch_builtin_z"},
+                              plainName(Function));
+  case Effect::Load:
+  case Effect::Store:
+  case Effect::Atomic:
+    return Count >= (Is.Does == Effect::Load ? 1 : 2) &&
+           Function->getParamDecl(0)->getType()->isPointerType();
+  case Effect::CopyBytes:
+  case Effect::SetBytes:
+  case Effect::CopyToSymbol:
+  case Effect::AllocatePitched:
+    return Count >= 3;
+  case Effect::VectorElement:
+    return hasUsualAllocator(cast<CXXMethodDecl>(Function)->getParent());
+  default:
+    return !Is.isComputed() || (Count == 1 && takesOnlyNumbers(Function));
+  }
+}
+
+} // namespace
+
+Intrinsic findIntrinsic(Ast &Code, const FunctionDecl *Function) {
+  if (Code.isInProject(Function) && (Function->hasBody() || Function->getBuiltinID() == 0))
+    return {};
+  if (Intrinsic Is = lookUp(Function);
+      Is.Does != Effect::None && isExpectedOverload(Is, Function)) {
+    if (Is.Does == Effect::ReadRegister && Is.which() != ir::Register::Lane)
+      Is.Axis = plainName(Function).back() - 'x';
+    return Is;
+  }
+  const SourceManager &Sources = Code.Unit.sources();
+  if (llvm::is_contained(NarrowFloatHeaders,
+                         llvm::sys::path::stem(Sources.getFilename(
+                             Sources.getExpansionLoc(Function->getLocation())))))
+    return costing(Effect::Instruction, 1);
+  const bool IsMath = Function->getReturnType()->isRealFloatingType() && !Function->isConstexpr() &&
+                      !isa<CXXMethodDecl>(Function) && takesOnlyNumbers(Function);
+  return IsMath ? costing(Effect::Opaque, MathCost) : Intrinsic();
+}
+
+} // namespace cudalint::lower

@@ -1,0 +1,101 @@
+// Observes addresses that no access may have: outside their array, misaligned, or the host's.
+
+#include "analyzer/observe/Observers.h"
+
+namespace cudalint::observe {
+
+using exec::lanesWhere;
+
+namespace {
+
+class Addresses : public Observer {
+public:
+  using Observer::Observer;
+
+  void onAccess(const Warp &W, const AccessEvent &Event) override {
+    const exec::Allocation *Memory = W.Owner.Bound.Pointees.lookup(Event.First.base().bits());
+    if (Memory && Memory->isPageable() && W.T.Now.Path.isLikely() &&
+        !Event.Pointer.From.has(Provenance::Inexact))
+      Notes.add(Notes.hazardAt(W, Hazard::HostPointer, Event));
+    if (!isExact(Event))
+      return;
+    checkBounds(W, Event);
+    // An array in registers has no address to be misaligned.
+    if (!Event.Local)
+      checkAlignment(W, Event, Event.variable() || (Memory && Memory->isAligned()));
+  }
+
+private:
+  /// The running lanes that are sure to be here in truth. Whatever the shape of the block, it has a
+  /// first thread.
+  static LaneMask certainLanes(const Warp &W) {
+    if ((W.T.Now.Path.Mask.certainty() & certainIf(!W.launch().IsInstanceGuessed)) !=
+        Certainty::Certain)
+      return 0;
+    return W.launch().Block.provenance().isCertain() ? gpu::AllLanes : W.Index == 0 ? 1 : 0;
+  }
+
+  void add(const Warp &W, const AccessEvent &Event, Hazard::Kind What, Certainty Sureness,
+           LaneMask Lanes, std::uint64_t Size = 0) {
+    // The grid's size is unknown, so this block may not exist. The first one does.
+    if (Sureness == Certainty::Certain && !W.Owner.Chosen.Exists) {
+      Notes.WantsFirstBlock = true;
+      return;
+    }
+    Hazard Seen = Notes.hazardAt(W, What, Event);
+    Seen.Sureness = Sureness;
+    Seen.Lanes = Lanes;
+    Seen.Offset = Address(Event.Pointer.Bits[gpu::firstLane(Lanes)]).offset();
+    Seen.Number = Size;
+    Notes.add(std::move(Seen));
+  }
+
+  void checkBounds(const Warp &W, const AccessEvent &Event) {
+    const ir::Variable &Array = Notes.Code.Variables[Event.variable()];
+    const bool IsDynamic = Array.Home == ir::Storage::DynamicShared;
+    // Structs are passed over: an array at the end of one may stand for more than it declares.
+    if (IsDynamic ? !W.launch().SharedBytes : !Array.IsArray || Array.Bytes == 0)
+      return;
+    const std::uint64_t Size = IsDynamic ? *W.launch().SharedBytes : Array.Bytes;
+    const LaneMask Outside = lanesWhere(Event.Lanes & certainLanes(W), [&](unsigned Lane) {
+      const Address At(Event.Pointer.Bits[Lane]);
+      return (At.offset() < 0 ? !IsDynamic
+                              : std::cmp_greater(At.offset() + Event.Made.Bytes, Size)) &&
+             At.base() == Event.First.base();
+    });
+    if (Outside != 0)
+      add(W, Event, IsDynamic ? Hazard::BeyondDynamicShared : Hazard::OutOfBounds,
+          Certainty::Certain, Outside, Size);
+  }
+
+  void checkAlignment(const Warp &W, const AccessEvent &Event, bool IsBaseAligned) {
+    const auto Rest = [&](unsigned Lane) {
+      return Event.Pointer.Bits[Lane] & (Event.Made.Bytes - 1);
+    };
+    if (lanesWhere(Event.Lanes, Rest) == 0)
+      return;
+    const exec::PathCondition &Path = W.T.Now.Path;
+    const LaneMask Sure = lanesInFirstObject(Event) & certainLanes(W);
+    const LaneMask Among = Sure != 0 ? Sure : lanesInFirstObject(Event);
+    const LaneMask Askew = lanesWhere(Among, Rest);
+    // Wherever the array starts, it cannot suit two lanes whose rests differ.
+    const bool Differ = lanesWhere(Among, [&](unsigned Lane) {
+                          return Rest(Lane) != Rest(gpu::firstLane(Among));
+                        }) != 0;
+    const Certainty Sureness = Sure != 0
+                                   ? Certainty::Certain
+                                   : Certainty::Likely & Path.Mask.certainty() &
+                                         certainIf(!Path.IsThin && !W.launch().IsInstanceGuessed) &
+                                         certainIf(Differ || Askew == Among);
+    if (Askew != 0 && (IsBaseAligned || Differ) && Sureness != Certainty::Possible)
+      add(W, Event, Hazard::Misaligned, Sureness, Askew);
+  }
+};
+
+} // namespace
+
+std::unique_ptr<Observer> observeAddresses(Notebook &Notes) {
+  return std::make_unique<Addresses>(Notes);
+}
+
+} // namespace cudalint::observe

@@ -1,0 +1,160 @@
+// What running a kernel showed about its accesses, branches and arrays. Rules read these.
+#pragma once
+
+#include "analyzer/exec/Address.h"
+#include "analyzer/exec/Unknowns.h"
+#include "analyzer/gpu/Time.h"
+#include "analyzer/ir/Inventory.h"
+#include "analyzer/observe/Hazard.h"
+#include "analyzer/observe/Topics.h"
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SetVector.h>
+
+#include <string>
+
+namespace cudalint::observe {
+
+using exec::Address;
+using exec::Provenance;
+using exec::Space;
+using gpu::LaneMask;
+
+/// The loads, or the stores, of one expression in one memory space.
+struct AccessFact {
+  ir::SiteId Site;
+  std::uint64_t Text = 0; ///< See ir::Site.
+  Space Where = Space::Global;
+  gpu::Operation Op = gpu::Operation::Load;
+  std::string Array;
+  ir::VariableId Variable; ///< Of a shared array.
+
+  /// Of the worst instruction that the expression compiles to: the mean sectors or wavefronts per
+  /// request, what its addresses and its mask rest on, and a typical request.
+  double Actual = 0, Ideal = 0;
+  Provenance From;
+  gpu::Access Example;
+  bool IsWasteful = false;
+  /// If not, the lanes that were run include all that might get here.
+  bool IsMaskKnown = true;
+  /// Whether only a path that the stand-ins speak against leads here.
+  bool IsDoubtful = false;
+
+  double Requests = 0;      ///< Per warp.
+  gpu::Work Waste;          ///< What a warp would be spared if this were ideal.
+  bool IsInLibrary = false; ///< The site is then the project's call.
+  bool IsInConstexpr = false;
+  /// A few differing requests, for trying out another layout.
+  std::vector<gpu::Access> Samples;
+};
+
+enum class BranchKind : std::uint8_t { If, Switch, Loop };
+
+/// Counts are per warp, and costs are in instructions.
+struct BranchFact {
+  ir::SiteId Site;
+  std::uint64_t Text = 0; ///< See ir::Site.
+  BranchKind Kind = BranchKind::If;
+  bool IsInConstexpr = false;
+  Provenance From;
+  double Executions = 0;
+  /// The executions in which the lanes part. For a loop: in which their trip counts differ widely.
+  double Splits = 0;
+  /// Those of the splits in which no arm is one run of neighbours in each row of the block.
+  double Interleaved = 0;
+  /// Bit N is set if the first arm had N lanes in some interleaved split.
+  std::uint32_t Densities = 0;
+  double Cost = 0;       ///< Of all arms, summed over the splits.
+  double LesserCost = 0; ///< The same without the longest arm.
+  double IdleCost = 0;   ///< The share of Cost that idle lanes could have done.
+  double TestCost = 0;   ///< Of the condition, summed over all executions.
+  /// The lanes of each arm, or their trip counts, in the first split.
+  llvm::SmallVector<LaneMask, 2> Arms;
+  std::array<unsigned, gpu::WarpSize> Trips{};
+  LaneMask Entered = 0;
+};
+
+/// How a local array, or a struct that holds one, was reached in ways that registers cannot serve.
+struct ArrayFact {
+  ir::VariableId Variable;
+  std::uint64_t Bytes = 0;
+  unsigned ElementBytes = 0;
+  /// Distinct instructions with a run-time index, outside rolled loops and inside.
+  unsigned Reads = 0, Writes = 0, LoopReads = 0, LoopWrites = 0;
+  bool IsIndexedByData = false; ///< In a rolled loop, by more than its counter.
+  bool IsWritten = false;       ///< After its initialization.
+  bool IsTable = false;         ///< It holds only compile-time constants.
+  ir::SiteId Index;             ///< The first access with a run-time index.
+  ir::SiteId Escape;            ///< A call that is not inlined and takes its address.
+  gpu::Work Traffic; ///< Of its accesses with a run-time index, if it is in local memory.
+};
+
+/// The reads of one expression from `__constant__` memory.
+struct ConstantFact {
+  ir::VariableId Variable;
+  Provenance From;
+  double Requests = 0, Addresses = 0; ///< Per warp.
+  gpu::Access Example;
+};
+
+/// How often a warp ran an expression of some function.
+struct Tally {
+  ir::FunctionId Function;
+  double Count = 0;
+};
+
+/// The loads of one expression that fetch again what a store through another pointer may have hit.
+struct ReloadFact {
+  Address Array{0};
+  ir::SiteId Store;
+  double Count = 0, CachePasses = 0; ///< Per warp.
+};
+
+/// Something that was not checked.
+struct Omission {
+  ir::SiteId Site;
+  std::string Reason;
+  Topics Concerns = topic::All;
+};
+
+/// Keeps the first for each site.
+void addOnce(std::vector<Omission> &List, const Omission &Next);
+
+struct SkippedArm {
+  enum Cause : std::uint8_t { InOtherBlock, InOtherIteration, OnStandIn };
+  ir::SiteId Site;
+  Cause Why = InOtherBlock;
+};
+
+/// One launch, run under one choice of stand-ins. Facts are in the order of first execution.
+struct Trial {
+  exec::Launch Start;
+  exec::Scenario Case = exec::Scenario::Round;
+  std::vector<AccessFact> Accesses;
+  llvm::MapVector<ir::SiteId, BranchFact> Branches;
+  llvm::MapVector<ir::VariableId, ArrayFact> Arrays;
+  llvm::MapVector<ir::SiteId, ConstantFact> ConstantReads;
+  llvm::MapVector<ir::SiteId, ReloadFact> Reloads;
+  llvm::MapVector<ir::SiteId, Tally> DoubleOperations;
+  /// The 32-bit values of indices that are then widened, with what they rest on.
+  llvm::MapVector<ir::SiteId, Provenance> Widenings;
+  llvm::SetVector<ir::VariableId> SharedRead; ///< The shared variables that it reads.
+  std::vector<Hazard> Hazards;                ///< One of a kind for each site.
+  double MostTurns = 1;       ///< Of any rolled loop, over all its executions by one warp.
+  gpu::Work Total;            ///< Per warp.
+  std::optional<ir::Gap> Gap; ///< Why the kernel was not fully understood.
+  std::vector<exec::Launch> Children;
+  std::vector<Omission> Omissions;
+  /// The arms with accesses, by the text of their sites.
+  llvm::DenseSet<std::uint64_t> TakenArms;
+  std::map<std::uint64_t, SkippedArm> SkippedArms;
+
+  void omit(const Omission &Next) { addOnce(Omissions, Next); }
+
+  /// The fact about the same source text, which may be in another instance of a template.
+  const AccessFact *find(const AccessFact &Like) const;
+  const BranchFact *find(const BranchFact &Like) const;
+  const Hazard *find(const Hazard &Like) const;
+};
+
+} // namespace cudalint::observe

@@ -1,0 +1,60 @@
+// Observes host code: pointers that are used on the wrong side, and times that are taken too early.
+#pragma once
+
+#include "analyzer/exec/host/HostObserver.h"
+#include "analyzer/observe/Facts.h"
+
+namespace cudalint::observe {
+
+struct HostFact {
+  enum Kind : std::uint8_t {
+    DeviceMemoryTouched,
+    WrongSource, ///< Of a copy, for its direction.
+    WrongDestination,
+    PageableCopy,
+    EventNotAwaited,
+    ClockNotAwaited,
+  };
+  Kind What = DeviceMemoryTouched;
+  ir::SiteId Site;
+  ir::SiteId Cause; ///< The event's record, or the launch that is not waited for.
+  exec::Allocation Memory;
+  std::optional<std::uint64_t> Bytes; ///< Of a copy.
+};
+
+/// For one run.
+class HostTimeline : public exec::HostObserver {
+public:
+  void onAccess(ir::SiteId Site, const exec::Allocation &Memory) override;
+  void onTransfer(const exec::TransferEnd &End) override;
+  void onRecord(const exec::Recording &Event) override { LastEvent = Event.When; }
+  void onElapsedTime(ir::SiteId Site, const exec::Recording &Stop,
+                     const exec::Backlog &Queue) override;
+  void onClock(ir::SiteId Site, exec::UnknownId Reading, exec::Stamp When,
+               const exec::Backlog &Queue) override;
+  void onDifference(const Provenance &End, const Provenance &Start) override;
+  void onSkip(ir::FunctionId Function) override { Skipping.insert(Function); }
+  void onGap(ir::GapKind Kind, ir::SiteId Site, llvm::StringRef Reason) override;
+
+  std::vector<HostFact> Facts; ///< One of a kind for each site.
+  std::vector<Omission> Omissions;
+  /// The functions in which another iteration might have taken another arm.
+  llvm::DenseSet<ir::FunctionId> Skipping;
+
+private:
+  struct ClockReading {
+    exec::Stamp When = 0;
+    exec::Backlog Queue;
+    ir::SiteId Site;
+  };
+
+  void add(HostFact Fact);
+
+  /// Set once code with errors has run, from which Clang may have dropped any statement.
+  bool IsUnreliable = false;
+  exec::Stamp LastEvent = 0;
+  llvm::DenseMap<unsigned, ClockReading> Readings;
+  llvm::DenseSet<std::pair<ir::SiteId, unsigned>> Seen;
+};
+
+} // namespace cudalint::observe

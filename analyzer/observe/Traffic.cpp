@@ -1,0 +1,230 @@
+// Observes the instructions that go to global and shared memory, and what each costs.
+
+#include "analyzer/nvcc/AccessMerger.h"
+#include "analyzer/observe/Observers.h"
+
+#include <bit>
+
+namespace cudalint::observe {
+
+using exec::Lanes;
+using gpu::lanesOf;
+using ir::mix;
+using nvcc::Request;
+
+namespace {
+
+class Traffic : public Observer {
+public:
+  using Observer::Observer;
+
+  void beginWarp(const Warp &W) override {
+    while (Mergers.size() <= W.Index)
+      Mergers.emplace_back([this](const Request &R, double Part) { record(R, Part); });
+  }
+  void endWarp(const Warp &W) override {
+    if (!W.Owner.Chosen.IsExtra)
+      Result.Total.Instructions += W.T.Cost * W.Owner.Chosen.Share;
+  }
+  void onFence(const Warp &W) override { Mergers[W.Index].flush(); }
+  void onRegion(const Warp &W, bool IsEntered) override {
+    if (IsEntered)
+      Mergers[W.Index].enterRegion();
+    else
+      Mergers[W.Index].leaveRegion();
+  }
+  void onAccess(const Warp &W, const AccessEvent &Event) override;
+  void finish() override;
+
+private:
+  struct Instruction {
+    unsigned Fact = 0;
+    double Requests = 0, Actual = 0, Ideal = 0;
+    Provenance From;
+    bool IsDoubtful = false;
+    unsigned ExampleCost = 0;
+    Lanes Example;
+    LaneMask ExampleLanes = 0;
+    unsigned Bytes = 0;
+  };
+  /// The loads, or the stores, of one global array.
+  struct Flow {
+    double Touched = 0; ///< Distinct sectors.
+    double Needed = 0;  ///< Distinct bytes, in sectors.
+    double Excess = 0;
+    llvm::MapVector<unsigned, double> ExcessByFact;
+  };
+
+  unsigned factFor(const Request &R);
+  void record(const Request &R, double Part);
+  void recordTraffic(unsigned Fact, const gpu::Access &Access, gpu::Cost Price, double Weight);
+  void shareOutTraffic(const Flow &Array, bool IsLoad);
+
+  FairSample Sample;
+  std::deque<nvcc::AccessMerger> Mergers; ///< One for each warp.
+  llvm::DenseMap<std::uint64_t, unsigned> FactByKey;
+  llvm::MapVector<std::uint64_t, Instruction> Instructions;
+  llvm::MapVector<std::uint64_t, Flow> Arrays;
+  /// The bytes that the warps have touched in each sector. The caches let them share it.
+  llvm::DenseMap<std::uint64_t, std::uint32_t> UsedBytes;
+};
+
+void Traffic::onAccess(const Warp &W, const AccessEvent &Event) {
+  const Space Where = Event.First.space();
+  if ((Where != Space::Global && Where != Space::Shared) || !Sample.admits(W, Event.Site))
+    return;
+  if (Where == Space::Shared && Event.Made.Op != gpu::Operation::Store)
+    Result.SharedRead.insert(Event.variable());
+  const exec::PathCondition &Path = W.T.Now.Path;
+  Request Next{Event.Site,  Event.Made.Op, Event.Made.Bytes, Event.Pointer,
+               Event.Lanes, W.T.Copy,      W.weight()};
+  Next.IsMaskKnown = Path.Mask.isKnown();
+  Next.IsDoubtful = isDoubtful(W, Event);
+  Next.IsInLibrary = static_cast<bool>(W.T.frame().Charged);
+  Next.IsInConstexpr = W.T.frame().IsInConstexpr;
+  Next.IsRestrict = Event.Target->IsRestrict;
+  Next.IsVolatile = Event.Made.IsVolatile;
+  if (Event.Lanes != W.AllItsLanes)
+    Next.Pointer.From.add(Path.Mask.flags() & Provenance::Assumed);
+  Mergers[W.Index].submit(std::move(Next));
+}
+
+unsigned Traffic::factFor(const Request &R) {
+  const Space Where = R.first().space();
+  const std::uint64_t Key =
+      mix(R.Site.key(), static_cast<unsigned>(Where) * 8 + static_cast<unsigned>(R.Op));
+  const auto [Slot, IsNew] = FactByKey.try_emplace(Key >> 1, Result.Accesses.size());
+  if (IsNew) {
+    AccessFact &Fact = Result.Accesses.emplace_back();
+    Fact.Site = R.Site;
+    Fact.Text = Notes.Code.Sites[R.Site].Text;
+    Fact.Where = Where;
+    Fact.Op = R.Op;
+    Fact.IsInLibrary = R.IsInLibrary;
+    Fact.IsInConstexpr = R.IsInConstexpr;
+  }
+  return Slot->second;
+}
+
+void Traffic::record(const Request &R, double Part) {
+  const gpu::Access Access = accessOf(R.Op, R.Bytes, R.Active, R.Pointer.Bits);
+  const unsigned Index = factFor(R);
+  AccessFact &Fact = Result.Accesses[Index];
+  Fact.IsMaskKnown &= R.IsMaskKnown;
+  const bool IsShared = Fact.Where == Space::Shared;
+  const gpu::Cost Price = IsShared ? gpu::wavefronts(Access) : gpu::sectors(Access);
+  const double Weight = R.Weight;
+
+  Instruction &I = Instructions[mix(mix(R.Copy, Index), R.Bytes * 2 + (R.IsDoubtful ? 1 : 0)) >> 1];
+  if (IsShared && Fact.Samples.size() < tuning::MaxLayoutSamples && Price.Actual > I.ExampleCost)
+    Fact.Samples.push_back(Access);
+  if (Price.Actual > I.ExampleCost) {
+    I.ExampleCost = Price.Actual;
+    I.Example = R.Pointer.Bits;
+    I.ExampleLanes = R.Active;
+  }
+  I.Fact = Index;
+  I.Bytes = R.Bytes;
+  I.IsDoubtful = R.IsDoubtful;
+  I.From |= R.Pointer.From;
+  I.Requests += Weight;
+  I.Actual += Price.Actual * Weight;
+  I.Ideal += Price.Ideal * Weight;
+
+  if (R.IsDoubtful)
+    return;
+  Fact.Requests += Weight * Part;
+  if (!IsShared) {
+    recordTraffic(Index, Access, Price, Weight * Part);
+    return;
+  }
+  Result.Total.CachePasses += Price.Actual * Weight * Part;
+  Fact.Waste.CachePasses += (Price.Actual - Price.Ideal) * Weight * Part;
+}
+
+void Traffic::recordTraffic(unsigned Fact, const gpu::Access &Access, gpu::Cost Price,
+                            double Weight) {
+  const unsigned Kind = Access.Op == gpu::Operation::Load ? 0 : 1;
+  unsigned Fresh = 0;
+  unsigned FreshBytes = 0;
+  for (const unsigned Lane : lanesOf(Access.Active)) {
+    const std::uint64_t Sector = Access.Addresses[Lane] / gpu::SectorBytes * 2 + Kind;
+    const std::uint32_t Bytes = gpu::firstLanes(Access.Bytes)
+                                << Access.Addresses[Lane] % gpu::SectorBytes;
+    std::uint32_t &Used = UsedBytes[Sector];
+    Fresh += Used == 0 ? 1 : 0;
+    FreshBytes += std::popcount(Bytes & ~Used);
+    Used |= Bytes;
+  }
+  const double Excess = (Price.Actual - Price.Ideal) * Weight;
+  Flow &Array =
+      Arrays[Address(Access.Addresses[gpu::firstLane(Access.Active)]).base().bits() + Kind];
+  Array.Touched += Fresh * Weight;
+  Array.Needed += FreshBytes * Weight / gpu::SectorBytes;
+  Array.Excess += Excess;
+  Array.ExcessByFact[Fact] += Excess;
+
+  constexpr unsigned SectorsPerLine = gpu::LineBytes / gpu::SectorBytes;
+  const unsigned Lines = gpu::cachePasses(Access);
+  const unsigned IdealLines = std::min(Lines, (Price.Ideal + SectorsPerLine - 1) / SectorsPerLine);
+  gpu::Work &Waste = Result.Accesses[Fact].Waste;
+  Result.Total.CachePasses += Lines * Weight;
+  Waste.CachePasses += (Lines - IdealLines) * Weight;
+  // L1 does not hold stores back, so each goes to L2 on its own.
+  if (Kind != 0) {
+    Result.Total.L2Sectors += Price.Ideal * Weight + Excess * gpu::PartialStoreSectors;
+    Waste.L2Sectors += Excess * gpu::PartialStoreSectors;
+  }
+}
+
+/// A sector that a neighbouring access uses up is fetched only once, so the waste is the array's.
+void Traffic::shareOutTraffic(const Flow &Array, bool IsLoad) {
+  // The sampled turns of a long loop may all stay in the sectors of its first.
+  const double Touched = std::max(Array.Touched, Array.Needed);
+  const double Unused = std::min(Touched - Array.Needed, Array.Excess);
+  // A sector that is only partly written has to be read as well.
+  const double Refetched = IsLoad ? 0 : std::min(Touched, 2 * Unused);
+  Result.Total += {0, 0, IsLoad ? Touched : 0, Touched + Refetched};
+  if (Array.Excess <= 0)
+    return;
+  for (const auto &[Fact, Excess] : Array.ExcessByFact) {
+    gpu::Work Waste{0, 0, IsLoad ? Unused : 0, Unused + Refetched};
+    Waste *= Excess / Array.Excess;
+    Result.Accesses[Fact].Waste += Waste;
+  }
+}
+
+void Traffic::finish() {
+  for (const auto &[Key, Array] : Arrays)
+    shareOutTraffic(Array, Key % 2 == 0);
+  for (const auto &[Key, I] : Instructions) {
+    AccessFact &Fact = Result.Accesses[I.Fact];
+    const double Actual = I.Actual / I.Requests;
+    const double Ideal = I.Ideal / I.Requests;
+    const bool IsWasteful = Fact.Where == Space::Shared ? gpu::wastesWavefronts(Actual, Ideal)
+                                                        : gpu::wastesSectors(Actual, Ideal);
+    if (Fact.Ideal > 0 &&
+        std::tuple(!I.IsDoubtful, IsWasteful, Actual / Ideal) <=
+            std::tuple(!Fact.IsDoubtful, Fact.IsWasteful, Fact.Actual / Fact.Ideal))
+      continue;
+    Fact.Actual = Actual;
+    Fact.Ideal = Ideal;
+    Fact.From = I.From;
+    Fact.IsWasteful = IsWasteful;
+    Fact.IsDoubtful = I.IsDoubtful;
+    Fact.Example = accessOf(Fact.Op, I.Bytes, I.ExampleLanes, I.Example);
+    if (const exec::Object *Array =
+            Notes.World.objectAt(Address(I.Example[gpu::firstLane(I.ExampleLanes)]))) {
+      Fact.Array = Array->Name;
+      Fact.Variable = Array->Variable;
+    }
+  }
+}
+
+} // namespace
+
+std::unique_ptr<Observer> observeTraffic(Notebook &Notes) {
+  return std::make_unique<Traffic>(Notes);
+}
+
+} // namespace cudalint::observe

@@ -1,0 +1,32 @@
+// Runs a file's host code, once for each scenario that is asked for, to find its launches.
+#pragma once
+
+#include "analyzer/exec/Program.h"
+#include "analyzer/ir/Inventory.h"
+#include "analyzer/observe/HostTimeline.h"
+
+namespace cudalint::study {
+
+class HostRuns {
+public:
+  HostRuns(exec::Program &World, const ir::Inventory &Found) : World(World), Found(Found) {}
+
+  /// In the order of execution.
+  const std::vector<exec::Launch> &launches(exec::Scenario Case);
+
+  /// What \p Start, a launch of the first scenario, becomes in another.
+  std::optional<exec::Launch> counterpart(const exec::Launch &Start, exec::Scenario Case);
+
+  // Of the first scenario.
+  std::vector<observe::HostFact> Facts;
+  std::vector<observe::Omission> Omissions;
+
+private:
+  std::vector<exec::Launch> run(exec::Scenario Case);
+
+  exec::Program &World;
+  const ir::Inventory &Found;
+  std::array<std::optional<std::vector<exec::Launch>>, 3> ByScenario;
+};
+
+} // namespace cudalint::study

@@ -1,0 +1,99 @@
+#include "analyzer/study/Sampling.h"
+
+#include "analyzer/nvcc/Compiler.h"
+#include "analyzer/tuning/Tuning.h"
+
+namespace cudalint::study {
+
+using exec::IterationBudget;
+using exec::LoopSample;
+
+using tuning::Round;
+
+namespace {
+
+unsigned tripsOf(const LoopSample &Sample) {
+  return Sample.Count.IsLinear ? std::max(Sample.Count.Most, 1U) : tuning::OpenIterations;
+}
+
+IterationBudget spread(unsigned Iterations, unsigned Trips, bool IsCounted) {
+  if (Iterations < Trips && Iterations > Round)
+    Iterations -= Iterations % Round;
+  return {Iterations, IsCounted && Iterations > 1 ? (Trips - 1.0) / (Iterations - 1.0) : 1};
+}
+
+class DeviceSampler : public exec::Sampler {
+public:
+  unsigned affordable(const LoopSample &Sample, unsigned Steps) const override {
+    // Cut sooner, the copies of a small body would not merge their accesses.
+    if (Sample.IsBrief)
+      return Sample.IsUnrolled && !Sample.Loop.Body.HasLoop && Steps <= tuning::SmallBodySteps
+                 ? Round
+                 : 1;
+    const bool IsOpen = !Sample.Count.IsLinear && !Sample.IsData;
+    const unsigned Least = Sample.IsUnrolled ? Round
+                           : IsOpen          ? tuning::LeastOpenIterations
+                                             : tuning::LeastIterations;
+    return std::max((Sample.IsUnrolled || IsOpen ? tuning::UnrolledSteps : tuning::RolledSteps) /
+                        (Steps + 1),
+                    Least);
+  }
+
+  IterationBudget budget(const LoopSample &Sample, unsigned Affordable) const override {
+    if (Sample.IsData && !Sample.IsUnrolled)
+      return spread(std::min(tuning::DataIterations, Affordable), tuning::DataTrips,
+                    /*IsCounted=*/true);
+    const unsigned Trips = tripsOf(Sample);
+    const unsigned Wanted =
+        Sample.IsUnrolled || Trips <= tuning::OpenIterations ? Trips : tuning::SampledIterations;
+    return spread(std::min(Wanted, Affordable), Trips, Sample.Count.IsLinear || Sample.IsData);
+  }
+
+  /// It can show an overrun at a known end, or an arm that the first iterations did not take.
+  bool runsLastIteration(const exec::LoopEnd &End) const override {
+    return End.HasSkipped || (End.IsReached && End.IsPathKnown);
+  }
+};
+
+class HostSampler : public exec::Sampler {
+public:
+  unsigned affordable(const LoopSample &Sample, unsigned Steps) const override {
+    if (Sample.IsBrief)
+      return 1;
+    return std::max((Sample.Loop.Body.HasLaunch ? tuning::LaunchLoopSteps : tuning::HostSteps) /
+                        (Steps + 1),
+                    least(Sample));
+  }
+
+  IterationBudget budget(const LoopSample &Sample, unsigned Affordable) const override {
+    const unsigned Trips = tripsOf(Sample);
+    return spread(std::min(Trips <= tuning::OpenIterations ? Trips : least(Sample), Affordable),
+                  Trips, Sample.Count.IsLinear);
+  }
+
+  /// A sweep has its largest launch there.
+  bool runsLastIteration(const exec::LoopEnd &End) const override {
+    return End.IsReached && End.Loop.Body.HasLaunch;
+  }
+
+private:
+  static unsigned least(const LoopSample &Sample) {
+    return Sample.Loop.Body.HasLaunch ? tuning::MaxLaunchesPerSite : tuning::LeastIterations;
+  }
+};
+
+} // namespace
+
+exec::Policy hostPolicy() {
+  static const nvcc::HostCompiler Compiled;
+  static const HostSampler Sampled;
+  return {Compiled, Sampled};
+}
+
+exec::Policy devicePolicy() {
+  static const nvcc::DeviceCompiler Compiled;
+  static const DeviceSampler Sampled;
+  return {Compiled, Sampled};
+}
+
+} // namespace cudalint::study

@@ -1,0 +1,11 @@
+// How many iterations of a loop are run, and how many each of them stands for.
+#pragma once
+
+#include "analyzer/exec/Policy.h"
+
+namespace cudalint::study {
+
+exec::Policy hostPolicy();
+exec::Policy devicePolicy();
+
+} // namespace cudalint::study

@@ -1,0 +1,189 @@
+#include "analyzer/study/Study.h"
+
+#include "analyzer/study/HostRuns.h"
+#include "analyzer/study/Launches.h"
+#include "analyzer/study/Trials.h"
+#include "analyzer/tuning/Tuning.h"
+
+namespace cudalint::study {
+
+using exec::Launch;
+using exec::Provenance;
+using exec::Role;
+using exec::Scenario;
+using observe::Trial;
+
+namespace {
+
+/// Whether the first trial shows something that other stand-ins might not.
+bool needsMoreTrials(const Trial &First) {
+  const bool IsGuessed = !First.Start.Block.provenance().isKnown() || First.Start.IsInstanceGuessed;
+  const bool IsSuspect =
+      !First.Hazards.empty() || llvm::any_of(llvm::make_second_range(First.ConstantReads),
+                                             [](const observe::ConstantFact &Fact) {
+                                               return Fact.Addresses > 2 * Fact.Requests;
+                                             });
+  return (IsGuessed && IsSuspect) ||
+         llvm::any_of(First.Accesses,
+                      [&](const observe::AccessFact &Fact) {
+                        return Fact.IsWasteful && (IsGuessed || !Fact.From.isKnown());
+                      }) ||
+         llvm::any_of(llvm::make_second_range(First.Branches),
+                      [&](const observe::BranchFact &Fact) {
+                        return Fact.Splits > 0 && !Fact.From.has(Provenance::Scattered) &&
+                               (IsGuessed || !Fact.From.isKnown());
+                      });
+}
+
+/// All runs over a file under one assignment of roles.
+class Survey {
+public:
+  Survey(exec::Program &World, const ir::Inventory &Found, observe::Topics Wanted)
+      : World(World), Found(Found), Wanted(Wanted), Host(World, Found) {}
+
+  /// An unknown that makes a block too large must be a block size itself. Returns whether one does.
+  bool suggestBlockSizes();
+  void runFirstTrials();
+  Study finish();
+
+private:
+  void addLaunch(const Launch &Start);
+  void runFirstTrials(std::size_t Index, bool MayGuess);
+  void runOtherTrials(const ir::Kernel &Kernel, LaunchStudy &Launched);
+  void listOmissions();
+
+  exec::Program &World;
+  const ir::Inventory &Found;
+  const observe::Topics Wanted;
+  HostRuns Host;
+  Study Result;
+  llvm::DenseMap<ir::FunctionId, std::vector<std::size_t>> LaunchesOf;
+};
+
+bool Survey::suggestBlockSizes() {
+  bool HasAny = false;
+  for (const Launch &Start : Host.launches(Scenario::Round))
+    if (const gpu::Dim3 Size = Start.Block.Size; !gpu::isLaunchable(Size)) {
+      World.Unknown.suggest(Start.Block.provenance(), Size.Z > 1   ? Role::BlockEdge
+                                                      : Size.Y > 1 ? Role::BlockSide
+                                                                   : Role::BlockThreads);
+      HasAny = true;
+    }
+  return HasAny;
+}
+
+void Survey::addLaunch(const Launch &Start) {
+  LaunchesOf[Start.Kernel].push_back(Result.Launches.size());
+  Result.Launches.push_back({Start, Start.Block.provenance().isKnown()});
+  if (!Start.Kernel)
+    addOnce(Result.Omissions, {Start.Site, "cannot tell which kernel this launch starts"});
+}
+
+void Survey::runFirstTrials(std::size_t Index, bool MayGuess) {
+  KernelStudy &Studied = Result.Kernels[Index];
+  if (!Studied.Launches.empty() || !World.Code.Functions[Studied.Kernel].HasBody)
+    return;
+  std::vector<const Launch *> Seen;
+  for (const std::size_t Position : LaunchesOf[Studied.Kernel])
+    Seen.push_back(&Result.Launches[Position].Start);
+  Selection Chosen = pickLaunches(Seen);
+  for (const Launch *Start : Chosen.Dropped)
+    Studied.Omissions.push_back(
+        {Start->Site,
+         "the kernel has more differing launches than are run, and one with a block of " +
+             Start->Block.Size.str() + " is left out"});
+  if (Chosen.Picked.empty() && MayGuess)
+    Chosen.Picked.emplace_back();
+  for (const Launch &Start : Chosen.Picked) {
+    Trial First = runTrial(World, complete(Start, World.Source, Found.Kernels[Index], 0),
+                           Scenario::Round, Wanted);
+    Studied.Gap = Studied.Gap ? Studied.Gap : First.Gap;
+    for (const Launch &Child : First.Children)
+      addLaunch(Child);
+    Studied.Launches.emplace_back().Trials.push_back(std::move(First));
+  }
+}
+
+void Survey::runFirstTrials() {
+  for (const ir::Kernel &Kernel : Found.Kernels) {
+    Result.Kernels.push_back({Kernel.id(), {}, Kernel.Fault});
+    if (Kernel.Fault)
+      Result.Kernels.back().Omissions.push_back({Kernel.Fault->Site, Kernel.Fault->Reason});
+  }
+  for (const Launch &Start : Host.launches(Scenario::Round))
+    addLaunch(Start);
+  // A kernel that only other kernels launch waits for them. Parents mostly stand below their
+  // children, so guessing goes upward.
+  for (std::size_t Index = 0; Index < Found.Kernels.size(); ++Index)
+    runFirstTrials(Index, /*MayGuess=*/false);
+  for (std::size_t Index = Found.Kernels.size(); Index-- > 0;)
+    runFirstTrials(Index, /*MayGuess=*/true);
+}
+
+void Survey::runOtherTrials(const ir::Kernel &Kernel, LaunchStudy &Launched) {
+  if (!needsMoreTrials(Launched.main()))
+    return;
+  const Launch First = Launched.main().Start;
+  for (const Scenario Case : {Scenario::Odd, Scenario::Benign}) {
+    const auto Other = First.Site ? Host.counterpart(First, Case) : std::nullopt;
+    const Launch Start = complete(Other.value_or(withoutStandIns(First)), World.Source, Kernel,
+                                  static_cast<unsigned>(Case));
+    Launched.Trials.push_back(runTrial(World, Start, Case, Wanted));
+  }
+}
+
+/// The rules read only first trials, so an arm counts as reached only in one of those.
+void Survey::listOmissions() {
+  llvm::DenseSet<std::uint64_t> Taken;
+  for (const KernelStudy &Kernel : Result.Kernels)
+    for (const LaunchStudy &Launched : Kernel.Launches)
+      Taken.insert_range(Launched.main().TakenArms);
+  for (KernelStudy &Kernel : Result.Kernels)
+    for (const LaunchStudy &Launched : Kernel.Launches) {
+      for (const observe::Omission &Next : Launched.main().Omissions)
+        addOnce(Kernel.Omissions, Next);
+      for (const auto &[Text, Arm] : Launched.main().SkippedArms)
+        if (!Taken.contains(Text))
+          addOnce(
+              Kernel.Omissions,
+              {Arm.Site,
+               std::string("no run reached this code: ") +
+                   std::array{
+                       "its condition fails in the blocks that were run",
+                       "its condition fails in the iterations that were run",
+                       "its condition fails for the values that stand in for unknowns"}[Arm.Why]});
+    }
+  llvm::append_range(Result.Omissions, Host.Omissions);
+}
+
+Study Survey::finish() {
+  for (LaunchFact &Fact : Result.Launches)
+    if (!Fact.IsBlockSteady && !Fact.Start.IsFromDevice &&
+        Fact.Start.Block.Size.volume() % gpu::WarpSize != 0) {
+      const auto Other = Host.counterpart(Fact.Start, Scenario::Odd);
+      Fact.IsBlockSteady = Other && Other->Block.Size == Fact.Start.Block.Size;
+    }
+  for (const auto [Kernel, Studied] : llvm::zip_equal(Found.Kernels, Result.Kernels))
+    for (LaunchStudy &Launched : Studied.Launches)
+      runOtherTrials(Kernel, Launched);
+  listOmissions();
+  Result.Host = std::move(Host.Facts);
+  return std::move(Result);
+}
+
+} // namespace
+
+Study studyFile(exec::Program &World, const ir::Inventory &Found, observe::Topics Wanted) {
+  // Roles are frozen while a survey runs. If its evidence changes none of its own stand-ins, then
+  // its trials are those that the new roles would give, and are kept.
+  for (unsigned Count = 1;; ++Count) {
+    Survey Next(World, Found, Wanted);
+    if (Next.suggestBlockSizes() && Count == 1 && World.Unknown.freezeRoles())
+      continue;
+    Next.runFirstTrials();
+    if (!World.Unknown.freezeRoles() || Count == tuning::MaxSurveys)
+      return Next.finish();
+  }
+}
+
+} // namespace cudalint::study

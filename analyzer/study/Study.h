@@ -1,0 +1,40 @@
+// Studies every kernel of one file: picks its launches, and runs the trials that each one needs.
+#pragma once
+
+#include "analyzer/exec/Program.h"
+#include "analyzer/ir/Inventory.h"
+#include "analyzer/observe/HostTimeline.h"
+
+namespace cudalint::study {
+
+/// The trials of one launch. The first is the one to report, and the others put it to the test.
+struct LaunchStudy {
+  std::vector<observe::Trial> Trials;
+
+  const observe::Trial &main() const { return Trials.front(); }
+};
+
+struct KernelStudy {
+  ir::FunctionId Kernel;
+  std::vector<LaunchStudy> Launches;
+  std::optional<ir::Gap> Gap; ///< Why it was not fully understood.
+  std::vector<observe::Omission> Omissions;
+};
+
+/// A launch that the source shows, of a kernel in this file or another.
+struct LaunchFact {
+  exec::Launch Start;
+  /// Whether the block is the same under other stand-ins. A known block always is.
+  bool IsBlockSteady = true;
+};
+
+struct Study {
+  std::vector<KernelStudy> Kernels;
+  std::vector<LaunchFact> Launches;
+  std::vector<observe::HostFact> Host;
+  std::vector<observe::Omission> Omissions; ///< In host code.
+};
+
+Study studyFile(exec::Program &World, const ir::Inventory &Found, observe::Topics Wanted);
+
+} // namespace cudalint::study

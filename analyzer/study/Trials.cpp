@@ -1,0 +1,106 @@
+#include "analyzer/study/Trials.h"
+
+#include "analyzer/observe/Observers.h"
+#include "analyzer/study/Sampling.h"
+
+namespace cudalint::study {
+
+using gpu::Dim3;
+using observe::SkippedArm;
+
+namespace {
+
+constexpr Dim3 First{0, 0, 0};
+
+class TrialRunner {
+public:
+  TrialRunner(exec::Program &World, observe::Trial &Result, observe::Topics Wanted)
+      : Result(Result), Bound(World, Result.Start, Result.Case), Notes(World, Result),
+        Observers(makeObservers(Notes, Wanted)), Grid(Result.Start.Grid.Size),
+        Warps(gpu::warpsIn(Result.Start.Block.Size)),
+        IsGridCertain(Result.Start.Grid.provenance().isCertain()) {
+    for (const auto &Next : Observers)
+      Listeners.push_back(Next.get());
+  }
+
+  void run() {
+    const Dim3 Inner{std::min(Grid.X / 3, tuning::MaxInnerBlock.X),
+                     std::min(Grid.Y / 2, tuning::MaxInnerBlock.Y),
+                     std::min(Grid.Z / 2, tuning::MaxInnerBlock.Z)};
+    const double Others = Inner == First ? 0
+                                         : std::clamp(static_cast<double>(Grid.volume()) - 1, 1.0,
+                                                      tuning::MaxInnerBlocks);
+    const double Share = 1 / (Others + 1) / Warps;
+    const std::uint64_t Steps = runBlock({Inner, std::nullopt, Share * std::max(Others, 1.0)});
+    const bool CanAfford = Steps <= tuning::ExtraBlockSteps;
+    if (Inner != First) {
+      // One warp stands for the first block, unless it needs what the others pass it.
+      const bool IsWhole = Warps == 1 || (PassesValues && CanAfford);
+      runBlock(
+          {First, IsWhole ? std::nullopt : std::optional(0U), Share, true, /*IsExtra=*/!CanAfford});
+      if (!IsWhole && (Notes.WantsFirstBlock || (CanAfford && hasSkippedArms())))
+        runExtra(First, std::nullopt);
+    }
+    // The largest indices are in the last block, and so are the threads that a guard turns away.
+    if (const Dim3 Last{Grid.X - 1, Grid.Y - 1, Grid.Z - 1};
+        Last != Inner && (IsGridCertain || hasSkippedArms())) {
+      const bool WantsAll = Notes.WantsLastBlock || hasSkippedArms();
+      runExtra(Last, WantsAll && CanAfford ? std::nullopt : std::optional(Warps - 1));
+      if (Notes.WantsLastBlock && !CanAfford && Warps > 1)
+        Result.omit({Notes.Code.Functions[Result.Start.Kernel].Site,
+                     "the kernel is too long to run all warps of the grid's last block",
+                     observe::topic::Barriers | observe::topic::Masks});
+    }
+    if (IsGridCertain && WholeBlocks >= Grid.volume())
+      std::erase_if(Result.SkippedArms,
+                    [](const auto &Entry) { return Entry.second.Why == SkippedArm::InOtherBlock; });
+    for (const auto &Next : Observers)
+      Next->finish();
+  }
+
+private:
+  bool hasSkippedArms() const {
+    return llvm::any_of(Result.SkippedArms, [](const auto &Entry) {
+      return Entry.second.Why != SkippedArm::InOtherIteration;
+    });
+  }
+
+  void runExtra(Dim3 Index, std::optional<unsigned> OnlyWarp) {
+    runBlock({Index, OnlyWarp,
+              1 / std::min(static_cast<double>(Grid.volume()), tuning::MaxInnerBlocks + 1) / Warps,
+              true, /*IsExtra=*/true});
+  }
+
+  std::uint64_t runBlock(exec::BlockChoice Chosen) {
+    Chosen.Exists = IsGridCertain || Chosen.Index == First;
+    WholeBlocks += !Chosen.OnlyWarp || Warps == 1 ? 1 : 0;
+    exec::Block Running(Bound, devicePolicy(), Chosen, Listeners);
+    const std::uint64_t Steps = Running.run();
+    PassesValues |= Running.PassesValues;
+    if (Result.Children.empty())
+      Result.Children = std::move(Running.Children);
+    return Steps;
+  }
+
+  observe::Trial &Result;
+  const exec::BoundLaunch Bound;
+  observe::Notebook Notes;
+  const std::vector<std::unique_ptr<observe::Observer>> Observers;
+  std::vector<exec::Observer *> Listeners;
+  const Dim3 Grid;
+  const unsigned Warps;
+  const bool IsGridCertain;
+  unsigned WholeBlocks = 0;
+  bool PassesValues = false;
+};
+
+} // namespace
+
+observe::Trial runTrial(exec::Program &World, const exec::Launch &Start, exec::Scenario Case,
+                        observe::Topics Wanted) {
+  observe::Trial Result{Start, Case};
+  TrialRunner(World, Result, Wanted).run();
+  return Result;
+}
+
+} // namespace cudalint::study

@@ -1,0 +1,13 @@
+// Chooses the blocks of one launch, and runs them under the observers.
+#pragma once
+
+#include "analyzer/exec/Program.h"
+#include "analyzer/observe/Facts.h"
+
+namespace cudalint::study {
+
+/// The block of \p Start must be launchable.
+observe::Trial runTrial(exec::Program &World, const exec::Launch &Start, exec::Scenario Case,
+                        observe::Topics Wanted);
+
+} // namespace cudalint::study
