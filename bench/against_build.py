@@ -8,7 +8,8 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from against_clang_tidy import EDITS, SMALL_FILE_LINES, add_arguments, choose_files, nearest_in_lines, run
+from against_clang_tidy import (EDITS, SMALL_FILE_LINES, add_arguments, choose_files,
+                                nearest_in_lines, run)
 
 
 def main() -> None:
@@ -30,21 +31,24 @@ def main() -> None:
             return run([builds[build], f"-j{options.jobs}", "--cuda-path", options.cuda_path,
                         *map(str, paths)]).seconds
 
+        def both(turn: int, cache: str, paths: list[Path]) -> dict[int, float]:
+            # The two take turns at going first, so that neither gains from the disk's cache.
+            return {build: seconds(build, cache, paths) for build in (turn % 2, 1 - turn % 2)}
+
         def report(case: str, pairs: list[dict[int, float]]) -> None:
             ours, theirs = (statistics.median(pair[build] for pair in pairs) for build in (0, 1))
             ratio = statistics.median(pair[0] / pair[1] for pair in pairs)
             print(f"| {case} | {ours:.3f} | {theirs:.3f} | {ratio:.2f} |", flush=True)
 
-        print(f"| {len(files)} files, {options.jobs} cores | This build, s | The other, s | Ratio |\n"
-              "|---|---|---|---|")
-        # The two take turns at going first, so that neither gains from the disk's cache.
-        report("Empty cache", [{build: seconds(build, str(turn), files) for build in (turn % 2, 1 - turn % 2)}
-                               for turn in range(options.rounds)])
+        print(f"| {len(files)} files, {options.jobs} cores "
+              "| This build, s | The other, s | Ratio |\n|---|---|---|---|")
+        report("Empty cache", [both(turn, str(turn), files) for turn in range(options.rounds)])
         edits = []
-        for turn, file in enumerate(nearest_in_lines(files, SMALL_FILE_LINES) * EDITS * options.rounds):
+        small = nearest_in_lines(files, SMALL_FILE_LINES)
+        for turn, file in enumerate(small * EDITS * options.rounds):
             with file.open("a") as source:
                 source.write("\n// edited\n")
-            edits.append({build: seconds(build, "0", [file]) for build in (turn % 2, 1 - turn % 2)})
+            edits.append(both(turn, "0", [file]))
         report("One small file just edited", edits)
 
 

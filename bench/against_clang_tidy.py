@@ -113,7 +113,8 @@ def time_growth(lint: list[str], folder: Path) -> None:
     inputs: dict[str, Callable[[int], list[str]]] = {
         "statements in a kernel": lambda scale: [kernel("k", 500 * scale)],
         "variables and branches in a kernel": lambda scale: [kernel(
-            "k", 250 * scale, "float v{n} = a[threadIdx.x + {n}]; if (v{n} > n) a[threadIdx.x] = v{n};")],
+            "k", 250 * scale,
+            "float v{n} = a[threadIdx.x + {n}]; if (v{n} > n) a[threadIdx.x] = v{n};")],
         "kernels in a file": lambda scale: [
             "".join(kernel(f"k{n}", 3) for n in range(200 * scale))],
         "files": lambda scale: [kernel("k", 3)] * 30 * scale,
@@ -141,7 +142,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--cuda-path", default="/usr/local/cuda")
 
 
-def choose_files(parser: argparse.ArgumentParser, options: argparse.Namespace, scratch: Path) -> list[Path]:
+def choose_files(parser: argparse.ArgumentParser, options: argparse.Namespace,
+                 scratch: Path) -> list[Path]:
     """Copies the tree into the scratch folder, and gives files of the copy."""
     if not Path(options.cuda_path, "include/cuda_runtime.h").exists():
         parser.error(f"{options.cuda_path} is not a CUDA Toolkit")

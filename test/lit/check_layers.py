@@ -20,26 +20,29 @@ def main(root: Path) -> int:
     folders = [folder for folder, _ in rows]
 
     def rank(path: str) -> int | None:
-        return next((index for index, folder in enumerate(folders) if path.startswith(folder + "/")), None)
+        return next((index for index, folder in enumerate(folders)
+                     if path.startswith(folder + "/")), None)
 
     @functools.cache
     def includes(path: str) -> list[str]:
-        return INCLUDE.findall((root / path).read_text(encoding="utf-8")) if (root / path).is_file() else []
+        file = root / path
+        return INCLUDE.findall(file.read_text(encoding="utf-8")) if file.is_file() else []
 
     @functools.cache
     def reaches_clang(path: str) -> bool:
         return path.startswith("clang/") or any(map(reaches_clang, includes(path)))
 
     problems = []
-    sources = sorted(str(path.relative_to(root)) for top in {folder.split("/")[0] for folder in folders}
+    tops = {folder.split("/")[0] for folder in folders}
+    sources = sorted(str(path.relative_to(root)) for top in tops
                      for path in (root / top).rglob("*") if path.suffix in (".h", ".cpp"))
     for source in sources:
         own = rank(source)
         if own is None:
             problems.append(f"{source}: its folder is not in the map")
             continue
-        problems += [f"{source}: includes {header}, from further down" for header in includes(source)
-                     if (rank(header) or 0) > own]
+        problems += [f"{source}: includes {header}, from further down"
+                     for header in includes(source) if (rank(header) or 0) > own]
         if rows[own][1] == "no" and reaches_clang(source):
             problems.append(f"{source}: knows Clang")
     print("\n".join(problems) or f"{len(sources)} files in {len(folders)} folders")
