@@ -30,6 +30,10 @@ std::optional<std::uint64_t> launchBound(const FunctionDecl *Kernel) {
   return Most && Most->isStrictlyPositive() ? std::optional(Most->getLimitedValue()) : std::nullopt;
 }
 
+bool isGuarded(const exec::Launch &Start, std::uint64_t Size) {
+  return llvm::is_contained(Start.GuardedSizes, Size);
+}
+
 void checkShape(RuleContext &Context, const exec::Launch &Start) {
   const auto Fail = [&](const std::string &Message, const char *Advice) {
     report(Context, Context.Map.rangeOf(Start.Site), Start.Kernel, Message,
@@ -41,6 +45,8 @@ void checkShape(RuleContext &Context, const exec::Launch &Start) {
       if (!Shape.From[Axis].isCertain() ||
           (Shape.Size[Axis] != 0 && Shape.Size[Axis] <= Limit[Axis]))
         continue;
+      if (isGuarded(Start, Shape.Size[Axis]))
+        return;
       const std::string Side = std::string("the ") + Name + "'s " + "xyz"[Axis] + " is " +
                                std::to_string(Shape.Size[Axis]);
       if (Shape.Size[Axis] == 0)
@@ -50,9 +56,9 @@ void checkShape(RuleContext &Context, const exec::Launch &Start) {
              "put the large dimension into the grid's x, or let each thread loop");
       return;
     }
-  if (!Start.Block.provenance().isCertain())
-    return;
   const std::uint64_t Threads = Start.Block.Size.volume();
+  if (!Start.Block.provenance().isCertain() || isGuarded(Start, Threads))
+    return;
   const std::string Block = "the block has " + std::to_string(Threads) + " threads";
   // Bounds that `#if` sets for each target go with a launch that is chosen for it at run time.
   const bool MayBeForOtherTarget =
@@ -115,11 +121,12 @@ void checkSharedMemory(RuleContext &Context, const observe::Trial &Run) {
   const std::string Asks = "the launch needs " + std::to_string(Total) + " bytes of shared memory";
   const std::string Parts = std::to_string(Static) + " are static and " +
                             std::to_string(*Start.SharedBytes) + " dynamic, so the launch fails";
-  if (Total > gpu::MaxSharedBytes)
+  const bool IsGuarded = isGuarded(Start, *Start.SharedBytes);
+  if (Total > gpu::MaxSharedBytes && !IsGuarded)
     report(Context, Context.Map.rangeOf(Start.Site), Start.Kernel,
            Asks + ", and no GPU gives more than " + std::to_string(gpu::MaxSharedBytes), Parts,
            "use smaller tiles");
-  else if (Total > gpu::MaxStaticSharedBytes && *Start.SharedBytes != 0 &&
+  else if (Total > gpu::MaxStaticSharedBytes && *Start.SharedBytes != 0 && !IsGuarded &&
            !mayOptIn(Context, Context.Map[Start.Kernel]))
     report(Context, Context.Map.rangeOf(Start.Site), Start.Kernel,
            Asks + ", and the kernel has not opted in to more than 49152", Parts,

@@ -92,6 +92,8 @@ Task forkOnLogic(Thread &T, const Op &Test, Fork &Sides) {
   Sides = {};
   if (T.Now.isLive())
     co_await fork(T, Test.Regions[1], Sides);
+  else
+    T.skipCode(Left.From, Left.IsConstant);
   const bool RightDecides = Sides.IsConstant && (IsAnd ? Sides.Else : Sides.Then).isLive();
   Sides.From |= Left.From;
   (IsAnd ? Sides.Else : Sides.Then)
@@ -234,8 +236,11 @@ llvm::SmallVector<Arm> dispatchCases(Thread &T, const Op &Switch, State &Left) {
     };
     Arms.push_back({IsData ? lanesWhere(Entered.Active, IsSpreadHere) : Next.Lanes,
                     Active != 0 && Label != 0 ? 1.0 : 0.0});
-    if (Active == 0)
+    if (Active == 0) {
+      if (Label != 0)
+        T.skipCode(Selector.From, Selector.isConstant());
       continue;
+    }
     State Lanes = Entered;
     Lanes.Active = Active;
     Lanes.Path.Mask |= Selector.From;
@@ -288,7 +293,10 @@ Task runIf(Thread &T, const Op &Op) {
     State &Lanes = Side == 0 ? Sides.Then : Sides.Else;
     const ir::Region &Body = Op.Regions[1 + Side];
     passArm(T, {Body.Guarded, Lanes.isLive(), Sides.IsConstant, Sides.From});
+    Lanes.Path.IsCounterGuarded |= Overlap != 0 && Sides.From.has(Provenance::Counter);
     if (!Lanes.isLive() || Body.Ops.empty()) {
+      if (!Body.Ops.empty())
+        T.skipCode(Sides.From, Sides.IsConstant);
       Results[Side] = T.frame().Registers[Body.Result];
       continue;
     }

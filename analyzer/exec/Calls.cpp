@@ -97,7 +97,8 @@ bool isTooDeep(const Thread &T, const Call &C) {
   const auto Depth = llvm::count_if(T.Frames, [&](const auto &F) { return F->Id == C.Callee; });
   // A recursion on known numbers alone ends by itself.
   const auto EndsByItself = [&] {
-    return !C.This && !C.Arguments.empty() && !T.isShortOfSteps() && C.Target->TakesOnlyNumbers &&
+    return !C.This && !C.Arguments.empty() && T.Clock <= tuning::ScarceSteps &&
+           C.Target->TakesOnlyNumbers &&
            llvm::all_of(C.Arguments, [](const Value &V) { return V.From.isKnown(); });
   };
   return T.Frames.size() >= tuning::MaxCallDepth ||

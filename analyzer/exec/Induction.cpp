@@ -2,6 +2,7 @@
 
 #include "analyzer/exec/Arithmetic.h"
 #include "analyzer/exec/Interpreter.h"
+#include "analyzer/exec/Memory.h"
 
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -79,7 +80,7 @@ const Cell *steppedCell(const State &Stepped, std::size_t Slot, const Cell &Old,
   const Contents *Next = Stepped.Locals.find(Slot);
   const llvm::ArrayRef<Cell> After =
       Next ? Next->overlapping(Old.Offset, 1) : llvm::ArrayRef<Cell>();
-  return !After.empty() && After[0].Changed > Since ? &After[0] : nullptr;
+  return !After.empty() && After.front().Changed > Since ? &After.front() : nullptr;
 }
 
 /// Without an optimizer to model, a pointer stays a constant, so that what it leads to is followed.
@@ -87,22 +88,28 @@ bool staysConstant(const Thread &T, const Cell &C) {
   return !T.Is.IsOptimized && C.Type == ir::PointerType;
 }
 
-Contents *localAt(Thread &T, Address At) {
-  return At.space() == Space::Local ? T.Now.Locals.amend(At.object()) : nullptr;
+Contents *objectAt(Thread &T, Address At) {
+  return isFollowed(At)
+             ? (At.space() == Space::Local ? T.Now.Locals : T.Now.Statics).amend(At.object())
+             : nullptr;
 }
 
-/// The object at \p Pointer may have been written, and so may those that it leads to.
+llvm::MutableArrayRef<Cell> cellsOf(Contents *Held) {
+  return Held ? Held->Cells : llvm::MutableArrayRef<Cell>();
+}
+
+/// What the object at \p Pointer leads to may have been written. So may the object itself, if it
+/// lies behind \p Depth pointers already.
 void doubtObject(Thread &T, std::uint64_t Pointer, unsigned Depth) {
-  Contents *Target = localAt(T, Address(Pointer));
-  llvm::SmallVector<std::uint64_t> Inner;
-  for (Cell &C :
-       Target ? llvm::MutableArrayRef<Cell>(Target->Cells) : llvm::MutableArrayRef<Cell>())
+  llvm::SmallSetVector<std::uint64_t, 4> Inner;
+  for (Cell &C : cellsOf(objectAt(T, Address(Pointer))))
     if (C.Type == ir::PointerType)
-      Inner.push_back(C.Held.Bits[T.leader()]);
+      Inner.insert(Address(C.Held.Bits[T.leader()]).base().bits());
     else if (Depth > 0)
       C.Held.From.add(Provenance::Inexact);
-  for (const std::uint64_t Next : Depth < 2 ? Inner : decltype(Inner)())
-    doubtObject(T, Next, Depth + 1);
+  if (Depth < tuning::MaxPointerHops)
+    for (const std::uint64_t Next : Inner)
+      doubtObject(T, Next, Depth + 1);
 }
 
 } // namespace
@@ -150,28 +157,37 @@ Task markCounters(Thread &T, const Op &Loop, const TripCount &Count, unsigned Co
 }
 
 Task advanceCounters(Thread &T, const Op &Loop, unsigned Steps, std::vector<Counter> &Counters) {
+  const llvm::ArrayRef<Op> Step = Loop.Regions[ir::Step].Ops;
+  // Two steps say nothing of the rest if the head can branch.
+  if (llvm::any_of(Step, [](const Op &Next) {
+        return !Next.Regions.empty() || Next.Code == ir::Opcode::Call;
+      }))
+    co_return;
   const Stamp Start = T.mark();
-  std::array<State, 2> Stepped;
+  std::array<State, 3> Stepped;
   {
+    // With counters that are no constants, equal forms show a stride that is the same for any
+    // value.
     const Rehearsal Aside(T);
+    co_await markCounters(T, Loop, {}, 1);
     for (State &Next : Stepped) {
-      co_await run(T, Loop.Regions[ir::Step].Ops);
       Next = T.Now;
+      co_await run(T, Step);
     }
   }
   const Frame &Current = T.frame();
-  for (const unsigned Slot : Stepped[0].Locals.changedAfter(Start)) {
+  for (const unsigned Slot : Stepped[1].Locals.changedAfter(Start)) {
     if (!T.Now.Locals.find(Slot) || Slot < Current.FirstSlot ||
         llvm::is_contained(Current.Code.Loops[Loop.Index].Written, Slot - Current.FirstSlot))
       continue;
     for (const Cell &C : T.Now.Locals.find(Slot)->Cells) {
-      const Cell *Once = steppedCell(Stepped[0], Slot, C, Start);
-      const Cell *Twice = steppedCell(Stepped[1], Slot, C, Start);
+      const Cell *Once = steppedCell(Stepped[1], Slot, C, Start);
+      const Cell *Twice = steppedCell(Stepped[2], Slot, C, Start);
       if (!Once || !Twice || C.Type.Kind == Scalar::Float)
         continue;
-      const Value Stride = apply(Operator::Sub, Once->Held, C.Held, LongType);
-      const Value Next = apply(Operator::Sub, Twice->Held, Once->Held, LongType);
-      if ((Next.Bits.differsFrom(Stride.Bits) & T.Now.Active) == 0)
+      const Value &Before = Stepped[0].Locals.find(Slot)->overlapping(C.Offset, 1).front().Held;
+      const Value Stride = apply(Operator::Sub, Once->Held, Before, LongType);
+      if (isSame(Stride, apply(Operator::Sub, Twice->Held, Once->Held, LongType)))
         Counters.push_back(
             {Address(Space::Local, Slot) + C.Offset, C.Type,
              apply(Operator::Add, C.Held,
@@ -180,16 +196,39 @@ Task advanceCounters(Thread &T, const Op &Loop, unsigned Steps, std::vector<Coun
   }
 }
 
-void forgetWritten(Thread &T, const ir::Loop &Effects) {
-  for (const unsigned Slot : Effects.Written)
-    if (Contents *Held = localAt(T, T.addressOf(Slot)))
-      for (Cell &C : Held->Cells)
-        if (C.Type != ir::PointerType && C.Held.From.isKnown())
-          C.Held.weaken(mix(C.Offset, T.mark()));
+void forgetWritten(Thread &T, const ir::Loop &Effects, Stamp Start) {
+  for (const unsigned Slot : Effects.Written) {
+    Contents *Held = objectAt(T, T.addressOf(Slot));
+    // To write a reference is to write its object.
+    if (Held && Held->Cells.size() == 1 && Held->Cells.front().Type == ir::PointerType &&
+        llvm::is_contained(Effects.WrittenThrough, Slot))
+      Held = objectAt(T, T.firstOf(Held->Cells.front().Held));
+    for (Cell &C : cellsOf(Held))
+      if (C.Type != ir::PointerType && C.Held.From.isKnown())
+        C.Held.weaken(mix(C.Offset, T.mark()));
+  }
   for (const unsigned Slot : Effects.WrittenThrough)
     doubtObject(T, T.addressOf(Slot).bits(), 0);
   if (Effects.WritesThis)
     doubtObject(T, T.firstOf(T.frame().This).bits(), 1);
+  // Who has written some elements of an array, by whatever way, may go on to the others.
+  for (ObjectTable *Objects : {&T.Now.Locals, &T.Now.Statics})
+    for (const unsigned Index : Objects->changedAfter(Start))
+      if (Objects == &T.Now.Statics || T.Slots[Index].HoldsArray)
+        for (Cell &C : cellsOf(Objects->amend(Index)))
+          C.Held.From.add(C.Type != ir::PointerType ? Provenance::Inexact : 0);
+}
+
+void doubtReachable(Thread &T, const ir::Loop &Effects) {
+  for (const unsigned Slot : Effects.Followed)
+    doubtObject(T, T.addressOf(Slot).bits(), 0);
+  if (Effects.FollowsThis)
+    doubtObject(T, T.firstOf(T.frame().This).bits(), 0);
+  // A pointer keeps its number, as the best guess of the object that is meant.
+  for (const unsigned Slot : Effects.Written)
+    for (Cell &C : cellsOf(objectAt(T, T.addressOf(Slot))))
+      if (C.Type == ir::PointerType && !llvm::is_contained(Effects.WrittenThrough, Slot))
+        C.Held.From.add(Provenance::Inexact);
 }
 
 void forgetChanged(Thread &T, const Op &Loop, Stamp Since) {

@@ -22,8 +22,11 @@ struct Counter {
 /// Changes no state.
 Task advanceCounters(Thread &T, const ir::Op &Loop, unsigned Steps, std::vector<Counter> &Counters);
 
-/// What the body could change in the iterations that are left out is no longer known.
-void forgetWritten(Thread &T, const ir::Loop &Effects);
+/// What the body could change in the iterations that are left out is no longer known. The loop
+/// began at \p Start.
+void forgetWritten(Thread &T, const ir::Loop &Effects, Stamp Start);
+/// Code of the loop that has not run may write whatever the loop can reach.
+void doubtReachable(Thread &T, const ir::Loop &Effects);
 /// What the last iteration changed, since \p Since, is no guide even to the size of the result.
 void forgetChanged(Thread &T, const ir::Op &Loop, Stamp Since);
 

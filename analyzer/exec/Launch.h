@@ -41,6 +41,8 @@ struct Launch {
   bool IsBlockGuessed = false;
   bool IsInstanceGuessed = false; ///< The kernel is a template, and we chose its arguments.
   bool IsBlockStated = false;     ///< By a comment on the kernel.
+  /// Those of its sizes that the host has compared with an unknown, such as a limit of the device.
+  llvm::SmallVector<std::uint64_t, 1> GuardedSizes;
   /// One for each parameter. What is null or missing is unknown.
   std::vector<ContentsRef> Arguments;
   /// What the pointers among them lead to, where the host code shows it, by their addresses.

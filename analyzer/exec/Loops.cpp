@@ -32,6 +32,7 @@ private:
   void report(bool IsThin);
 
   bool synchronizes() const { return Loop.Body.HasBarrier || T.LastBarrier > Start; }
+  bool hasUnrunCode() const { return T.LastUnrun > Start; }
   /// Warps that wait for each other in a loop must run the same iterations of it.
   unsigned agreed(unsigned Question, unsigned Choice) {
     return synchronizes() ? T.Side.agree(mix(mix(OuterIterations, OuterCopy), Question), Choice)
@@ -80,10 +81,13 @@ Task LoopRun::test(unsigned Iteration, State &Leavers) {
   }
   Leavers.join(std::move(Sides.Else), T.joinRules(Sides.From));
   T.Now = std::move(Sides.Then);
-  if (Iteration == 0)
-    if (const ir::SiteId Guarded = Op.Regions[ir::Body].Guarded;
-        Guarded && !T.frame().Charged && !Sides.IsConstant)
-      T.Side.passedArm({Guarded, T.Now.isLive(), false, Sides.From});
+  if (Iteration != 0)
+    co_return;
+  if (!T.Now.isLive())
+    T.skipCode(Sides.From, Sides.IsConstant);
+  if (const ir::SiteId Guarded = Op.Regions[ir::Body].Guarded;
+      Guarded && !T.frame().Charged && !Sides.IsConstant)
+    T.Side.passedArm({Guarded, T.Now.isLive(), false, Sides.From});
 }
 
 Task LoopRun::iterate(State &Leavers) {
@@ -127,7 +131,8 @@ bool LoopRun::wantsLastIteration() {
     return false;
   const LoopEnd End{Loop, Loop.IsCounted && !Loop.Leaves && !Loop.Breaks && From.isCertain(),
                     T.Now.Path.Mask.isCertain(),
-                    T.LastSkip > Start || (Unrolled.IsFull && T.LastConstantSkip > Start)};
+                    T.LastSkip > Start || (Unrolled.IsFull && T.LastConstantSkip > Start),
+                    hasUnrunCode()};
   const bool Wants = !T.isShortOfSteps() && T.Rules.Sampled.runsLastIteration(End) &&
                      T.LateLoops.insert(mix(T.keyAt(Op.Site), T.Late) >> 1).second;
   return agreed(1, Wants ? 1 : 0) != 0;
@@ -158,12 +163,14 @@ Task LoopRun::runLastIteration(const std::vector<Counter> &Counters) {
 
 Task LoopRun::cut(unsigned Iteration, Stamp Since) {
   IsCut = true;
-  forgetWritten(T, Loop);
+  forgetWritten(T, Loop, Start);
+  if (hasUnrunCode())
+    doubtReachable(T, Loop);
   std::vector<Counter> Counters;
   if (Iteration < Count.Most && wantsLastIteration())
     co_await advanceCounters(T, Op, Count.Most - 1 - Iteration, Counters);
   forgetChanged(T, Op, Since);
-  const CutEvent Event{Op.Site, Loop, Start, Unrolled.IsFull, synchronizes()};
+  const CutEvent Event{Op.Site, Loop, Start, Unrolled.IsFull, synchronizes(), hasUnrunCode()};
   if (!Counters.empty()) {
     const llvm::SaveAndRestore Copy(T.Copy);
     const llvm::SaveAndRestore Iterations(T.Iterations);
@@ -258,7 +265,7 @@ Task LoopRun::run() {
     T.Now.Path = Before;
   if (IsCut && Loop.Leaves) {
     T.Now.Path.Mask.add(Provenance::Assumed);
-    ++Ahead.Count;
+    ++(Loop.Body.MayExit ? T.Exits : Ahead.Count);
   }
   markResults();
   report(Before.IsThin);

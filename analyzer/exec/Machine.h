@@ -76,6 +76,7 @@ struct CutEvent {
   Stamp Start;
   bool IsUnrolled;
   bool Synchronizes;
+  bool HasUnrunCode; ///< See LoopEnd.
 };
 
 /// A loop has ended.

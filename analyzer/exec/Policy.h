@@ -9,8 +9,8 @@ namespace cudalint::exec {
 /// What stepping a loop's head without its body shows.
 struct TripCount {
   bool HasBound = false;
-  bool IsLinear =
-      false; ///< Whether the gap to the bound closes evenly. If not, there are no counts.
+  /// Whether the gap to the bound closes evenly. If not, there are no counts.
+  bool IsLinear = false;
   bool IsConstant = false;
   std::array<unsigned, WarpSize> Trips{};
   unsigned Most = 0;
@@ -58,9 +58,10 @@ struct IterationBudget {
 /// What is known of a counted loop that is about to be cut short.
 struct LoopEnd {
   const ir::Loop &Loop;
-  bool IsReached;   ///< Its last iteration is sure to run, if the loop is entered.
-  bool IsPathKnown; ///< That leads to the loop.
-  bool HasSkipped;  ///< An arm, on a value that the loop changes.
+  bool IsReached;    ///< Its last iteration is sure to run, if the loop is entered.
+  bool IsPathKnown;  ///< That leads to the loop.
+  bool HasSkipped;   ///< An arm with accesses, on a value that the loop changes.
+  bool HasUnrunCode; ///< Any code that only the iterations left out may run.
 };
 
 class Sampler {

@@ -111,6 +111,7 @@ void State::join(State Other, const JoinRules &Rules) {
   Path.Doubt = std::min(Path.Doubt, Other.Path.Doubt);
   Path.Parted |= Other.Path.Parted;
   Path.MayPart |= Other.Path.MayPart;
+  Path.IsCounterGuarded |= Other.Path.IsCounterGuarded;
   Active |= Other.Active;
   Path.Gone = (Path.Gone | Other.Path.Gone) & ~Active;
   Path.Excluded &= Other.Path.Excluded & ~Path.Gone;

@@ -15,6 +15,8 @@ struct PathCondition {
   /// The lanes that the stand-ins lead here, and the number of branches taken against them.
   LaneMask Likely = AllLanes;
   unsigned Doubt = 0;
+  /// Whether a branch on the way held a loop's counter against an unknown.
+  bool IsCounterGuarded = false;
 
   /// What those of the conditions rested on that may differ between the threads of a block.
   Provenance Parted;

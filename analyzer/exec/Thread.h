@@ -102,6 +102,12 @@ public:
   bool isShortOfSteps() const { return Clock > ScarceSteps; }
   void spend(double Instructions) { Cost += Instructions * Weight; }
 
+  /// No lane runs some code, because of a condition that rests on \p From.
+  void skipCode(const Provenance &From, bool IsConstant) {
+    if (IsConstant || From.has(Provenance::Counter | Provenance::Carried))
+      LastUnrun = mark();
+  }
+
   unsigned leader() const { return gpu::firstLane(Now.Active); }
   Address firstOf(const Value &Pointer) const { return Address(Pointer.Bits[leader()]); }
   /// Where what happens at \p Site is reported.
@@ -152,6 +158,7 @@ public:
   Stamp LastBarrier = 0;
   /// When an arm with accesses was last skipped on a value that a loop changes, and on a constant.
   Stamp LastSkip = 0, LastConstantSkip = 0;
+  Stamp LastUnrun = 0; ///< When any code was last skipped on either.
   llvm::SmallSetVector<ir::FunctionId, 4> TakenFunctions; ///< Whose addresses it has taken.
   llvm::SmallDenseSet<std::uint64_t> LateLoops;           ///< Whose last iteration it has run.
 

@@ -42,6 +42,8 @@ struct Summary {
   bool HasLoop = false, HasLaunch = false, HasBarrier = false, HasAccess = false;
   bool UsesRuntime = false; ///< It allocates, copies or times with the runtime.
   bool MayWait = false;     ///< For the GPU.
+  bool MayExit = false;     ///< By inline PTX.
+  bool MaySetGlobal = false;
 };
 
 /// `#pragma unroll` without a number, and no pragma at all.
@@ -55,11 +57,13 @@ struct Loop {
   bool IsCounted = false; ///< Its condition is its one bound, and nothing more.
   bool Leaves = false;    ///< By `return`, `goto` or inline PTX.
   bool Breaks = false;
-  bool WritesThis = false;
+  bool WritesThis = false, FollowsThis = false;
   /// The slots that the body assigns, or lends to something that could.
   std::vector<unsigned> Written;
   /// The slots of the pointers that it writes through.
   std::vector<unsigned> WrittenThrough;
+  /// The slots whose pointers it copies or hands on, so that anything they lead to may be written.
+  std::vector<unsigned> Followed;
 };
 
 struct Case {

@@ -119,14 +119,14 @@ struct Region {
 };
 
 struct Op {
-  enum Flag : std::uint16_t {
+  enum Flag : std::uint8_t {
     Free = 1, ///< It takes no instruction of its own, or makes no request.
     Volatile = 2,
     Named = 4, ///< The program's name for the target is a name for the value too.
     Heap = 8,
     Case = 16,
-    Modelled =
-        32, ///< The request stands for what the hardware does, and is no evidence of a fault.
+    /// The request stands for what the hardware does, and is no evidence of a fault.
+    Modelled = 32,
     FixedGrid = 64,
     FixedBlock = 128, ///< They are constants in the text of the launch.
   };

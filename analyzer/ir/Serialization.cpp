@@ -25,9 +25,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, Text, Name, Line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variable, Name, Home, Bytes, IsInProject, IsConst, IsRestrict,
                                    IsGridConstant, IsArray, HoldsArray, IsExported, Initializer)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Summary, Size, ThreadAxes, HasLoop, HasLaunch, HasBarrier,
-                                   HasAccess, UsesRuntime, MayWait)
+                                   HasAccess, UsesRuntime, MayWait, MayExit, MaySetGlobal)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Loop, Body, Pragma, HasCondition, HasStep, RunsBodyFirst,
-                                   IsCounted, Leaves, Breaks, WritesThis, Written, WrittenThrough)
+                                   IsCounted, Leaves, Breaks, WritesThis, FollowsThis, Written,
+                                   WrittenThrough, Followed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Case, Low, High, Label, Guarded)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Switch, Cases, Default)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Argument, Site, Type, IsObject, IsRead, IsWritable, Lent,

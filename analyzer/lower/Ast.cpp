@@ -1,5 +1,6 @@
 #include "analyzer/lower/Ast.h"
 
+#include "analyzer/lower/Constructs.h"
 #include "analyzer/lower/Intrinsics.h"
 
 #include <clang/AST/RecordLayout.h>
@@ -23,6 +24,11 @@ bool hasLayout(QualType Type) {
     return false;
   const RecordDecl *Record = Type->getBaseElementTypeUnsafe()->getAsRecordDecl();
   return !Record || !Record->isInvalidDecl();
+}
+
+bool isLoad(const Stmt *Code) {
+  const auto *Cast = dyn_cast<ImplicitCastExpr>(Code);
+  return Cast && Cast->getCastKind() == CK_LValueToRValue;
 }
 
 const FunctionDecl *functionUsedBy(const Stmt *Code) {
@@ -132,6 +138,8 @@ void Ast::summarizeCall(const FunctionDecl *Function, ir::Summary &Sum) {
   Sum.HasAccess |= Inner.HasAccess;
   Sum.UsesRuntime |= Inner.UsesRuntime;
   Sum.MayWait |= Inner.MayWait;
+  Sum.MayExit |= Inner.MayExit;
+  Sum.MaySetGlobal |= Inner.MaySetGlobal;
 }
 
 ir::Summary Ast::summarize(const Stmt *Code) {
@@ -150,6 +158,13 @@ ir::Summary Ast::summarize(const Stmt *Code) {
     Sum.HasLaunch |= isa<CUDAKernelCallExpr>(Next);
     Sum.HasAccess |=
         isa<ArraySubscriptExpr, GCCAsmStmt>(Next) || (Unary && Unary->getOpcode() == UO_Deref);
+    Sum.MayExit |= isa<GCCAsmStmt>(Next) && mayExit(cast<GCCAsmStmt>(Next));
+    Sum.MaySetGlobal |= llvm::any_of(Next->children(), [&](const Stmt *Operand) {
+      const auto *Name = dyn_cast_or_null<DeclRefExpr>(Operand);
+      const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+      return Variable && Variable->hasGlobalStorage() && !isLoad(Next) &&
+             !Variable->getType().isConstant(Context) && isInProject(Variable);
+    });
     if (const FunctionDecl *Function = functionUsedBy(Next))
       summarizeCall(Function, Sum);
     const auto *Property = dyn_cast<PseudoObjectExpr>(Next);

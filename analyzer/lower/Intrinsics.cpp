@@ -155,7 +155,7 @@ constexpr auto Rows = std::to_array<Row>({
   {"cuda{Device,Thread,Stream}Synchronize{,_ptsz} cu{Ctx,Stream,Event}Synchronize{,_v2,_ptsz} "
    "cudaMemcpy{FromSymbol,3D,Peer,ToArray,2DToArray,2DFromArray}{,Async}{,_ptds,_ptsz}",
    waiting(Effect::Opaque)},
-  {"cuda{GetLastError,PeekAtLastError,GetErrorString,GetErrorName} "
+  {"{,std::}free __cudaCDP2{Free,StreamDestroy,EventDestroy} cuda{GetLastError,PeekAtLastError,GetErrorString,GetErrorName} "
    "cuda{MemsetAsync,StreamWaitEvent}{,_ptsz}", costing(Effect::Opaque, MathCost)},
   {"clock omp_get_wtime MPI_Wtime", kind(Effect::ReadClock, ir::ClockForm::Result, MathCost)},
   {"std::chrono::*::now", kind(Effect::ReadClock, ir::ClockForm::TimePoint)},
@@ -213,7 +213,8 @@ Intrinsic lookUp(const FunctionDecl *Function) {
   if (!Class)
     return table().lookup(Spaces + Name);
   const std::string Owner = Spaces + plainName(Class).str() + "::";
-  for (const std::string &Key : {Owner + Name, Owner + "*", Spaces + "*::" + Name})
+  const std::array Keys{Owner + Name, Owner + "*", Spaces + "*::" + Name};
+  for (const std::string &Key : Keys)
     if (const auto Entry = table().find(Key); Entry != table().end())
       return Entry->second;
   return {};

@@ -1,9 +1,9 @@
-// Lowers the four kinds of loop to one, and notes what iterations that are not run could do.
+// Lowers the four kinds of loop to one.
 
 #include "analyzer/lower/Constructs.h"
+#include "analyzer/lower/LoopEffects.h"
 
 #include <clang/AST/StmtCXX.h>
-#include <llvm/ADT/SetVector.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace cudalint::lower {
@@ -18,64 +18,6 @@ struct Parts {
   const Stmt *Element = nullptr; ///< The declaration in a range-based `for`.
   const Stmt *Body = nullptr;
   const Expr *Step = nullptr;
-};
-
-/// Reads from the syntax of a body what it may change.
-class EffectFinder {
-public:
-  EffectFinder(Builder &B, ir::Loop &Found) : B(B), Found(Found) {}
-
-  /// \p IsRead says that the object that \p Code stands for is only read. \p IsInner says that a
-  /// `break` in it belongs to another statement.
-  void visit(const Stmt *Code, bool IsRead, bool IsInner) {
-    if (!Code)
-      return;
-    Found.Leaves |= isa<ReturnStmt, GotoStmt>(Code) ||
-                    (isa<GCCAsmStmt>(Code) && mayExit(cast<GCCAsmStmt>(Code)));
-    Found.Breaks |= !IsInner && isa<BreakStmt>(Code);
-    if (!IsRead)
-      noteWrite(Code);
-    if (const auto *Cast = dyn_cast<ImplicitCastExpr>(Code))
-      IsRead |= Cast->getCastKind() == CK_LValueToRValue || Cast->getType().isConstQualified() ||
-                (Cast->getCastKind() == CK_NoOp && Cast->getType()->isPointerType() &&
-                 Cast->getType()->getPointeeType().isConstQualified());
-    else if (!isa<ParenExpr, MemberExpr, ArraySubscriptExpr, ConditionalOperator>(Code))
-      IsRead = false;
-    for (const Stmt *Child : Code->children())
-      visit(Child, IsRead,
-            IsInner || isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt, SwitchStmt>(Code));
-  }
-
-  llvm::SmallSetVector<unsigned, 8> Written, WrittenThrough;
-
-private:
-  void noteWrite(const Stmt *Code) {
-    Found.WritesThis |= isa<CXXThisExpr>(Code);
-    const Expr *Pointer = nullptr;
-    if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Code))
-      Pointer = Element->getBase();
-    else if (const auto *Member = dyn_cast<MemberExpr>(Code); Member && Member->isArrow())
-      Pointer = Member->getBase();
-    else if (const auto *Unary = dyn_cast<UnaryOperator>(Code);
-             Unary && Unary->getOpcode() == UO_Deref)
-      Pointer = Unary->getSubExpr();
-    const auto *Name = dyn_cast<DeclRefExpr>(Pointer ? Pointer->IgnoreParenCasts() : Code);
-    if (!Name)
-      return;
-    const auto Entry = B.Locals.find(Name->getDecl());
-    if (Entry == B.Locals.end()) {
-      Found.WritesThis |= !Pointer && Name->refersToEnclosingVariableOrCapture();
-      return;
-    }
-    const CXXRecordDecl *Class = Name->getType()->getAsCXXRecordDecl();
-    if (Pointer || Entry->second.IsReference || (Class && Class->isLambda()))
-      WrittenThrough.insert(Entry->second.Home.Slot);
-    if (!Pointer)
-      Written.insert(Entry->second.Home.Slot);
-  }
-
-  Builder &B;
-  ir::Loop &Found;
 };
 
 /// The comparisons among the terms of \p Condition that can close on a bound.
@@ -105,10 +47,7 @@ ir::Region lowerBound(Builder &B, const BinaryOperator *Bound) {
 void lowerParts(Builder &B, const Stmt *S, const Parts &Loop, unsigned Pragma) {
   ir::Loop Made{B.Tree.summarize(Loop.Body), Pragma, Loop.Condition != nullptr,
                 Loop.Step != nullptr, isa<DoStmt>(S)};
-  EffectFinder Effects(B, Made);
-  Effects.visit(Loop.Body, /*IsRead=*/false, /*IsInner=*/false);
-  Made.Written.assign(Effects.Written.begin(), Effects.Written.end());
-  Made.WrittenThrough.assign(Effects.WrittenThrough.begin(), Effects.WrittenThrough.end());
+  findEffects(B, Loop.Body, {Loop.Condition, Loop.Step}, Made);
 
   ir::Op Next{Opcode::Loop, {}, {}, B.siteOf(S)};
   Next.Regions.resize(ir::FirstBound);

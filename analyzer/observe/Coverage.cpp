@@ -12,6 +12,11 @@ public:
 
   void onGap(const Warp &W, ir::GapKind Kind, ir::SiteId Site, llvm::StringRef Reason) override {
     const bool IsInLibrary = Kind == ir::GapKind::Expression && W.T.frame().Charged;
+    // The entry of a function with errors stands for those of its expressions.
+    if (Kind == ir::GapKind::Syntax)
+      Broken.insert(W.T.frame().Id);
+    else if (Kind == ir::GapKind::Expression && Broken.contains(W.T.frame().Id))
+      return;
     if (Kind != ir::GapKind::Access && !IsInLibrary && !Result.Gap)
       Result.Gap = {Site, Reason.str()};
     Result.omit({Site, (IsInLibrary ? "in the library, " : "") + Reason.str()});
@@ -56,6 +61,7 @@ private:
     }
   }
 
+  llvm::DenseSet<ir::FunctionId> Broken;
   /// When each warp last skipped an arm on a value that a loop may change.
   llvm::MapVector<std::pair<unsigned, ir::SiteId>, Skip> Recent;
 };

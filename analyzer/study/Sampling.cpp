@@ -73,7 +73,7 @@ public:
 
   /// A sweep has its largest launch there.
   bool runsLastIteration(const exec::LoopEnd &End) const override {
-    return End.IsReached && End.Loop.Body.HasLaunch;
+    return End.IsReached && !End.HasUnrunCode && End.Loop.Body.HasLaunch;
   }
 
 private:

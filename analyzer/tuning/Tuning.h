@@ -68,6 +68,9 @@ inline constexpr unsigned Round = 4;
 inline constexpr unsigned LeastIterations = 2, LeastOpenIterations = 3;
 /// A loop diverges when its lanes use less than this share of the iterations that the warp runs.
 inline constexpr double EvenTrips = 0.7;
+/// What a cut loop may have written is looked for so far: from a reference to a closure, to the
+/// pointer that it has captured, to that one's array.
+inline constexpr unsigned MaxPointerHops = 3;
 /// Longer loops count as this long, which keeps the weights of nested ones finite.
 inline constexpr unsigned MaxTrips = 1U << 20;
 

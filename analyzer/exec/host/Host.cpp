@@ -56,7 +56,7 @@ Value Host::readVariable(Value Held, Address At, Scalar Type) {
   const Contents *Whole = contentsAt(T, At);
   const Stamp Written = Whole->overlapping(At.offset(), Type.Bytes).front().Changed;
   const bool IsExported = T.Code.Variables[T.World.objectAt(At)->Variable].IsExported;
-  if (Missed != 0)
+  if (Missed != 0 || (Written < MissedStore && Type != ir::PointerType))
     Held.From.add(Provenance::Inexact);
   // Code that we did not run may have replaced the value.
   if ((!StartsAtMain && Whole == T.World.InitialStatics[At.object()].get()) ||
@@ -95,6 +95,8 @@ void Host::computed(Operator How, const Value &A, const Value &B, Scalar /*Type*
                     Value & /*Result*/) {
   if (How == Operator::Sub && T.Muted == 0)
     Watcher.onDifference(A.From, B.From);
+  if (isComparison(How) && !isEquality(How) && A.From.isKnown() != B.From.isKnown())
+    Guarded.insert((A.From.isKnown() ? A : B).Bits[0]);
 }
 
 /// Under `case 128:`, each copy of the unknown that was tested is 128, such as a block's size.
@@ -137,6 +139,8 @@ void Host::passedArm(const ArmEvent &Event) {
 void Host::cutLoop(const CutEvent &Event) {
   if (Event.Loop.Body.MayWait)
     mayWait();
+  if (Event.HasUnrunCode && Event.Loop.Body.MaySetGlobal)
+    MissedStore = T.mark();
 }
 
 void Host::missCode(bool IsInThisFile) {
@@ -159,7 +163,11 @@ bool Host::follows(ir::FunctionId Callee) {
   if (!Target.IsInProject)
     return Target.IsWorthFollowing;
   const ir::Summary &Holds = T.World.Source.define(Callee).Holds;
-  return !T.isShortOfSteps() || !Holds.HasLoop || Holds.HasLaunch;
+  if (!T.isShortOfSteps() || !Holds.HasLoop || Holds.HasLaunch)
+    return true;
+  if (Holds.UsesRuntime)
+    reportGap(ir::GapKind::Control, Target.Site, "the budget of steps ran out");
+  return false;
 }
 
 Task Host::callIntrinsic(const Call &C, Value &Result) {
@@ -226,6 +234,22 @@ bool Host::keeps(const Launch &Started) {
   return ++LaunchCounts[Started.Site] <= tuning::MaxRecordedPerSite || IsNew;
 }
 
+/// An unknown may keep a launch from a size, and a sweep from some of its shapes.
+void Host::noteGuards(Launch &Started) const {
+  const auto Note = [&](std::uint64_t Size) {
+    if (Size != 0 && Guarded.contains(Size))
+      Started.GuardedSizes.push_back(Size);
+  };
+  for (Extent *Shape : {&Started.Grid, &Started.Block})
+    for (unsigned Axis = 0; Axis < 3; ++Axis) {
+      Note(Shape->Size[Axis]);
+      if (T.Now.Path.IsCounterGuarded && Shape->From[Axis].has(Provenance::Counter))
+        Shape->From[Axis].add(Provenance::Inexact);
+    }
+  Note(Started.Block.Size.volume());
+  Note(Started.SharedBytes.value_or(0));
+}
+
 void Host::launched(Launch Started, const ir::Op &By) {
   // Who times a kernel that takes nothing and does nothing is timing the launch itself.
   if (!T.Code.Functions[Started.Kernel].IsEmpty)
@@ -235,6 +259,7 @@ void Host::launched(Launch Started, const ir::Op &By) {
     return;
   if (IsUnreliable)
     doubt(Started, By);
+  noteGuards(Started);
   for (const Value &Pointer : pointersIn(Started))
     if (Allocation Memory = allocationOf(Pointer); Memory.Kind != MemoryKind::Unknown)
       Started.Pointees[Pointer.Bits[0]] = std::move(Memory);

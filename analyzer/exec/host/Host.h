@@ -5,6 +5,8 @@
 #include "analyzer/exec/host/Allocations.h"
 #include "analyzer/exec/host/HostObserver.h"
 
+#include <set>
+
 namespace cudalint::exec {
 
 /// Runs \p Root with unknown arguments, and gives the launches that it reaches.
@@ -52,6 +54,7 @@ public:
 private:
   void missCode(bool IsInThisFile);
   bool keeps(const Launch &Started);
+  void noteGuards(Launch &Started) const;
   void shareWithDevice(const Launch &Started);
 
   const bool StartsAtMain;
@@ -59,8 +62,10 @@ private:
   bool IsUnreliable = false;
   /// When code of the program was last passed over: any, and some of this file.
   Stamp Missed = 0, MissedHere = 0;
+  Stamp MissedStore = 0; ///< When iterations that may set a global were last left out.
   llvm::DenseMap<ir::SiteId, unsigned> LaunchCounts;
   llvm::DenseSet<std::uint64_t> LaunchShapes;
+  std::set<std::uint64_t> Guarded; ///< The known numbers that were compared with an unknown.
 };
 
 /// Does what a function of the runtime does besides giving its \p Result. Returns whether it has

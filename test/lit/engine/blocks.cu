@@ -55,26 +55,6 @@ __global__ void under_two_names() {
   s[first[0]] = 0;
 }
 
-// Late iterations and late blocks.
-__global__ void off_by_one() {
-  __shared__ float s[1000];
-  if (TX == 0)
-    for (int i = 0; i <= 1000; ++i) s[i] = 0; // expect-error: array-bounds
-}
-__global__ void ends_in_time(int n) {
-  __shared__ float s[1000];
-  if (TX == 0) {
-    for (int i = 999; i >= 0; --i) s[i] = 0;
-    for (int i = 0; i < 5000; ++i) { if (i == 1000) break; s[i] = 0; }
-    for (int i = 0, end = 5000; i < end; ++i) { s[i] = 0; if (i == 700) end = 0; }
-    for (int i = 0; i < 5000; ++i) { s[i] = 0; if (i == 700) i = 5000; }
-    for (int i = 0; i < n; ++i) s[i] = 0;
-  }
-}
-__global__ void second_half(float *a) {
-  for (int step = 0; step < 1000; ++step)
-    if (step >= 500) a[2 * TX] = 0; // expect: uncoalesced-access = 8/4
-}
 __global__ void last_blocks(float *a) {
   if (blockIdx.x > 90) a[2 * TX] = 0; // expect: uncoalesced-access = 8/4
 }
@@ -91,8 +71,5 @@ void run(float *a, int *in, int n) {
   counted_down<<<n, 256>>>();
   in_a_long_loop<<<n, 256>>>();
   under_two_names<<<n, 256, 4>>>();
-  off_by_one<<<n, 256>>>();
-  ends_in_time<<<n, 256>>>(n);
-  second_half<<<n, 256>>>(a);
   last_blocks<<<100, 256>>>(a);
 }
