@@ -166,7 +166,7 @@ void sumConstants(RuleContext &Context, const DeclContext *Scope, std::uint64_t 
 void checkLaunchLimits(RuleContext &Context) {
   for (const study::LaunchFact &Fact : Context.Studied.Launches)
     checkShape(Context, Fact.Start);
-  Context.forEachLaunch(
+  Context.forEachLaunchWithLate(
       [&](const study::LaunchStudy &Launched) { checkSharedMemory(Context, Launched.main()); });
   std::uint64_t Constants = 0;
   sumConstants(Context, Context.Code.Context.getTranslationUnitDecl(), Constants);

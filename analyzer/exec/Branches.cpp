@@ -78,6 +78,15 @@ void splitOnComparison(Thread &T, const Op &Test, Fork &Sides) {
        Test.Index != 0 ? std::optional(T.frame().FirstSlot + Test.Index - 1) : std::nullopt});
 }
 
+void passArm(Thread &T, const ArmEvent &Event) {
+  if (!Event.Guarded || T.frame().Charged || T.Muted != 0)
+    return;
+  if (!Event.IsTaken &&
+      (Event.IsConstant || Event.From.has(Provenance::Counter | Provenance::Carried)))
+    (Event.IsConstant ? T.LastConstantSkip : T.LastSkip) = T.Clock;
+  T.Side.passedArm(Event);
+}
+
 Task forkOnLogic(Thread &T, const Op &Test, Fork &Sides) {
   const LaneMask Entered = T.Now.Active;
   co_await fork(T, Test.Regions[0], Sides);
@@ -90,6 +99,7 @@ Task forkOnLogic(Thread &T, const Op &Test, Fork &Sides) {
   Fork Left = std::move(Sides);
   T.Now = std::move(IsAnd ? Left.Then : Left.Else);
   Sides = {};
+  passArm(T, {Test.Regions[1].Guarded, T.Now.isLive(), Left.IsConstant, Left.From});
   if (T.Now.isLive())
     co_await fork(T, Test.Regions[1], Sides);
   else
@@ -118,15 +128,6 @@ Task forkOnTest(Thread &T, const Op &Test, Fork &Sides) {
 Task forkAfter(Thread &T, Task Operands, const Op &Test, Fork &Sides) {
   co_await Operands;
   co_await forkOnTest(T, Test, Sides);
-}
-
-void passArm(Thread &T, const ArmEvent &Event) {
-  if (!Event.Guarded || T.frame().Charged || T.Muted != 0)
-    return;
-  if (!Event.IsTaken &&
-      (Event.IsConstant || Event.From.has(Provenance::Counter | Provenance::Carried)))
-    (Event.IsConstant ? T.LastConstantSkip : T.LastSkip) = T.Clock;
-  T.Side.passedArm(Event);
 }
 
 /// Only stand-ins keep some lanes out of \p Ops, so they too may have done what those do. A

@@ -125,7 +125,7 @@ Task dispatch(Thread &T, const Call &C, Value &Result) {
   } else if (isTooDeep(T, C)) {
     T.Side.reportGap(GapKind::Call, C.Op.Site,
                      "the recursion of '" + Target.Name + "' is too deep");
-  } else if (T.Side.follows(C.Callee)) {
+  } else if (T.Side.follows(C)) {
     return invoke(T, C, Result);
   }
   T.spend(T.Rules.Compiled.Costs.Call);

@@ -12,10 +12,29 @@ using ir::Effect;
 
 namespace {
 
+/// The accesses of a `memcpy` or a `memset` to one of its ends.
+void requestBytes(Thread &T, const Call &C, const Value &Pointer, Operation Op) {
+  const Value &Count = C.Arguments[2];
+  const std::uint64_t Bytes = Count.Bits[T.leader()];
+  if (!Count.isConstant() || Bytes > tuning::MaxInlineCopyBytes) {
+    if (T.Is.HasLanes && T.firstOf(Pointer).space() != Space::Local)
+      T.Side.reportGap(ir::GapKind::Access, C.Op.Site,
+                       "the accesses of '" + C.Target->Name +
+                           "' are not known if its length is great or no constant");
+  } else if (Bytes != 0) {
+    // The compiler may prove more alignment than the types say, so suppose the best.
+    const unsigned Piece = std::min(1U << std::countr_zero(Bytes), gpu::WidestAccess);
+    requestPieces(T, Pointer, Bytes,
+                  {.Site = C.Op.Site, .Op = Op, .Bytes = Piece, .IsModelled = true});
+  }
+}
+
 void copyBytes(Thread &T, const Call &C) {
   const Value &To = C.Arguments[0];
   const Value &From = C.Arguments[1];
   const Value &Count = C.Arguments[2];
+  requestBytes(T, C, From, Operation::Load);
+  requestBytes(T, C, To, Operation::Store);
   if (!Count.From.isKnown())
     return forget(T, To, ToTheEnd);
   const std::uint64_t Bytes = Count.Bits[T.leader()];
@@ -26,19 +45,13 @@ void copyBytes(Thread &T, const Call &C) {
   } else {
     copyContents(T, To, From, Bytes);
   }
-  if (!Count.isConstant() || Bytes > tuning::MaxInlineCopyBytes || Bytes == 0)
-    return;
-  // The compiler may prove more alignment than the types say, so suppose the best.
-  const unsigned Piece = std::min(1U << std::countr_zero(Bytes), gpu::WidestAccess);
-  requestPieces(T, From, Bytes,
-                {.Site = C.Op.Site, .Op = Operation::Load, .Bytes = Piece, .IsModelled = true});
-  requestPieces(T, To, Bytes,
-                {.Site = C.Op.Site, .Op = Operation::Store, .Bytes = Piece, .IsModelled = true});
 }
 
 void setBytes(Thread &T, const Call &C) {
   const ir::Type &Whole = T.Code.Types[C.described(0).Origin];
   const Value &Count = C.Arguments[2];
+  if (T.firstOf(C.Arguments[0]).space() != Space::Local)
+    requestBytes(T, C, C.Arguments[0], Operation::Store);
   if (C.Arguments[1].isConstant() && C.Arguments[1].Bits[0] == 0 && Count.Bits[0] == Whole.Bytes)
     fillWithZeros(T, C.Arguments[0], Whole);
   else

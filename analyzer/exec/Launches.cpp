@@ -6,6 +6,8 @@
 #include "analyzer/exec/Intrinsics.h"
 #include "analyzer/exec/Memory.h"
 
+#include <llvm/ADT/Sequence.h>
+
 namespace cudalint::exec {
 
 using ir::LaunchForm;
@@ -65,13 +67,45 @@ Launch begin(Thread &T, const Call &C, ir::FunctionId Kernel, const Value &Grid,
   return Started;
 }
 
+ir::FunctionId kernelAt(Thread &T, const Value &Pointer) {
+  return T.World.functionAt(T.firstOf(Pointer).bits());
+}
+
+/// From an array with the address of each argument.
+void captureList(Thread &T, const Value &List, Launch &Started) {
+  for (const auto [Index, Parameter] : llvm::enumerate(T.Code.Functions[Started.Kernel].Parameters))
+    Started.Arguments.push_back(captureArgument(
+        T, read(T, advance(List, Index * ir::PointerType.Bytes), ir::PointerType, Started.Site),
+        T.Code.Types[Parameter.Type]));
+}
+
+/// Those of `cudaLaunchKernelEx`, which follow the configuration and the kernel.
+void convertArguments(Thread &T, const Call &C, Launch &Started) {
+  for (const auto [Index, Parameter] : llvm::zip(llvm::seq<unsigned>(2, C.Arguments.size()),
+                                                 T.Code.Functions[Started.Kernel].Parameters))
+    Started.Arguments.push_back(
+        convertArgument(T, C.Arguments[Index], typeOf(T, C, Index), T.Code.Types[Parameter.Type]));
+}
+
+/// From a cudaKernelNodeParams.
+Launch readGraphNode(Thread &T, const Call &C, const Value &Node) {
+  constexpr std::int64_t Grid = 8, Block = 20, SharedBytes = 32, Arguments = 40;
+  const auto Field = [&](std::int64_t Offset, Scalar Type) {
+    return read(T, advance(Node, Offset), Type, C.Op.Site);
+  };
+  Launch Started = begin(T, C, kernelAt(T, Field(0, ir::PointerType)), advance(Node, Grid),
+                         advance(Node, Block), Field(SharedBytes, UnsignedType));
+  Started.IsGraphNode = true;
+  captureList(T, Field(Arguments, ir::PointerType), Started);
+  return Started;
+}
+
 } // namespace
 
 void runLaunch(Thread &T, const ir::Op &Op) {
   constexpr unsigned Configuration = 3;
   const Call C = callOf(T, Op);
-  const ir::FunctionId Kernel =
-      C.Callee ? C.Callee : T.World.functionAt(T.firstOf(operandOf(T, Op, 0)).bits());
+  const ir::FunctionId Kernel = C.Callee ? C.Callee : kernelAt(T, operandOf(T, Op, 0));
   Launch Started = begin(T, C, Kernel, C.Arguments[0], C.Arguments[1], C.Arguments[2]);
   for (unsigned Index = Configuration; Index < C.Arguments.size(); ++Index)
     Started.Arguments.push_back(captureArgument(T, C.Arguments[Index], typeOf(T, C, Index)));
@@ -81,30 +115,23 @@ void runLaunch(Thread &T, const ir::Op &Op) {
 void launchByApi(Thread &T, const Call &C) {
   const auto Form = C.intrinsic().detail<LaunchForm>();
   const llvm::ArrayRef<Value> Given = C.Arguments;
-  const unsigned First = Form == LaunchForm::Shapes ? 3 : 2;
   if (Given.size() < (Form == LaunchForm::Shapes ? 4 : 2))
     return;
-  const auto KernelAt = [&](unsigned Index) {
-    return T.World.functionAt(T.firstOf(Given[Index]).bits());
-  };
-  // cudaLaunchConfig_t starts with the grid, the block and the shared bytes.
-  Launch Started =
-      Form == LaunchForm::Shapes
-          ? begin(T, C, KernelAt(0), Given[1], Given[2], Given.size() > 4 ? Given[4] : Value())
-          : begin(T, C, KernelAt(1), Given[0], advance(Given[0], Dim3Bytes),
-                  read(T, advance(Given[0], 2 * Dim3Bytes), ir::SizeType, C.Op.Site));
-  const bool IsVariadic = Form == LaunchForm::ConfiguredVariadic;
-  for (const auto [Index, Parameter] :
-       llvm::enumerate(T.Code.Functions[Started.Kernel].Parameters)) {
-    const ir::Type &Type = T.Code.Types[Parameter.Type];
-    if (First + (IsVariadic ? Index : 0) >= Given.size())
-      break;
-    Started.Arguments.push_back(
-        IsVariadic ? convertArgument(T, Given[First + Index], typeOf(T, C, First + Index), Type)
-                   : captureArgument(T,
-                                     read(T, advance(Given[First], Index * ir::PointerType.Bytes),
-                                          ir::PointerType, C.Op.Site),
-                                     Type));
+  Launch Started;
+  if (Form == LaunchForm::GraphNode) {
+    Started = readGraphNode(T, C, Given.back());
+  } else if (Form == LaunchForm::Shapes) {
+    Started = begin(T, C, kernelAt(T, Given[0]), Given[1], Given[2],
+                    Given.size() > 4 ? Given[4] : Value());
+    captureList(T, Given[3], Started);
+  } else {
+    // cudaLaunchConfig_t starts with the grid, the block and the shared bytes.
+    Started = begin(T, C, kernelAt(T, Given[1]), Given[0], advance(Given[0], Dim3Bytes),
+                    read(T, advance(Given[0], 2 * Dim3Bytes), ir::SizeType, C.Op.Site));
+    if (Form == LaunchForm::ConfiguredVariadic)
+      convertArguments(T, C, Started);
+    else if (Given.size() > 2)
+      captureList(T, Given[2], Started);
   }
   T.Side.launched(std::move(Started), C.Op);
 }

@@ -138,8 +138,8 @@ public:
   virtual void reportGap(ir::GapKind Kind, ir::SiteId Site, llvm::StringRef Reason) = 0;
 
   // Calls.
-  /// Whether to run the body of \p Callee, and how often it may be on the stack.
-  virtual bool follows(ir::FunctionId /*Callee*/) { return true; }
+  /// Whether to run the body of the callee, and how often it may be on the stack.
+  virtual bool follows(const Call & /*C*/) { return true; }
   virtual unsigned recursionLimit() const = 0;
   /// For the intrinsics that are neither arithmetic nor plain moves of memory.
   virtual Task callIntrinsic(const Call &C, Value &Result) = 0;

@@ -99,7 +99,7 @@ enum class RealFunction : std::uint8_t {
   Cos,
 };
 enum class AtomicKind : std::uint8_t { Other, Add, Increment };
-enum class LaunchForm : std::uint8_t { Shapes, Configured, ConfiguredVariadic };
+enum class LaunchForm : std::uint8_t { Shapes, Configured, ConfiguredVariadic, GraphNode };
 enum class ClockForm : std::uint8_t { Result, TimePoint, FirstArgument, SecondArgument };
 enum class MemoryKind : std::uint8_t {
   Unknown,

@@ -55,6 +55,10 @@ struct Inventory {
   /// The host functions that lead to a launch or a use of the runtime and that nothing here calls,
   /// `main` first.
   std::vector<FunctionId> Entries;
+  /// Those that lead to a launch and that only a library, a pointer or a virtual call can reach.
+  std::vector<FunctionId> Callbacks;
+  /// The calls of functions that lead to a launch.
+  std::vector<LaunchSite> LauncherCalls;
 };
 
 } // namespace cudalint::ir

@@ -9,7 +9,7 @@ using observe::Hazard;
 void reportHazards(
     RuleContext &Context, std::initializer_list<Hazard::Kind> Kinds,
     llvm::function_ref<void(Finding &, const Hazard &, const observe::Trial &)> Describe) {
-  Context.forEachLaunch([&](const study::LaunchStudy &Launched) {
+  Context.forEachLaunchWithLate([&](const study::LaunchStudy &Launched) {
     const observe::Trial &Run = Launched.main();
     for (const Hazard &Seen : Run.Hazards) {
       if (!llvm::is_contained(Kinds, Seen.What))

@@ -28,6 +28,13 @@ void RuleContext::forEachLaunch(llvm::function_ref<void(const study::LaunchStudy
     llvm::for_each(Kernel.Launches, Visit);
 }
 
+void RuleContext::forEachLaunchWithLate(
+    llvm::function_ref<void(const study::LaunchStudy &)> Visit) const {
+  forEachLaunch(Visit);
+  for (const study::KernelStudy &Kernel : Studied.Kernels)
+    llvm::for_each(Kernel.LateLaunches, Visit);
+}
+
 void RuleContext::add(Finding F, clang::SourceRange Where, ir::FunctionId Id) {
   const clang::FunctionDecl *Kernel = Map[Id];
   if (!Unit.isInProject(Where.getBegin()))

@@ -31,6 +31,8 @@ public:
 
   /// Calls \p Visit for each launch that was run, of each kernel.
   void forEachLaunch(llvm::function_ref<void(const study::LaunchStudy &)> Visit) const;
+  /// The same, with the launches that were searched for faults alone.
+  void forEachLaunchWithLate(llvm::function_ref<void(const study::LaunchStudy &)> Visit) const;
 
   /// Completes \p F with its place and its kernel, which may be none, and its impact from its
   /// Slowdown.

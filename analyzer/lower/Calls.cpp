@@ -108,9 +108,10 @@ void CallBuilder::add(Reg Operand, const Expr *Written) {
 
 Reg CallBuilder::finish() {
   const ir::Function &Target = B.Module.Code.Functions[Made.Callee];
+  const ir::Summary Holds =
+      Target.IsInProject && Target.HasBody ? B.Tree.summarize(Callee->getBody()) : ir::Summary();
   if (Target.Builtin.isMemory() || Target.Builtin.Does == Effect::Launch ||
-      Op.Code == Opcode::Launch ||
-      (Target.IsInProject && Target.HasBody && B.Tree.summarize(Callee->getBody()).HasAccess))
+      Op.Code == Opcode::Launch || Holds.HasAccess || Holds.HasLaunch)
     B.noteAccess(Op.Site);
   Op.Index = B.Into.Calls.size();
   const bool HasValue = B.Module.Code.Types[Made.Result].IsScalar;
@@ -152,10 +153,13 @@ Reg lowerCall(Builder &B, const CallExpr *E, const Place *Destination) {
   Call.Made.ReturnsReference = E->isGLValue();
   Call.Made.Result = B.Module.typeOf(E->isGLValue() ? B.Tree.Context.VoidPtrTy : E->getType());
   if (!Function) {
-    const QualType Type = E->getCallee()->getType();
-    Call.Made.Signature =
-        B.Module.signatureOf(Type->isPointerType() ? Type->getPointeeType() : Type);
-    Call.Op.Operands.push_back(Member ? 0 : lowerOperand(B, E->getCallee()));
+    const auto *Chosen = dyn_cast<BinaryOperator>(E->getCallee()->IgnoreParens());
+    const Expr *Pointer = Member && Chosen ? Chosen->getRHS() : E->getCallee();
+    const QualType Pointee = Pointer->getType()->getPointeeType();
+    Call.Made.Signature = B.Module.signatureOf(Pointee.isNull() ? Pointer->getType() : Pointee);
+    Call.Op.Operands.push_back(!Member  ? lowerOperand(B, Pointer)
+                               : Chosen ? lowerValue(B, Pointer)
+                                        : 0);
   }
   if (Destination) {
     Call.Made.HasDestination = true;

@@ -80,6 +80,9 @@ Reg lowerCast(Builder &B, const CastExpr *E) {
   case CK_UncheckedDerivedToBase:
   case CK_BaseToDerived:
     return B.addressOf(castClass(B, E, lowerObject(B, Source)));
+  case CK_BaseToDerivedMemberPointer:
+  case CK_DerivedToBaseMemberPointer:
+    return B.unsupported(E, Type);
   case CK_PointerToBoolean:
     return B.emit({Opcode::IsSet, Type, {lowerValue(B, Source)}});
   case CK_LValueToRValueBitCast:
@@ -97,12 +100,22 @@ Reg lowerCast(Builder &B, const CastExpr *E) {
   }
 }
 
+/// A method's is its address. A field's is one more than its offset, so that 0 is null.
+Reg lowerMemberPointer(Builder &B, const UnaryOperator *E) {
+  const auto *Name = dyn_cast<DeclRefExpr>(E->getSubExpr());
+  if (const auto *Field = dyn_cast_or_null<FieldDecl>(Name ? Name->getDecl() : nullptr))
+    return B.constant(B.Tree.offsetOf(Field) + 1, PointerType);
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Name ? Name->getDecl() : nullptr);
+  return Method && !Method->isVirtual() ? B.addressOf(placeOfName(B, Method, Name))
+                                        : B.unsupported(E, PointerType);
+}
+
 Reg lowerUnary(Builder &B, const UnaryOperator *E) {
   const Scalar Type = B.typeOf(E->getType());
   const Expr *Operand = E->getSubExpr();
   switch (E->getOpcode()) {
   case UO_AddrOf:
-    return E->getType()->isMemberPointerType() ? B.unsupported(E, Type)
+    return E->getType()->isMemberPointerType() ? lowerMemberPointer(B, E)
                                                : B.addressOf(lowerPlace(B, Operand));
   case UO_Minus:
     return B.fold(Operator::Sub, 0, lowerValue(B, Operand), Type);

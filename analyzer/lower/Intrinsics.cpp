@@ -135,6 +135,8 @@ constexpr auto Rows = std::to_array<Row>({
 
   {"cudaLaunch{,Cooperative}Kernel{,_ptsz}", kind(Effect::Launch, ir::LaunchForm::Shapes)},
   {"cudaLaunchKernelExC{,_ptsz}", kind(Effect::Launch, ir::LaunchForm::Configured)},
+  {"cudaGraph{AddKernelNode,KernelNodeSetParams,ExecKernelNodeSetParams}",
+   kind(Effect::Launch, ir::LaunchForm::GraphNode)},
   {"cudaLaunchKernelEx", kind(Effect::Launch, ir::LaunchForm::ConfiguredVariadic)},
   {"cudaMalloc cudaMallocAsync{,_ptsz}", kind(Effect::Allocate, ir::MemoryKind::Device)},
   {"cudaMallocHost cudaHostAlloc cudaMallocManaged", kind(Effect::Allocate, ir::MemoryKind::Pinned)},

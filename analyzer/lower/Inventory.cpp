@@ -14,6 +14,13 @@ using namespace clang::ast_matchers;
 
 namespace {
 
+/// Whether \p Function is host code of the project that leads to a launch.
+bool isLauncher(Ast &Code, const FunctionDecl *Function) {
+  return Function->hasBody(Function) && Code.isInProject(Function) &&
+         !Function->isDependentContext() && !Function->hasAttr<CUDAGlobalAttr>() &&
+         !hasWritten<CUDADeviceAttr>(Function) && Code.summarize(Function->getBody()).HasLaunch;
+}
+
 class Collector : public MatchFinder::MatchCallback {
 public:
   explicit Collector(Ast &Code) : Code(Code) {}
@@ -23,17 +30,22 @@ public:
       Functions.insert(Function);
     const auto *Call = Match.Nodes.getNodeAs<CallExpr>("call");
     const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-    if (!isa_and_nonnull<CUDAKernelCallExpr>(Call) &&
-        (!Callee || Code.intrinsicOf(Callee).Does != ir::Effect::Launch))
+    const bool Launches = isa_and_nonnull<CUDAKernelCallExpr>(Call) ||
+                          (Callee && Code.intrinsicOf(Callee).Does == ir::Effect::Launch);
+    if (!Launches && !(Callee && isLauncher(Code, Callee)))
       return;
+    if (!Launches)
+      Called.insert(Callee->getCanonicalDecl());
     for (const BoundNodes &Owner :
          match(stmt(forCallable(functionDecl().bind("within"))), *Call, Code.Context))
-      Launches.insert({Call, Owner.getNodeAs<FunctionDecl>("within")});
+      (Launches ? LaunchCalls : LauncherCalls)
+          .insert({Call, Owner.getNodeAs<FunctionDecl>("within")});
   }
 
   Ast &Code;
   llvm::SetVector<const FunctionDecl *> Functions;
-  llvm::MapVector<const Expr *, const FunctionDecl *> Launches;
+  llvm::MapVector<const Expr *, const FunctionDecl *> LaunchCalls, LauncherCalls;
+  llvm::DenseSet<const FunctionDecl *> Called; ///< The launchers that some call names.
 };
 
 /// Matches only below the project's own declarations, so the precompiled headers stay on disk.
@@ -132,17 +144,22 @@ Inventory takeInventory(Lowering &Module) {
     else if (!Function->hasAttr<CUDAGlobalAttr>() && isEntry(Code, Function))
       Result.Entries.insert(Function->isMain() ? Result.Entries.begin() : Result.Entries.end(),
                             Module.functionOf(Function));
+    else if (isLauncher(Code, Function) && !Found.Called.contains(Function->getCanonicalDecl()))
+      Result.Callbacks.push_back(Module.functionOf(Function));
   }
   for (const auto [Template, Instances] : llvm::zip_equal(Unused, Guesses))
     Result.Kernels.push_back(
         Instances.empty()
             ? describeKernel(Module, Template->getTemplatedDecl(), /*IsGuessed=*/false)
             : describeKernel(Module, Instances, /*IsGuessed=*/true));
-  for (const auto &[Call, Within] : Found.Launches) {
+  for (const auto &[Call, Within] : Found.LaunchCalls) {
     Result.LaunchCalls.push_back(Call);
     if (!Within->isDependentContext())
       Result.Launches.push_back({Module.siteOf(Call), Module.functionOf(Within)});
   }
+  for (const auto &[Call, Within] : Found.LauncherCalls)
+    if (!Within->isDependentContext())
+      Result.LauncherCalls.push_back({Module.siteOf(Call), Module.functionOf(Within)});
   return Result;
 }
 

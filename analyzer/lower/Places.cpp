@@ -61,6 +61,16 @@ Place placeOfElement(Builder &B, const ArraySubscriptExpr *E) {
   return Element;
 }
 
+/// `object.*member`. See lowerMemberPointer for the extra byte.
+Place placeOfChosenMember(Builder &B, const BinaryOperator *E) {
+  Place Member = lowerObject(B, E->getLHS());
+  const Reg Base = B.addressOf(Member);
+  const Reg Chosen = lowerValue(B, E->getRHS());
+  const Reg Offset = B.fold(ir::Operator::Sub, Chosen, B.constant(1, ir::LongType), ir::LongType);
+  Member.Pointer = lowerElement(B, Base, Offset, E->getRHS(), 1);
+  return Member;
+}
+
 } // namespace
 
 Place lowerPlace(Builder &B, const Expr *E) {
@@ -88,6 +98,8 @@ Place lowerPlace(Builder &B, const Expr *E) {
     const auto *Binary = cast<BinaryOperator>(E);
     if (Reg Assigned = 0; Binary->isAssignmentOp())
       return lowerAssignment(B, Binary, Assigned);
+    if (Binary->isPtrMemOp())
+      return placeOfChosenMember(B, Binary);
     if (!Binary->isCommaOp())
       break;
     discard(B, Binary->getLHS());

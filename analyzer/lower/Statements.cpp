@@ -32,6 +32,22 @@ bool isBuiltInResult(const VarDecl *Variable) {
   return Variable && Variable->isNRVOVariable() && needsDestruction(Variable->getType());
 }
 
+void initializeVariable(Builder &B, const VarDecl *Variable, const Place &Home) {
+  const QualType Type = Variable->getType();
+  const Expr *Initializer = Variable->getInit();
+  B.scoped(nullptr, [&] {
+    if (const auto Simple = B.Tree.scalarOf(Type);
+        Simple && !Type->isReferenceType() && !Initializer->getType().isNull())
+      B.store(Home, *Simple, lowerValue(B, Initializer), Initializer, ir::Op::Named);
+    else
+      initialize(B, Home, Type, Initializer);
+  });
+  if (Home.HoldsArray)
+    B.run({Opcode::Initialized, {}, {}, {}, Home.Slot});
+  if (needsDestruction(Type) && !isBuiltInResult(Variable))
+    B.addCleanup([&B, Home, Type, Site = B.siteOf(Initializer)] { destroy(B, Home, Type, Site); });
+}
+
 void declare(Builder &B, const VarDecl *Variable) {
   if (!Variable->hasLocalStorage() || Variable->hasAttr<CUDASharedAttr>())
     return;
@@ -44,20 +60,16 @@ void declare(Builder &B, const VarDecl *Variable) {
     B.store(Home, ir::PointerType, Result, nullptr);
     Home = {Result};
   }
-  const Expr *Initializer = Variable->getInit();
-  if (!Initializer)
-    return;
-  B.scoped(nullptr, [&] {
-    if (const auto Simple = B.Tree.scalarOf(Type);
-        Simple && !Type->isReferenceType() && !Initializer->getType().isNull())
-      B.store(Home, *Simple, lowerValue(B, Initializer), Initializer, ir::Op::Named);
-    else
-      initialize(B, Home, Type, Initializer);
-  });
-  if (Home.HoldsArray)
-    B.run({Opcode::Initialized, {}, {}, {}, Home.Slot});
-  if (needsDestruction(Type) && !isBuiltInResult(Variable))
-    B.addCleanup([&B, Home, Type, Site = B.siteOf(Initializer)] { destroy(B, Home, Type, Site); });
+  if (Variable->hasInit())
+    initializeVariable(B, Variable, Home);
+  if (const auto *Cleanup = Variable->getAttr<CleanupAttr>())
+    B.addCleanup([&B, Home, Function = Cleanup->getFunctionDecl(),
+                  Site = B.Module.siteAt(Variable->getLocation())] {
+      CallBuilder Call(B, Function, Site);
+      Call.Op.Operands.push_back(B.addressOf(Home));
+      Call.Made.Arguments.push_back({{}, B.Module.typeOf(B.Tree.Context.VoidPtrTy)});
+      Call.finish();
+    });
   if (const auto *Decomposed = dyn_cast<DecompositionDecl>(Variable))
     for (const BindingDecl *Binding : Decomposed->bindings())
       if (const VarDecl *Holder = Binding->getHoldingVar())
@@ -157,6 +169,13 @@ void lowerCase(Builder &B, const SwitchCase *Label) {
   B.FirstAccess = Earlier ? Earlier : B.FirstAccess;
 }
 
+void lowerTry(Builder &B, const CXXTryStmt *S) {
+  for (const Stmt *Handler : llvm::drop_begin(S->children()))
+    if (B.Tree.summarize(Handler).HasLaunch)
+      B.gap(ir::GapKind::Access, B.siteOf(Handler), "a handler of exceptions leads to a launch");
+  lowerStatement(B, S->getTryBlock());
+}
+
 void jump(Builder &B, std::size_t Depth, ir::Op Jump) {
   B.unwindTo(Depth);
   B.run(std::move(Jump));
@@ -204,7 +223,7 @@ void lowerOne(Builder &B, const Stmt *S) {
                 {Opcode::Goto, {}, {}, B.siteOf(Label ? Label : S), B.labelOf(Label ? Label : S)});
   }
   case Stmt::CXXTryStmtClass:
-    return lowerStatement(B, cast<CXXTryStmt>(S)->getTryBlock());
+    return lowerTry(B, cast<CXXTryStmt>(S));
   case Stmt::GCCAsmStmtClass:
     return B.scoped(nullptr, [&] { lowerAsm(B, cast<GCCAsmStmt>(S)); });
   case Stmt::NullStmtClass:

@@ -33,6 +33,9 @@ public:
   void onClock(ir::SiteId Site, exec::UnknownId Reading, exec::Stamp When,
                const exec::Backlog &Queue) override;
   void onDifference(const Provenance &End, const Provenance &Start) override;
+  void onLauncher(ir::SiteId Site, ir::FunctionId Callee) override {
+    LauncherCalls.insert({Site, Callee});
+  }
   void onSkip(ir::FunctionId Function) override { Skipping.insert(Function); }
   void onGap(ir::GapKind Kind, ir::SiteId Site, llvm::StringRef Reason) override;
 
@@ -40,6 +43,7 @@ public:
   std::vector<Omission> Omissions;
   /// The functions in which another iteration might have taken another arm.
   llvm::DenseSet<ir::FunctionId> Skipping;
+  llvm::DenseSet<std::pair<ir::SiteId, ir::FunctionId>> LauncherCalls;
 
 private:
   struct ClockReading {

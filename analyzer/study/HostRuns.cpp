@@ -11,6 +11,7 @@ using exec::Scenario;
 std::vector<Launch> HostRuns::run(Scenario Case) {
   std::vector<Launch> Launches;
   llvm::DenseSet<ir::FunctionId> Started;
+  llvm::DenseSet<ir::FunctionId> Entered;
   llvm::DenseSet<ir::FunctionId> Skipping;
   llvm::DenseSet<ir::SiteId> Reached;
   const auto Start = [&](ir::FunctionId Root, bool KeepsAll) {
@@ -23,6 +24,10 @@ std::vector<Launch> HostRuns::run(Scenario Case) {
       llvm::append_range(Omissions, Timeline.Omissions);
       Skipping.insert_range(Timeline.Skipping);
     }
+    for (const auto &[Site, Callee] : Timeline.LauncherCalls) {
+      Reached.insert(Site);
+      Entered.insert(Callee);
+    }
     llvm::erase_if(Seen,
                    [&](const Launch &Next) { return !KeepsAll && Reached.contains(Next.Site); });
     for (Launch &Next : Seen) {
@@ -33,12 +38,16 @@ std::vector<Launch> HostRuns::run(Scenario Case) {
   };
   for (const ir::FunctionId Entry : Found.Entries)
     Start(Entry, /*KeepsAll=*/true);
+  for (const ir::FunctionId Callback : Found.Callbacks)
+    if (!Entered.contains(Callback))
+      Start(Callback, /*KeepsAll=*/true);
   // A launch that no entry leads to is still seen, with what its own function tells.
   for (const ir::LaunchSite &Site : Found.Launches)
     if (!Reached.contains(Site.Site) && !World.Code.Functions[Site.Within].IsKernel)
       Start(Site.Within, /*KeepsAll=*/false);
 
-  for (const ir::LaunchSite &Site : Found.Launches)
+  for (const ir::LaunchSite &Site :
+       llvm::concat<const ir::LaunchSite>(Found.Launches, Found.LauncherCalls))
     if (!Reached.contains(Site.Site) && Skipping.contains(Site.Within))
       Omissions.push_back({Site.Site, "no iteration that was run reached this launch"});
 

@@ -21,6 +21,8 @@ namespace {
 
 std::uint64_t hashOf(Dim3 Size) { return mix(mix(Size.X, Size.Y), Size.Z); }
 
+std::uint64_t chainOf(const Launch &Start) { return mix(Start.Site.key(), Start.Caller); }
+
 /// Equal for launches that a warp cannot tell apart.
 std::uint64_t signatureOf(const Launch &Start) {
   std::uint64_t Hash =
@@ -92,23 +94,33 @@ Selection pickLaunches(llvm::ArrayRef<const Launch *> All) {
   Selection Result;
   std::set<std::uint64_t> Signatures;
   std::set<std::uint64_t> Blocks;
-  std::set<ir::SiteId> Sites;
-  for (unsigned Round = 0; Round <= tuning::MaxLaunchesPerSite; ++Round)
-    for (const Launch *Start : All) {
-      const bool IsNewBlock = !Blocks.contains(hashOf(Start->Block.Size));
-      if (Result.Picked.size() < tuning::MaxLaunchesPerKernel &&
-          (Round == 0 ? IsNewBlock : Start->Ordinal < Round) &&
-          Signatures.insert(signatureOf(*Start)).second) {
-        Blocks.insert(hashOf(Start->Block.Size));
-        Result.Picked.push_back(*Start);
-      }
+  const auto Pick = [&](const Launch *Start, std::vector<Launch> &Into) {
+    if (Result.Picked.size() + Result.Late.size() < tuning::MaxLaunchesPerKernel &&
+        Signatures.insert(signatureOf(*Start)).second) {
+      Blocks.insert(hashOf(Start->Block.Size));
+      Into.push_back(*Start);
     }
+  };
+  // First each shape of block, then the first launches by each chain of calls, and then its last.
+  for (const Launch *Start : All)
+    if (!Blocks.contains(hashOf(Start->Block.Size)))
+      Pick(Start, Result.Picked);
+  for (unsigned Ordinal = 0; Ordinal < tuning::MaxLaunchesPerSite; ++Ordinal)
+    for (const Launch *Start : All)
+      if (Start->Ordinal == Ordinal)
+        Pick(Start, Result.Picked);
+  std::set<std::uint64_t> Ended;
+  for (const Launch *Start : llvm::reverse(All))
+    if (Ended.insert(chainOf(*Start)).second)
+      Pick(Start, Result.Late);
+
+  std::set<std::uint64_t> Chains;
   for (const Launch *Start : All)
     if (Signatures.contains(signatureOf(*Start)))
-      Sites.insert(Start->Site);
+      Chains.insert(chainOf(*Start));
   std::set<ir::SiteId> Listed;
   for (const Launch *Start : All)
-    if ((!Sites.contains(Start->Site) || !Blocks.contains(hashOf(Start->Block.Size))) &&
+    if ((!Chains.contains(chainOf(*Start)) || !Blocks.contains(hashOf(Start->Block.Size))) &&
         Listed.insert(Start->Site).second)
       Result.Dropped.push_back(Start);
   return Result;

@@ -8,7 +8,9 @@ namespace cudalint::study {
 
 struct Selection {
   std::vector<exec::Launch> Picked;
-  /// One of each site that is left out, or that has a block shape which is.
+  /// The last of a series that goes on past those. It is where a sweep oversteps a bound.
+  std::vector<exec::Launch> Late;
+  /// One of each site at which a chain of calls, or a block shape, is left out.
   std::vector<const exec::Launch *> Dropped;
 };
 

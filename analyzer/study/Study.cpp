@@ -102,11 +102,15 @@ void Survey::runFirstTrials(std::size_t Index, bool MayGuess) {
       addLaunch(Child);
     Studied.Launches.emplace_back().Trials.push_back(std::move(First));
   }
+  if (const observe::Topics Faults = Wanted & observe::topic::Faults)
+    for (const Launch &Start : Chosen.Late)
+      Studied.LateLaunches.emplace_back().Trials.push_back(runTrial(
+          World, complete(Start, World.Source, Found.Kernels[Index], 0), Scenario::Round, Faults));
 }
 
 void Survey::runFirstTrials() {
   for (const ir::Kernel &Kernel : Found.Kernels) {
-    Result.Kernels.push_back({Kernel.id(), {}, Kernel.Fault});
+    Result.Kernels.push_back({.Kernel = Kernel.id(), .Gap = Kernel.Fault});
     if (Kernel.Fault)
       Result.Kernels.back().Omissions.push_back({Kernel.Fault->Site, Kernel.Fault->Reason});
   }
@@ -164,7 +168,7 @@ Study Survey::finish() {
       Fact.IsBlockSteady = Other && Other->Block.Size == Fact.Start.Block.Size;
     }
   for (const auto [Kernel, Studied] : llvm::zip_equal(Found.Kernels, Result.Kernels))
-    for (LaunchStudy &Launched : Studied.Launches)
+    for (LaunchStudy &Launched : llvm::concat<LaunchStudy>(Studied.Launches, Studied.LateLaunches))
       runOtherTrials(Kernel, Launched);
   listOmissions();
   Result.Host = std::move(Host.Facts);

@@ -17,7 +17,8 @@ struct LaunchStudy {
 struct KernelStudy {
   ir::FunctionId Kernel;
   std::vector<LaunchStudy> Launches;
-  std::optional<ir::Gap> Gap; ///< Why it was not fully understood.
+  std::vector<LaunchStudy> LateLaunches; ///< They are searched for faults alone.
+  std::optional<ir::Gap> Gap;            ///< Why it was not fully understood.
   std::vector<observe::Omission> Omissions;
 };
 

@@ -158,11 +158,13 @@ void Host::reportGap(ir::GapKind Kind, ir::SiteId Site, llvm::StringRef Reason) 
   Watcher.onGap(Kind, T.charged(Site), Reason);
 }
 
-bool Host::follows(ir::FunctionId Callee) {
-  const ir::Function &Target = T.Code.Functions[Callee];
+bool Host::follows(const Call &C) {
+  const ir::Function &Target = *C.Target;
   if (!Target.IsInProject)
     return Target.IsWorthFollowing;
-  const ir::Summary &Holds = T.World.Source.define(Callee).Holds;
+  const ir::Summary &Holds = T.World.Source.define(C.Callee).Holds;
+  if (Holds.HasLaunch)
+    Watcher.onLauncher(C.Op.Site, C.Callee);
   if (!T.isShortOfSteps() || !Holds.HasLoop || Holds.HasLaunch)
     return true;
   if (Holds.UsesRuntime)
@@ -252,7 +254,7 @@ void Host::noteGuards(Launch &Started) const {
 
 void Host::launched(Launch Started, const ir::Op &By) {
   // Who times a kernel that takes nothing and does nothing is timing the launch itself.
-  if (!T.Code.Functions[Started.Kernel].IsEmpty)
+  if (!T.Code.Functions[Started.Kernel].IsEmpty && !Started.IsGraphNode)
     T.Now.Queue = {T.Now.Queue.Waited, T.mark(), By.Site};
   shareWithDevice(Started);
   if (T.Muted != 0 || !keeps(Started))

@@ -33,7 +33,7 @@ public:
   void passedArm(const ArmEvent &Event) override;
   void cutLoop(const CutEvent &Event) override;
   void reportGap(ir::GapKind Kind, ir::SiteId Site, llvm::StringRef Reason) override;
-  bool follows(ir::FunctionId Callee) override;
+  bool follows(const Call &C) override;
   unsigned recursionLimit() const override { return 1; }
   Task callIntrinsic(const Call &C, Value &Result) override;
   Value callOpaque(const Call &C) override;

@@ -37,6 +37,8 @@ public:
   virtual void onClock(ir::SiteId /*Site*/, UnknownId /*Reading*/, Stamp /*When*/,
                        const Backlog & /*Queue*/) {}
   virtual void onDifference(const Provenance & /*End*/, const Provenance & /*Start*/) {}
+  /// The call at \p Site enters a function that leads to a launch.
+  virtual void onLauncher(ir::SiteId /*Site*/, ir::FunctionId /*Callee*/) {}
   /// An arm in \p Function is skipped on a value that a rolled loop changes.
   virtual void onSkip(ir::FunctionId /*Function*/) {}
   virtual void onGap(ir::GapKind /*Kind*/, ir::SiteId /*Site*/, llvm::StringRef /*Reason*/) {}

@@ -59,3 +59,28 @@ __global__ void table_in_global_memory(float *a) {
 __global__ void walking_pointer(float *a, int n) {
   for (float *p = a + 2 * TX; p < a + n; p += 2 * blockDim.x) *p = 0; // expect: uncoalesced-access = 8/4
 }
+
+struct Choice {
+  int near, far;
+  __device__ void dense(float *a) { a[threadIdx.x] = 0; }
+  __device__ void sparse(float *a) { a[2 * threadIdx.x] = 0; } // expect: uncoalesced-access = 8/4
+};
+__global__ void member_pointers(float *a, int mode) {
+  Choice choice{1, 4}, *object = &choice;
+  int Choice::*field = nullptr;
+  if (!field) field = &Choice::near;
+  a[choice.*field * threadIdx.x] = 0;
+  field = &Choice::far;
+  a[object->*field * threadIdx.x] = 0; // expect: uncoalesced-access = 16/4
+  (choice.*(mode == 3 ? &Choice::sparse : &Choice::dense))(a);
+}
+
+__device__ void finish(float **a) { (*a)[2 * threadIdx.x] = 0; } // expect: uncoalesced-access = 8/4
+__global__ void cleanup_attribute(float *a) {
+  float *guarded __attribute__((cleanup(finish))) = a;
+}
+
+__global__ void short_fill(float *a) {
+  memset(a + 4 * threadIdx.x, 0, 16);
+  memset(a + 8 * threadIdx.x, 0, 4); // expect: uncoalesced-access = 32/4
+}
