@@ -46,6 +46,7 @@ struct Kernel {
 struct LaunchSite {
   SiteId Site;
   FunctionId Within;
+  FunctionId Callee; ///< If the site is a call that leads to a launch.
 };
 
 /// Everything is in the order of the source.

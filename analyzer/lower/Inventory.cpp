@@ -159,7 +159,8 @@ Inventory takeInventory(Lowering &Module) {
   }
   for (const auto &[Call, Within] : Found.LauncherCalls)
     if (!Within->isDependentContext())
-      Result.LauncherCalls.push_back({Module.siteOf(Call), Module.functionOf(Within)});
+      Result.LauncherCalls.push_back({Module.siteOf(Call), Module.functionOf(Within),
+                                      Module.functionOf(cast<CallExpr>(Call)->getDirectCallee())});
   return Result;
 }
 

@@ -8,53 +8,92 @@ namespace cudalint::study {
 using exec::Launch;
 using exec::Scenario;
 
-std::vector<Launch> HostRuns::run(Scenario Case) {
+namespace {
+
+/// Starts host code from as many functions as it takes to come by each launch.
+class Search {
+public:
+  Search(exec::Program &World, const ir::Inventory &Found, Scenario Case)
+      : World(World), Found(Found), Case(Case) {}
+
+  void run() {
+    for (const ir::FunctionId Entry : Found.Entries)
+      keep(start(Entry));
+    for (const ir::FunctionId Callback : Found.Callbacks)
+      if (!Entered.contains(Callback))
+        keep(start(Callback));
+    for (const ir::LaunchSite &Site : Found.Launches)
+      if (!Reached.contains(Site.Site))
+        startAside(Site.Within);
+    for (const ir::LaunchSite &Site :
+         llvm::concat<const ir::LaunchSite>(Found.Launches, Found.LauncherCalls))
+      if (!Reached.contains(Site.Site) && Skipping.contains(Site.Within))
+        Omissions.push_back({Site.Site, "no iteration that was run reached this launch"});
+  }
+
   std::vector<Launch> Launches;
-  llvm::DenseSet<ir::FunctionId> Started;
-  llvm::DenseSet<ir::FunctionId> Entered;
-  llvm::DenseSet<ir::FunctionId> Skipping;
-  llvm::DenseSet<ir::SiteId> Reached;
-  const auto Start = [&](ir::FunctionId Root, bool KeepsAll) {
-    if (!World.Code.Functions[Root].HasBody || !Started.insert(Root).second)
-      return;
+  std::vector<observe::HostFact> Facts;
+  std::vector<observe::Omission> Omissions;
+
+private:
+  std::vector<Launch> start(ir::FunctionId Root) {
+    if (const ir::Function &Code = World.Code.Functions[Root];
+        !Code.HasBody || Code.IsKernel || !Started.insert(Root).second)
+      return {};
     observe::HostTimeline Timeline;
     std::vector<Launch> Seen = runHost(World, hostPolicy(), Case, Root, Timeline);
-    if (Case == Scenario::Round) {
-      llvm::append_range(Facts, Timeline.Facts);
-      llvm::append_range(Omissions, Timeline.Omissions);
-      Skipping.insert_range(Timeline.Skipping);
-    }
-    for (const auto &[Site, Callee] : Timeline.LauncherCalls) {
-      Reached.insert(Site);
-      Entered.insert(Callee);
-    }
-    llvm::erase_if(Seen,
-                   [&](const Launch &Next) { return !KeepsAll && Reached.contains(Next.Site); });
+    llvm::append_range(Facts, Timeline.Facts);
+    llvm::append_range(Omissions, Timeline.Omissions);
+    Skipping.insert_range(Timeline.Skipping);
+    Reached.insert_range(llvm::make_first_range(Timeline.LauncherCalls));
+    Entered.insert_range(llvm::make_second_range(Timeline.LauncherCalls));
+    return Seen;
+  }
+
+  void keep(std::vector<Launch> Seen) {
     for (Launch &Next : Seen) {
       Reached.insert(Next.Site);
-      Next.IsConditional |= !KeepsAll;
       Launches.push_back(std::move(Next));
     }
-  };
-  for (const ir::FunctionId Entry : Found.Entries)
-    Start(Entry, /*KeepsAll=*/true);
-  for (const ir::FunctionId Callback : Found.Callbacks)
-    if (!Entered.contains(Callback))
-      Start(Callback, /*KeepsAll=*/true);
-  // A launch that no entry leads to is still seen, with what its own function tells.
-  for (const ir::LaunchSite &Site : Found.Launches)
-    if (!Reached.contains(Site.Site) && !World.Code.Functions[Site.Within].IsKernel)
-      Start(Site.Within, /*KeepsAll=*/false);
+  }
 
-  for (const ir::LaunchSite &Site :
-       llvm::concat<const ir::LaunchSite>(Found.Launches, Found.LauncherCalls))
-    if (!Reached.contains(Site.Site) && Skipping.contains(Site.Within))
-      Omissions.push_back({Site.Site, "no iteration that was run reached this launch"});
+  /// A launch that no entry leads to is still seen, with what its own function tells. If that is
+  /// given its kernel, its callers tell.
+  void startAside(ir::FunctionId Root) {
+    std::vector<Launch> Seen = start(Root);
+    std::erase_if(Seen, [&](const Launch &Next) { return Reached.contains(Next.Site); });
+    for (Launch &Next : Seen)
+      Next.IsConditional = true;
+    const auto Calls = llvm::make_filter_range(
+        Found.LauncherCalls, [&](const ir::LaunchSite &Call) { return Call.Callee == Root; });
+    const bool AsksCallers =
+        !Calls.empty() && std::erase_if(Seen, [](const Launch &Next) { return !Next.Kernel; }) != 0;
+    keep(std::move(Seen));
+    if (AsksCallers)
+      for (const ir::LaunchSite &Call : Calls)
+        startAside(Call.Within);
+  }
 
+  exec::Program &World;
+  const ir::Inventory &Found;
+  const Scenario Case;
+  llvm::DenseSet<ir::FunctionId> Started, Entered, Skipping;
+  llvm::DenseSet<ir::SiteId> Reached;
+};
+
+} // namespace
+
+std::vector<Launch> HostRuns::run(Scenario Case) {
+  Search Done(World, Found, Case);
+  Done.run();
+  if (Case == Scenario::Round) {
+    Facts = std::move(Done.Facts);
+    Omissions = std::move(Done.Omissions);
+  }
   std::map<std::uint64_t, unsigned> Counts;
-  for (Launch &Next : Launches)
+  for (Launch &Next : Done.Launches)
     Next.Ordinal = Counts[ir::mix(ir::mix(Next.Site.key(), Next.Kernel.key()), Next.Caller)]++;
-  return Launches;
+  return std::move(Done.Launches);
 }
 
 const std::vector<Launch> &HostRuns::launches(Scenario Case) {

@@ -22,6 +22,13 @@ struct Owner {
 };
 void never_called() { start<in_dead_code>(2); }
 
+// No entry leads here, and the function with the launch does not know its kernel.
+template <class Kernel, class... Arguments> void launch(Kernel kernel, Arguments... arguments) {
+  kernel<<<64, 256>>>(arguments...);
+}
+__global__ void handed_on(double *a, int s) { a[s * TX] = 0; } // expect: uncoalesced-access = 16/8
+void switched_off(double *a) { launch(handed_on, a, 2); }
+
 __global__ void at_offset(int offset) {
   __shared__ float s[1024];
   s[offset + TX] = 0; // expect-error: array-bounds
@@ -31,7 +38,7 @@ int main() {
   cudaMalloc(&data, 1 << 20);
   start<at_exit>(1), start<stored>(1), start<by_library>(1), start<on_release>(1);
   start<in_dead_code>(1);
-  if (sizeof(int) == 2) never_called();
+  if (sizeof(int) == 2) never_called(), switched_off(nullptr);
 
   atexit(last_words);
   const std::function<void()> later = [] { start<stored>(2); };
