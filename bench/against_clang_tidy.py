@@ -111,9 +111,9 @@ def time_growth(lint: list[str], folder: Path) -> None:
                 f"void run_{name}(float *a, int n) {{ {name}<<<n, 256>>>(a, n); }}\n")
 
     inputs: dict[str, Callable[[int], list[str]]] = {
-        "statements in a kernel": lambda scale: [kernel("k", 500 * scale)],
+        "statements in a kernel": lambda scale: [kernel("k", 1000 * scale)],
         "variables and branches in a kernel": lambda scale: [kernel(
-            "k", 250 * scale,
+            "k", 1000 * scale,
             "float v{n} = a[threadIdx.x + {n}]; if (v{n} > n) a[threadIdx.x] = v{n};")],
         "kernels in a file": lambda scale: [
             "".join(kernel(f"k{n}", 3) for n in range(200 * scale))],

@@ -91,7 +91,7 @@ void checkBankConflict(RuleContext &Context) {
       if (Array && Context.Code.isInProject(Array))
         F.Related.push_back(
             {"'" + Fact.Array + "' is declared here", Context.Unit.locate(Array->getLocation())});
-      Context.report(std::move(F), Context.Map.rangeOf(Fact.Site), Run, Fact.Waste);
+      Context.report(std::move(F), Run, Fact);
     }
   });
 }

@@ -67,7 +67,7 @@ void checkUncoalescedAccess(RuleContext &Context) {
       Context.offer(F, exchangeAxes, Kernel);
       Context.offer(F, interleaveChunks, Kernel, Site);
       Context.offer(F, alignStruct, Site);
-      Context.report(std::move(F), Context.Map.rangeOf(Fact.Site), Run, Fact.Waste);
+      Context.report(std::move(F), Run, Fact);
     }
   });
 }

@@ -72,10 +72,10 @@ std::vector<Unchecked> Examination::unchecked(llvm::ArrayRef<Rule> Rules) const 
     All.push_back({Locate(Cause->Where), "", {}, Cause->Message});
   for (const lower::Omission &Next : Omitted)
     All.push_back({Locate(Next.Where), Next.Kernel, {}, Next.Reason});
-  for (const observe::Omission &Next : Studied.Omissions)
+  for (const observe::Omission &Next : Studied.Omissions.all())
     Add(Next, "");
   for (const study::KernelStudy &Kernel : Studied.Kernels)
-    for (const observe::Omission &Next : Kernel.Omissions)
+    for (const observe::Omission &Next : Kernel.Omissions.all())
       Add(Next, Module->Code.Functions[Kernel.Kernel].Name);
   // The instances of a template share their text.
   const auto Key = [](const Unchecked &U) {

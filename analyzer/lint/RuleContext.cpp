@@ -10,6 +10,15 @@ constexpr double HighSlowdown = 1.8;
 
 double rounded(double Slowdown) { return std::round(Slowdown * 100) / 100; }
 
+/// A finding is measured against a kernel whose other accesses are mended, or each of three strided
+/// arrays would look harmless beside the other two.
+gpu::Work withAccessesMended(const observe::Trial &Run) {
+  gpu::Work Left = Run.AccessWaste;
+  Left *= -1;
+  Left += Run.Total;
+  return Left;
+}
+
 } // namespace
 
 bool RuleContext::wantsFix(const Finding &F) const {
@@ -67,17 +76,21 @@ void RuleContext::report(Finding F, clang::SourceRange Where, ir::FunctionId Ker
   add(std::move(F), Where, Kernel);
 }
 
+void RuleContext::report(Finding F, const observe::Trial &Run, const observe::AccessFact &Fact) {
+  assert(Fact.IsWasteful && "its waste is a part of the trial's");
+  gpu::Work Cost = withAccessesMended(Run);
+  Cost += Fact.Waste;
+  addWaste(std::move(F), Map.rangeOf(Fact.Site), Run, Cost, Fact.Waste);
+}
+
 void RuleContext::report(Finding F, clang::SourceRange Where, const observe::Trial &Run,
                          const gpu::Work &Waste) {
-  // Measured against a kernel whose other accesses are mended, or each of three strided arrays
-  // would look harmless beside the other two.
-  gpu::Work Others;
-  for (const observe::AccessFact &Fact : Run.Accesses)
-    if (Fact.IsWasteful && &Fact.Waste != &Waste)
-      Others += Fact.Waste;
-  Others *= -1;
-  Others += Run.Total;
-  F.Slowdown = gpu::slowdown(Others, Waste);
+  addWaste(std::move(F), Where, Run, withAccessesMended(Run), Waste);
+}
+
+void RuleContext::addWaste(Finding F, clang::SourceRange Where, const observe::Trial &Run,
+                           const gpu::Work &Cost, const gpu::Work &Waste) {
+  F.Slowdown = gpu::slowdown(Cost, Waste);
   if (F.Level != Severity::Note)
     WarnedWaste[&Run] += Waste;
   relate(F, "launched here", Run.Start.Site);

@@ -40,6 +40,8 @@ public:
   /// The same for a finding that wastes a part of the work of \p Run. Works out its Slowdown.
   void report(Finding F, clang::SourceRange Where, const observe::Trial &Run,
               const gpu::Work &Waste);
+  /// The same for a wasteful access of \p Run.
+  void report(Finding F, const observe::Trial &Run, const observe::AccessFact &Fact);
 
   /// Adds to \p F the place of \p Cause, which may be none.
   void relate(Finding &F, std::string Message, ir::SiteId Cause) const;
@@ -67,6 +69,9 @@ public:
 
 private:
   void add(Finding F, clang::SourceRange Where, ir::FunctionId Id);
+  /// \p Waste is a part of \p Cost.
+  void addWaste(Finding F, clang::SourceRange Where, const observe::Trial &Run,
+                const gpu::Work &Cost, const gpu::Work &Waste);
 
   const LintOptions Options;
   llvm::DenseMap<const observe::Trial *, gpu::Work> WarnedWaste;

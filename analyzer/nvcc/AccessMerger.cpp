@@ -21,22 +21,43 @@ bool hasSameRoot(const Request &A, const Request &B) {
   return A.Pointer.Shape.Root == B.Pointer.Shape.Root;
 }
 
+std::int64_t distance(const Request &From, const Request &To) {
+  return static_cast<std::int64_t>(To.Pointer.Shape.Offset - From.Pointer.Shape.Offset);
+}
+
 bool overlaps(const Request &A, const Request &B) {
-  const auto Distance = static_cast<std::int64_t>(A.Pointer.Shape.Offset - B.Pointer.Shape.Offset);
+  const std::int64_t Distance = distance(B, A);
   return Distance < std::int64_t{B.Bytes} && Distance > -std::int64_t{A.Bytes};
 }
 
-bool mayAlias(llvm::ArrayRef<Request> Members, const Request &Next) {
+} // namespace
+
+void AccessMerger::Group::add(Request Next) {
+  Members.push_back(std::move(Next));
+  const std::int64_t Offset = distance(Members.front(), Members.back());
+  Least = std::min(Least, Offset);
+  Greatest = std::max(Greatest, Offset);
+  Widest = std::max(Widest, Members.back().Bytes);
+}
+
+llvm::ArrayRef<Request> AccessMerger::Group::near(const Request &Next) const {
+  const std::int64_t Offset = distance(Members.front(), Next);
+  if (Offset > Greatest && Offset - Greatest >= Widest)
+    return {};
+  if (Offset < Least && Offset + Next.Bytes <= Least)
+    return {};
+  return Members;
+}
+
+bool AccessMerger::Group::mayAlias(const Request &Next) const {
   const Request &Head = Members.front();
   if (hasSameRoot(Head, Next))
-    return llvm::any_of(Members, [&](const Request &R) { return overlaps(R, Next); });
+    return llvm::any_of(near(Next), [&](const Request &R) { return overlaps(R, Next); });
   if (Head.first().base() == Next.first().base())
     return true;
   return Head.first().space() == Space::Global && Next.first().space() == Space::Global &&
          !Head.IsRestrict && !Next.IsRestrict;
 }
-
-} // namespace
 
 template <typename Predicate> void AccessMerger::issueIf(Predicate IsDue) {
   Pending.remove_if([&](Group &G) {
@@ -53,14 +74,14 @@ void AccessMerger::submit(Request Next) {
       !Next.IsVolatile && (Next.Op == gpu::Operation::Load || Next.Op == gpu::Operation::Store);
   if (IsPlain && IsLoad)
     for (const Group &G : Pending)
-      if (hasSameRoot(G.Members.front(), Next) && llvm::any_of(G.Members, [&](const Request &R) {
+      if (hasSameRoot(G.Members.front(), Next) && llvm::any_of(G.near(Next), [&](const Request &R) {
             return offsetOf(R) == offsetOf(Next) && R.Bytes >= Next.Bytes &&
                    (Next.Active & ~R.Active) == 0;
           }))
         return;
 
   issueIf([&](const Group &G) {
-    return (!IsLoad || G.Members.front().Op == gpu::Operation::Store) && mayAlias(G.Members, Next);
+    return (!IsLoad || G.Members.front().Op == gpu::Operation::Store) && G.mayAlias(Next);
   });
   if (!IsPlain) {
     Issue(Next, 1);
@@ -70,7 +91,7 @@ void AccessMerger::submit(Request Next) {
     const Request &Head = G.Members.front();
     if (G.Depth == Depth && hasSameRoot(Head, Next) && Head.Op == Next.Op &&
         Head.Active == Next.Active && G.Members.size() < MaxMembers) {
-      G.Members.push_back(std::move(Next));
+      G.add(std::move(Next));
       return;
     }
   }
@@ -78,7 +99,7 @@ void AccessMerger::submit(Request Next) {
     issue(Pending.front());
     Pending.pop_front();
   }
-  Pending.push_back({Depth, {std::move(Next)}});
+  Pending.emplace_back(Depth).add(std::move(Next));
 }
 
 void AccessMerger::flush() {

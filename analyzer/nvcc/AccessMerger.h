@@ -57,6 +57,13 @@ private:
   struct Group {
     unsigned Depth;
     llvm::SmallVector<Request, 1> Members;
+    std::int64_t Least = 0, Greatest = 0; ///< Of their offsets from the first member.
+    unsigned Widest = 0;
+
+    void add(Request Next);
+    /// The members that may overlap \p Next, which has their root.
+    llvm::ArrayRef<Request> near(const Request &Next) const;
+    bool mayAlias(const Request &Next) const;
   };
 
   void issue(Group &Ready);

@@ -2,40 +2,43 @@
 
 namespace cudalint::observe {
 
-void addOnce(std::vector<Omission> &List, const Omission &Next) {
-  if (std::ranges::find(List, Next.Site, &Omission::Site) == List.end())
-    List.push_back(Next);
+void Trial::finish() {
+  for (const auto [Position, Fact] : llvm::enumerate(Accesses)) {
+    AccessesByText.add(Fact.Text, Position);
+    if (Fact.IsWasteful)
+      AccessWaste += Fact.Waste;
+  }
+  for (const auto [Position, Fact] : llvm::enumerate(llvm::make_second_range(Branches)))
+    BranchesByText.add(Fact.Text, Position);
+  for (const auto [Position, Seen] : llvm::enumerate(Hazards))
+    HazardsByText.add(Seen.Text, Position);
 }
 
 const AccessFact *Trial::find(const AccessFact &Like) const {
   const AccessFact *Twin = nullptr;
-  for (const AccessFact &Fact : Accesses) {
+  for (const std::size_t Position : AccessesByText.of(Like.Text)) {
+    const AccessFact &Fact = Accesses[Position];
     if (Fact.Where != Like.Where || Fact.Op != Like.Op)
       continue;
     if (Fact.Site == Like.Site)
       return &Fact;
-    if (Fact.Text == Like.Text)
-      Twin = &Fact;
+    Twin = &Fact;
   }
   return Twin;
 }
 
 const BranchFact *Trial::find(const BranchFact &Like) const {
-  const BranchFact *Twin = nullptr;
-  for (const auto &[Site, Fact] : Branches) {
-    if (Site == Like.Site)
-      return &Fact;
-    if (Fact.Text == Like.Text)
-      Twin = &Fact;
-  }
-  return Twin;
+  if (const auto *Same = Branches.find(Like.Site); Same != Branches.end())
+    return &Same->second;
+  const llvm::ArrayRef<std::size_t> Twins = BranchesByText.of(Like.Text);
+  return Twins.empty() ? nullptr : &Branches.begin()[Twins.back()].second;
 }
 
 const Hazard *Trial::find(const Hazard &Like) const {
-  const auto Twin = llvm::find_if(Hazards, [&](const Hazard &Seen) {
-    return Seen.What == Like.What && Seen.Text == Like.Text;
-  });
-  return Twin == Hazards.end() ? nullptr : &*Twin;
+  for (const std::size_t Position : HazardsByText.of(Like.Text))
+    if (Hazards[Position].What == Like.What)
+      return &Hazards[Position];
+  return nullptr;
 }
 
 } // namespace cudalint::observe

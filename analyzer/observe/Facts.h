@@ -117,13 +117,37 @@ struct Omission {
   Topics Concerns = topic::All;
 };
 
-/// Keeps the first for each site.
-void addOnce(std::vector<Omission> &List, const Omission &Next);
+/// Keeps the first omission for each site, in order.
+class OmissionList {
+public:
+  auto all() const { return llvm::make_second_range(BySite); }
+  void add(const Omission &Next) { BySite.try_emplace(Next.Site, Next); }
+  void add(const OmissionList &Others) {
+    for (const Omission &Next : Others.all())
+      add(Next);
+  }
+
+private:
+  llvm::MapVector<ir::SiteId, Omission> BySite;
+};
 
 struct SkippedArm {
   enum Cause : std::uint8_t { InOtherBlock, InOtherIteration, OnStandIn };
   ir::SiteId Site;
   Cause Why = InOtherBlock;
+};
+
+/// Where the facts about each source text stand in their list.
+class PositionsByText {
+public:
+  void add(std::uint64_t Text, std::size_t Position) { Positions[Text].push_back(Position); }
+  llvm::ArrayRef<std::size_t> of(std::uint64_t Text) const {
+    const auto Entry = Positions.find(Text);
+    return Entry == Positions.end() ? llvm::ArrayRef<std::size_t>() : Entry->second;
+  }
+
+private:
+  llvm::DenseMap<std::uint64_t, llvm::SmallVector<std::size_t, 2>> Positions;
 };
 
 /// One launch, run under one choice of stand-ins. Facts are in the order of first execution.
@@ -142,14 +166,18 @@ struct Trial {
   std::vector<Hazard> Hazards;                ///< One of a kind for each site.
   double MostTurns = 1;       ///< Of any rolled loop, over all its executions by one warp.
   gpu::Work Total;            ///< Per warp.
+  gpu::Work AccessWaste;      ///< The part of Total that its wasteful accesses could spare.
   std::optional<ir::Gap> Gap; ///< Why the kernel was not fully understood.
   std::vector<exec::Launch> Children;
-  std::vector<Omission> Omissions;
+  OmissionList Omissions;
   /// The arms with accesses, by the text of their sites.
   llvm::DenseSet<std::uint64_t> TakenArms;
   std::map<std::uint64_t, SkippedArm> SkippedArms;
+  PositionsByText AccessesByText, BranchesByText, HazardsByText;
 
-  void omit(const Omission &Next) { addOnce(Omissions, Next); }
+  void omit(const Omission &Next) { Omissions.add(Next); }
+  /// Ends the trial: sums its facts up, and indexes them for find().
+  void finish();
 
   /// The fact about the same source text, which may be in another instance of a template.
   const AccessFact *find(const AccessFact &Like) const;

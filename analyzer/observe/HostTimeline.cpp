@@ -63,8 +63,8 @@ void HostTimeline::onGap(ir::GapKind Kind, ir::SiteId Site, llvm::StringRef Reas
   if (Kind == ir::GapKind::Call || (Kind == ir::GapKind::Expression && IsUnreliable))
     return;
   IsUnreliable |= Kind == ir::GapKind::Syntax;
-  addOnce(Omissions,
-          {Site, "host code was not followed: " + Reason.str(), topic::Host | topic::Launches});
+  Omissions.add(
+      {Site, "host code was not followed: " + Reason.str(), topic::Host | topic::Launches});
 }
 
 } // namespace cudalint::observe

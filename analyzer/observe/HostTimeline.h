@@ -40,7 +40,7 @@ public:
   void onGap(ir::GapKind Kind, ir::SiteId Site, llvm::StringRef Reason) override;
 
   std::vector<HostFact> Facts; ///< One of a kind for each site.
-  std::vector<Omission> Omissions;
+  OmissionList Omissions;
   /// The functions in which another iteration might have taken another arm.
   llvm::DenseSet<ir::FunctionId> Skipping;
   llvm::DenseSet<std::pair<ir::SiteId, ir::FunctionId>> LauncherCalls;

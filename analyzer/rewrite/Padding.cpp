@@ -133,7 +133,10 @@ bool hasRoom(Prover &Proofs, const VarDecl *Array, unsigned Pad, Editor &Change)
 } // namespace
 
 std::optional<unsigned> leastPadding(const RewriteContext &Context, const ValueDecl *Array) {
-  return leastPaddingOf(Context.Code, instancesOf(Context, Array));
+  const auto [Entry, IsNew] = Context.Paddings.try_emplace(Array);
+  if (IsNew)
+    Entry->second = leastPaddingOf(Context.Code, instancesOf(Context, Array));
+  return Entry->second;
 }
 
 std::optional<Fix> padRows(const RewriteContext &Context, const ValueDecl *Name) {
@@ -141,8 +144,7 @@ std::optional<Fix> padRows(const RewriteContext &Context, const ValueDecl *Name)
   // The launches would have to ask for the padding of a dynamic array.
   if (!Array || Array->hasExternalStorage())
     return std::nullopt;
-  const Reaches Instances = instancesOf(Context, Array);
-  const auto Pad = leastPaddingOf(Context.Code, Instances);
+  const auto Pad = leastPadding(Context, Array);
   if (!Pad)
     return std::nullopt;
   Prover &Proofs = Context.prover();
@@ -155,7 +157,7 @@ std::optional<Fix> padRows(const RewriteContext &Context, const ValueDecl *Name)
   restOnLaunches(Proofs, Array, Change);
   Change.doubtUnless(Used->AreInPlace, "the address of an element is taken");
   Change.doubtUnless(Used->AreColumnsInRange, "a subscript is not proved to stay within its row");
-  for (const auto &[Instance, Reached] : Instances)
+  for (const auto &[Instance, Reached] : instancesOf(Context, Array))
     for (const exec::Launch *Start : Reached.Launches) {
       const auto Resident = [&](unsigned Elements) {
         return gpu::occupancy(Context.Arch,

@@ -22,6 +22,8 @@ struct RewriteContext {
   gpu::Architecture Arch;
   unsigned OldestArch; ///< Of those that the build compiles for.
   mutable std::shared_ptr<Prover> Proofs;
+  /// The answers of leastPadding(), which each access to an array asks for.
+  mutable llvm::DenseMap<const clang::ValueDecl *, std::optional<unsigned>> Paddings{};
 };
 
 /// The least number of elements to add to the rows of a shared array so that none of its sampled

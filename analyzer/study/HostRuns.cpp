@@ -28,12 +28,12 @@ public:
     for (const ir::LaunchSite &Site :
          llvm::concat<const ir::LaunchSite>(Found.Launches, Found.LauncherCalls))
       if (!Reached.contains(Site.Site) && Skipping.contains(Site.Within))
-        Omissions.push_back({Site.Site, "no iteration that was run reached this launch"});
+        Omissions.add({Site.Site, "no iteration that was run reached this launch"});
   }
 
   std::vector<Launch> Launches;
   std::vector<observe::HostFact> Facts;
-  std::vector<observe::Omission> Omissions;
+  observe::OmissionList Omissions;
 
 private:
   std::vector<Launch> start(ir::FunctionId Root) {
@@ -43,7 +43,7 @@ private:
     observe::HostTimeline Timeline;
     std::vector<Launch> Seen = runHost(World, hostPolicy(), Case, Root, Timeline);
     llvm::append_range(Facts, Timeline.Facts);
-    llvm::append_range(Omissions, Timeline.Omissions);
+    Omissions.add(Timeline.Omissions);
     Skipping.insert_range(Timeline.Skipping);
     Reached.insert_range(llvm::make_first_range(Timeline.LauncherCalls));
     Entered.insert_range(llvm::make_second_range(Timeline.LauncherCalls));

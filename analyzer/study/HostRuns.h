@@ -19,7 +19,7 @@ public:
 
   // Of the first scenario.
   std::vector<observe::HostFact> Facts;
-  std::vector<observe::Omission> Omissions;
+  observe::OmissionList Omissions;
 
 private:
   std::vector<exec::Launch> run(exec::Scenario Case);

@@ -76,7 +76,7 @@ void Survey::addLaunch(const Launch &Start) {
   LaunchesOf[Start.Kernel].push_back(Result.Launches.size());
   Result.Launches.push_back({Start, Start.Block.provenance().isKnown()});
   if (!Start.Kernel)
-    addOnce(Result.Omissions, {Start.Site, "cannot tell which kernel this launch starts"});
+    Result.Omissions.add({Start.Site, "cannot tell which kernel this launch starts"});
 }
 
 void Survey::runFirstTrials(std::size_t Index, bool MayGuess) {
@@ -88,7 +88,7 @@ void Survey::runFirstTrials(std::size_t Index, bool MayGuess) {
     Seen.push_back(&Result.Launches[Position].Start);
   Selection Chosen = pickLaunches(Seen);
   for (const Launch *Start : Chosen.Dropped)
-    Studied.Omissions.push_back(
+    Studied.Omissions.add(
         {Start->Site,
          "the kernel has more differing launches than are run, and one with a block of " +
              Start->Block.Size.str() + " is left out"});
@@ -112,7 +112,7 @@ void Survey::runFirstTrials() {
   for (const ir::Kernel &Kernel : Found.Kernels) {
     Result.Kernels.push_back({.Kernel = Kernel.id(), .Gap = Kernel.Fault});
     if (Kernel.Fault)
-      Result.Kernels.back().Omissions.push_back({Kernel.Fault->Site, Kernel.Fault->Reason});
+      Result.Kernels.back().Omissions.add({Kernel.Fault->Site, Kernel.Fault->Reason});
   }
   for (const Launch &Start : Host.launches(Scenario::Round))
     addLaunch(Start);
@@ -144,12 +144,10 @@ void Survey::listOmissions() {
       Taken.insert_range(Launched.main().TakenArms);
   for (KernelStudy &Kernel : Result.Kernels)
     for (const LaunchStudy &Launched : Kernel.Launches) {
-      for (const observe::Omission &Next : Launched.main().Omissions)
-        addOnce(Kernel.Omissions, Next);
+      Kernel.Omissions.add(Launched.main().Omissions);
       for (const auto &[Text, Arm] : Launched.main().SkippedArms)
         if (!Taken.contains(Text))
-          addOnce(
-              Kernel.Omissions,
+          Kernel.Omissions.add(
               {Arm.Site,
                std::string("no run reached this code: ") +
                    std::array{
@@ -157,7 +155,7 @@ void Survey::listOmissions() {
                        "its condition fails in the iterations that were run",
                        "its condition fails for the values that stand in for unknowns"}[Arm.Why]});
     }
-  llvm::append_range(Result.Omissions, Host.Omissions);
+  Result.Omissions.add(Host.Omissions);
 }
 
 Study Survey::finish() {

@@ -19,7 +19,7 @@ struct KernelStudy {
   std::vector<LaunchStudy> Launches;
   std::vector<LaunchStudy> LateLaunches; ///< They are searched for faults alone.
   std::optional<ir::Gap> Gap;            ///< Why it was not fully understood.
-  std::vector<observe::Omission> Omissions;
+  observe::OmissionList Omissions;
 };
 
 /// A launch that the source shows, of a kernel in this file or another.
@@ -33,7 +33,7 @@ struct Study {
   std::vector<KernelStudy> Kernels;
   std::vector<LaunchFact> Launches;
   std::vector<observe::HostFact> Host;
-  std::vector<observe::Omission> Omissions; ///< In host code.
+  observe::OmissionList Omissions; ///< In host code.
 };
 
 Study studyFile(exec::Program &World, const ir::Inventory &Found, observe::Topics Wanted);

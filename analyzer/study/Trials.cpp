@@ -56,6 +56,7 @@ public:
                     [](const auto &Entry) { return Entry.second.Why == SkippedArm::InOtherBlock; });
     for (const auto &Next : Observers)
       Next->finish();
+    Result.finish();
   }
 
 private:

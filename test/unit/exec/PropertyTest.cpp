@@ -79,7 +79,7 @@ void compare(exec::Program &World, const RandomKernel &Kernel, const study::Kern
     const std::string Array = "out" + std::to_string(Store);
     const bool IsSeen =
         llvm::any_of(Run.Accesses, [&](const observe::AccessFact &F) { return F.Array == Array; });
-    ASSERT_TRUE(IsSeen || !Studied.Omissions.empty())
+    ASSERT_TRUE(IsSeen || !Studied.Omissions.all().empty())
         << Array << " was never seen" << Kernel.Source;
     ++Count.Stores;
     Count.Known += Judge.Known.contains(Store) ? 1 : 0;
