@@ -8,6 +8,8 @@
 #include "analyzer/lower/SourceMap.h"
 #include "analyzer/study/Study.h"
 
+#include <unordered_map>
+
 namespace cudalint {
 
 class Prover;
@@ -23,7 +25,7 @@ struct RewriteContext {
   unsigned OldestArch; ///< Of those that the build compiles for.
   mutable std::shared_ptr<Prover> Proofs;
   /// The answers of leastPadding(), which each access to an array asks for.
-  mutable llvm::DenseMap<const clang::ValueDecl *, std::optional<unsigned>> Paddings{};
+  mutable std::unordered_map<const clang::ValueDecl *, std::optional<unsigned>> Paddings;
 };
 
 /// The least number of elements to add to the rows of a shared array so that none of its sampled
