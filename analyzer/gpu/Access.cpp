@@ -1,6 +1,7 @@
 #include "analyzer/gpu/Access.h"
 
 #include <algorithm>
+#include <bit>
 #include <span>
 
 namespace cudalint::gpu {
@@ -58,6 +59,46 @@ bool sharesAddressWithPartner(const Access &A, unsigned Distance) {
   return true;
 }
 
+/// The lanes that can store together go as one load, which takes the passes of its own conflicts.
+unsigned cachedCopyPasses(const Access &To, const Access &From, LaneMask Left) {
+  unsigned Passes = 0;
+  while (Left != 0) {
+    std::array<std::uint64_t, BankCount> Served{};
+    for (const unsigned Lane : lanesOf(Left))
+      Served[bankOf(To.Addresses[Lane])] = To.Addresses[Lane];
+    LaneMask Together = 0;
+    for (const unsigned Lane : lanesOf(Left))
+      Together |= Served[bankOf(To.Addresses[Lane])] == To.Addresses[Lane] ? laneBit(Lane) : 0;
+    Passes += busiestBank(From, Together);
+    Left &= ~Together;
+  }
+  return Passes;
+}
+
+/// A pass takes pieces of one line to one row of the banks. It can exchange them by one XOR of
+/// their places, or rotate their sectors by one amount.
+unsigned uncachedCopyPasses(const Access &To, const Access &From, LaneMask Left) {
+  const auto LinesOf = [&](unsigned Lane) {
+    return std::pair(To.Addresses[Lane] / LineBytes, From.Addresses[Lane] / LineBytes);
+  };
+  unsigned Passes = 0;
+  while (Left != 0) {
+    const auto Lines = LinesOf(firstLane(Left));
+    unsigned Exchanges = 0, Rotations = 0;
+    for (const unsigned Lane : lanesOf(Left)) {
+      if (LinesOf(Lane) != Lines)
+        continue;
+      const unsigned Target = To.Addresses[Lane] % LineBytes / WidestAccess;
+      const unsigned Source = From.Addresses[Lane] % LineBytes / WidestAccess;
+      Exchanges |= 1U << (Target ^ Source);
+      Rotations |= 1U << ((Target / 2 - Source / 2) % 4 * 2 + (Target ^ Source) % 2);
+      Left &= ~laneBit(Lane);
+    }
+    Passes += std::min(std::popcount(Exchanges), std::popcount(Rotations));
+  }
+  return Passes;
+}
+
 } // namespace
 
 Cost sectors(const Access &A) {
@@ -87,6 +128,15 @@ Cost wavefronts(const Access &A) {
         Paired && busiestBank(A, Low | High) == 1 ? 1 : busiestBank(A, Low) + busiestBank(A, High);
   }
   return withIdeal(A, Total, BankCount * BankBytes);
+}
+
+Cost copyWavefronts(const Access &To, const Access &From, bool IsCached) {
+  const unsigned GroupSize = WarpSize * BankBytes / To.Bytes;
+  unsigned Total = 0;
+  for (unsigned First = 0; First < WarpSize; First += GroupSize)
+    Total += (IsCached ? cachedCopyPasses : uncachedCopyPasses)(
+        To, From, To.Active & (firstLanes(GroupSize) << First));
+  return withIdeal(To, Total, BankCount * BankBytes);
 }
 
 bool wastesSectors(double Actual, double Ideal) {

@@ -38,6 +38,10 @@ unsigned cachePasses(const Access &A);
 /// The passes through the 32 banks that a shared-memory access takes.
 Cost wavefronts(const Access &A);
 
+/// The same for the store of a `cp.async`. With `.ca` its load \p From goes through the banks of
+/// L1, and with `.cg` it arrives from L2 line by line.
+Cost copyWavefronts(const Access &To, const Access &From, bool IsCached);
+
 constexpr unsigned bankOf(std::uint64_t Address) { return Address / BankBytes % BankCount; }
 
 /// Whether a mean number of sectors per request is worth a finding. A contiguous access that is

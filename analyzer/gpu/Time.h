@@ -5,6 +5,10 @@
 
 namespace cudalint::gpu {
 
+/// A spare wavefront of `cp.async.cg` holds up no other access to shared memory. It slows the copy
+/// by as much as so many more sectors from L2 would.
+inline constexpr double UncachedPassSectors = 2;
+
 /// What one warp asks of each unit.
 struct Work {
   double Instructions = 0;

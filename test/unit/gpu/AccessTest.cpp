@@ -14,35 +14,52 @@ struct Row {
   Cost Counted;
 };
 
+std::vector<std::string> split(const std::string &Text, char Separator) {
+  std::istringstream Stream(Text);
+  std::vector<std::string> Fields;
+  for (std::string Field; std::getline(Stream, Field, Separator);)
+    Fields.push_back(Field);
+  return Fields;
+}
+
 /// What Nsight Compute counted for single instructions on an H200.
-std::vector<Row> readTable() {
-  std::ifstream File(CUDA_LINT_TEST_DIR "/unit/gpu/sm90-warp-accesses.tsv");
-  std::vector<Row> Rows;
+std::vector<std::vector<std::string>> readFields(const std::string &Name) {
+  std::ifstream File(CUDA_LINT_TEST_DIR "/unit/gpu/" + Name);
+  std::vector<std::vector<std::string>> Rows;
   std::string Line;
   std::getline(File, Line);
-  while (std::getline(File, Line)) {
-    std::istringstream Fields(Line);
-    const auto Next = [&](char End) {
-      std::string Field;
-      std::getline(Fields, Field, End);
-      return Field;
-    };
+  while (std::getline(File, Line))
+    Rows.push_back(split(Line, '\t'));
+  return Rows;
+}
+
+Access accessOf(const std::string &Bytes, const std::string &Offsets) {
+  Access Request;
+  Request.Op = Operation::Store;
+  Request.Bytes = std::stoi(Bytes);
+  const std::vector<std::string> ByLane = split(Offsets, ',');
+  for (unsigned Lane = 0; Lane < ByLane.size(); ++Lane)
+    if (ByLane[Lane] != "-") {
+      Request.Active |= laneBit(Lane);
+      Request.Addresses[Lane] = std::stoull(ByLane[Lane]);
+    }
+  return Request;
+}
+
+std::vector<Row> readTable() {
+  std::vector<Row> Rows;
+  for (const std::vector<std::string> &Fields : readFields("sm90-warp-accesses.tsv")) {
     Row &Entry = Rows.emplace_back();
-    Entry.Space = Next('\t');
-    const std::string Kind = Next('\t');
+    Entry.Space = Fields[0];
+    Entry.Request = accessOf(Fields[2], Fields[6]);
+    const std::string &Kind = Fields[1];
     Entry.Request.Op = Kind == "load"         ? Operation::Load
                        : Kind == "store"      ? Operation::Store
                        : Kind == "atomic-add" ? Operation::Atomic
                                               : Operation::MatrixLoad;
-    Entry.Request.Bytes = std::stoi(Next('\t'));
-    Entry.Pattern = Next('\t');
-    Entry.Counted.Actual = std::stoi(Next('\t'));
-    Entry.Counted.Ideal = std::stoi(Next('\t'));
-    for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
-      if (const std::string Offset = Next(','); Offset != "-") {
-        Entry.Request.Active |= laneBit(Lane);
-        Entry.Request.Addresses[Lane] = std::stoull(Offset);
-      }
+    Entry.Pattern = Fields[3];
+    Entry.Counted.Actual = std::stoi(Fields[4]);
+    Entry.Counted.Ideal = std::stoi(Fields[5]);
   }
   return Rows;
 }
@@ -63,6 +80,30 @@ TEST(Access, AgreesWithTheHardwareCounters) {
     EXPECT_EQ(Miss->Request.Bytes, 16U);
     EXPECT_NE(Miss->Request.Active, AllLanes);
   }
+}
+
+TEST(Access, CopiesAgreeWithTheHardwareCounters) {
+  unsigned Copies = 0, Exact = 0, Stores = 0;
+  for (const std::vector<std::string> &Fields : readFields("sm90-copies.tsv")) {
+    const Access To = accessOf(Fields[1], Fields[6]);
+    const unsigned Counted = std::stoi(Fields[2]);
+    if (Fields[0].starts_with("stmatrix")) {
+      ++Stores;
+      EXPECT_EQ(wavefronts(To).Actual, Counted) << Fields[6];
+      continue;
+    }
+    ++Copies;
+    const Access From = accessOf(Fields[1], Fields[7]);
+    const Cost Model = copyWavefronts(To, From, /*IsCached=*/true);
+    Exact += Model.Actual == Counted ? 1 : 0;
+    EXPECT_EQ(sectors(From).Actual, std::stoi(Fields[4]));
+    // Where the rule is off, it still invents no conflict.
+    if (wastesWavefronts(Model.Actual, Model.Ideal))
+      EXPECT_TRUE(wastesWavefronts(Counted, std::stoi(Fields[3]))) << Fields[6] << Fields[7];
+  }
+  EXPECT_EQ(Stores, 90U);
+  EXPECT_EQ(Copies, 345U);
+  EXPECT_GE(Exact, 322U);
 }
 
 TEST(Access, MisalignmentAloneIsNoWaste) {
