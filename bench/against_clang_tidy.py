@@ -5,12 +5,13 @@ import argparse
 import concurrent.futures
 import json
 import os
+import shlex
 import shutil
 import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,20 +26,24 @@ class Cost(NamedTuple):
     peak_mib: float
 
 
-def run(command: list[str]) -> Cost:
+def run(command: list[str], text: bytes = b"") -> Cost:
     """The peak is that of the largest process among the command and its children."""
     start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL,
+                               stderr=subprocess.DEVNULL)
+    assert process.stdin
+    with process.stdin:
+        process.stdin.write(text)
     usage = os.wait4(process.pid, 0)[2]
     return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
 
 
-def tidy_command(options: argparse.Namespace, file: Path) -> list[str]:
+def tidy_command(options: argparse.Namespace, file: Path, flags: Sequence[str] = ()) -> list[str]:
     """One cheap check on one side of the compilation, which is the least that it can do."""
     return [options.clang_tidy, "--quiet", "--config={Checks: '-*,misc-unused-alias-decls'}",
             str(file), "--", "-x", "cuda", "--cuda-device-only", "--cuda-gpu-arch=sm_90", "-w",
             "-nocudalib", "-Xclang", "-target-sdk-version=12.9", f"--cuda-path={options.cuda_path}",
-            "-isystem", f"{options.cuda_path}/include/cccl"]
+            "-isystem", f"{options.cuda_path}/include/cccl", *flags]
 
 
 def run_tidy(options: argparse.Namespace, files: list[Path]) -> Cost:
@@ -103,6 +108,18 @@ def time_typing(options: argparse.Namespace, lint: list[str], files: list[Path])
     report("Diagnostics after an edit, by the language server", median(ours), median(theirs))
 
 
+def time_heavy_edits(options: argparse.Namespace, lint: list[str], words: list[str]) -> None:
+    """Edits one file with heavy headers, as an unsaved buffer. Its first edit precompiles them."""
+    file, flags = Path(words[0]), words[1:]
+    command = [*lint, "--stdin-filename", str(file), "-", "--", *flags]
+    ours = [run(command, file.read_bytes() + b"\nint typed%d;\n" % edit)
+            for edit in range(2 + EDITS)]
+    theirs = median([run(tidy_command(options, file, flags)) for _ in range(EDITS)])
+    report(f"`{file.name}`, never seen", ours[0], theirs)
+    report(f"`{file.name}`, its first edit", ours[1], theirs)
+    report(f"`{file.name}`, each later edit", median(ours[2:]), theirs)
+
+
 def time_growth(lint: list[str], folder: Path) -> None:
     """Prints what ten times the input costs, on generated sources."""
     def kernel(name: str, lines: int, line: str = "a[{stride} * threadIdx.x + {n}] += n;") -> str:
@@ -161,6 +178,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_arguments(parser)
     parser.add_argument("--clang-tidy", default="clang-tidy-22")
+    parser.add_argument("--heavy", action="append", default=[], type=shlex.split,
+                        metavar="'FILE FLAG...'", help="also edit this file, with these flags")
     options = parser.parse_args()
     for program in (options.cuda_lint, options.clang_tidy):
         if not shutil.which(program):
@@ -178,6 +197,8 @@ def main() -> None:
         report("Nothing changed", run([*lint, *map(str, files)]), theirs)
         time_edits(options, lint, files)
         time_typing(options, lint, files)
+        for words in options.heavy:
+            time_heavy_edits(options, lint, words)
         time_growth(lint, Path(scratch))
 
 

@@ -37,9 +37,7 @@ void checkArrayBounds(RuleContext &Context) {
   reportHazards(
       Context, {Hazard::OutOfBounds}, [&](Finding &F, const Hazard &Seen, const observe::Trial &) {
         const auto Element = static_cast<std::int64_t>(
-            std::max<std::uint64_t>(Context.Code.sizeOf(Context.Code.Context.getBaseElementType(
-                                        Context.Map[Seen.Variable]->getType())),
-                                    1));
+            std::max<std::uint64_t>(Context.World.Code.Variables[Seen.Variable].ElementBytes, 1));
         // The first element that is outside, of an access that may cover several.
         const std::int64_t Index = Seen.Offset < 0
                                        ? llvm::divideFloorSigned(Seen.Offset, Element)

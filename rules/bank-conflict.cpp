@@ -50,11 +50,38 @@ std::string advise(const RuleContext &Context, const observe::AccessFact &Fact, 
     return "combine the lanes' updates in registers first, or give them copies in different banks";
   if (IsData)
     return "if the indices do collide, keep several copies of the table, or lay it out by lane";
-  if (const auto Padding =
-          Fact.Variable ? advisePadding(Context, Context.Map[Fact.Variable]) : std::nullopt)
+  if (const auto Padding = Fact.Variable && !Context.Map.isProxy(Context.Map[Fact.Variable])
+                               ? advisePadding(Context, Context.Map[Fact.Variable])
+                               : std::nullopt)
     return *Padding;
   return "let neighbouring lanes take neighbouring words, make the stride odd, or XOR the column "
          "with the row";
+}
+
+/// For a `cp.async` whose wavefronts come from how its two ends lie to each other.
+void reportCopy(RuleContext &Context, const study::LaunchStudy &Launched,
+                const observe::AccessFact &Fact) {
+  // Past L1, twice the wavefronts slow a copy by half at most, and three times double its time.
+  constexpr double CostlyUncached = 2.5;
+  const observe::Trial &Run = Launched.main();
+  Finding F = accessFinding(Context, Launched, Fact);
+  if (Fact.IsUncached && Fact.Actual < CostlyUncached * Fact.Ideal) {
+    F.Level = Severity::Note;
+    F.Assumptions.emplace_back("the kernel waits for its copies");
+  }
+  F.Message = "asynchronous copy to " +
+              (Fact.Array.empty() ? "shared memory" : "'" + Fact.Array + "'") +
+              " in many passes: " + counted(Fact.Actual, "wavefront") + " per request, " +
+              formatCount(Fact.Ideal) + " would do";
+  const gpu::Access &From = *Fact.Source;
+  const gpu::LaneMask Group = From.Active & gpu::firstLanes(gpu::LineBytes / From.Bytes);
+  const gpu::LaneMask Shown = Group != 0 ? Group : From.Active;
+  F.Evidence = describeLanes(From, Shown, From.Addresses[gpu::firstLane(Shown)]) + ", and " +
+               describeLanes(Fact.Example, Shown, Fact.Example.Addresses[gpu::firstLane(Shown)]) +
+               " (" + describeLaunch(Context, Run.Start) + ")";
+  F.Advice = "let neighbouring lanes copy one whole line of 128 bytes to one row of the banks, and "
+             "swizzle by XOR rather than by padding or rotation";
+  Context.report(std::move(F), Run, Fact);
 }
 
 } // namespace
@@ -68,6 +95,10 @@ void checkBankConflict(RuleContext &Context) {
       // A wide access by a few lanes of each quarter takes several passes, and no layout helps
       // that.
       const gpu::LaneMask Lanes = collidingLanes(Fact.Example);
+      if (Fact.Source && (Fact.IsUncached || gpu::laneCount(Lanes) < 2)) {
+        reportCopy(Context, Launched, Fact);
+        continue;
+      }
       if (gpu::laneCount(Lanes) < 2)
         continue;
       Finding F = accessFinding(Context, Launched, Fact);

@@ -33,8 +33,8 @@ void checkBlockSize(RuleContext &Context) {
   for (const study::LaunchFact &Fact : Context.Studied.Launches) {
     const gpu::Dim3 Block = Fact.Start.Block.Size;
     const auto Threads = static_cast<unsigned>(Block.volume());
-    if (!Fact.IsBlockSteady || !gpu::isLaunchable(Block) || Threads == 1 ||
-        Threads % gpu::WarpSize == 0)
+    if (Fact.Start.IsFromOtherFile || !Fact.IsBlockSteady || !gpu::isLaunchable(Block) ||
+        Threads == 1 || Threads % gpu::WarpSize == 0)
       continue;
     const unsigned Warps = gpu::warpsIn(Block);
     const unsigned Lanes = Warps * gpu::WarpSize;

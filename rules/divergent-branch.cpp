@@ -32,9 +32,11 @@ bool wastesWork(const BranchFact &Fact) {
     return Fact.IdleCost / Fact.Splits >= LongArm;
   if (Fact.From.has(exec::Provenance::Scattered))
     return Cost >= LongArm;
-  // A guard, a leader and a prefix have one arm, and its lanes are neighbours.
+  // A guard, a leader and a prefix have one arm, and its lanes are neighbours. The leaders of a
+  // warp's halves or quarters are not, but they hold what their groups have worked out.
+  const bool AreLeaders = Fact.Densities == 1U << 2 || Fact.Densities == 1U << 4;
   return Fact.LesserCost / Fact.Splits >= LongArm ||
-         (Fact.Interleaved >= Fact.Splits / 2 &&
+         (!AreLeaders && Fact.Interleaved >= Fact.Splits / 2 &&
           Cost >= (std::popcount(Fact.Densities) >= TreeLevels ? TreeBody : RealBody));
 }
 
@@ -48,28 +50,13 @@ bool comparesReals(const clang::Stmt *Code) {
 Certainty certaintyOf(const clang::Stmt *Site, const study::LaunchStudy &Launched,
                       const BranchFact &Fact) {
   const auto *If = dyn_cast<clang::IfStmt>(Site);
-  const bool Holds = !Fact.From.has(exec::Provenance::Scattered) &&
-                     !(If && comparesReals(If->getCond())) &&
-                     llvm::all_of(Launched.Trials, [&](const observe::Trial &Run) {
-                       const BranchFact *Twin = Run.find(Fact);
-                       return !Twin || wastesWork(*Twin);
-                     });
-  return Certainty::Likely & certainIf(Holds);
-}
-
-/// From the keyword to the closing parenthesis, or the condition of a `do`.
-clang::SourceRange headOf(const clang::Stmt *Site) {
-  if (const auto *If = dyn_cast<clang::IfStmt>(Site))
-    return {If->getIfLoc(), If->getRParenLoc()};
-  if (const auto *Switch = dyn_cast<clang::SwitchStmt>(Site))
-    return {Switch->getSwitchLoc(), Switch->getRParenLoc()};
-  if (const auto *For = dyn_cast<clang::ForStmt>(Site))
-    return {For->getForLoc(), For->getRParenLoc()};
-  if (const auto *While = dyn_cast<clang::WhileStmt>(Site))
-    return {While->getWhileLoc(), While->getRParenLoc()};
-  if (const auto *Do = dyn_cast<clang::DoStmt>(Site))
-    return {Do->getWhileLoc(), Do->getRParenLoc()};
-  return {Site->getBeginLoc(), cast<clang::CXXForRangeStmt>(Site)->getRParenLoc()};
+  const bool Holds =
+      !Fact.From.has(exec::Provenance::Scattered) && !(If && comparesReals(If->getCond())) &&
+      llvm::all_of(Launched.Trials, [&](const observe::Trial &Run) {
+        const BranchFact *Twin = Run.find(Fact);
+        return Twin ? wastesWork(*Twin) : Run.Start.Kernel == Launched.main().Start.Kernel;
+      });
+  return Certainty::Likely & certainIf(Holds && hasOtherGuesses(Launched));
 }
 
 std::string describeSplit(const BranchFact &Fact) {
@@ -119,10 +106,11 @@ void checkDivergentBranch(RuleContext &Context) {
       F.Assumptions = assumptionsOf(Context, Run, Fact.From);
       F.Price = cudalint::Cost{"instructions-per-split", Cost,
                                std::max(1.0, std::round(Cost * (1 - Idle)))};
+      Context.attribute(F, Fact.OwnCall);
       Context.offer(F, addressSequentially, Run.Start, Site);
       // Where a prefix would do, the arithmetic that picks the scattered lanes is waste as well.
       const bool PicksByIndex = Fact.Interleaved > 0 && !Fact.From.has(exec::Provenance::Scattered);
-      Context.report(std::move(F), headOf(Site), Run,
+      Context.report(std::move(F), lower::headOf(Site), Run,
                      {Fact.IdleCost + (PicksByIndex ? Fact.TestCost - Fact.Executions : 0)});
     }
   });

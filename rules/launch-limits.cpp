@@ -61,8 +61,8 @@ void checkCluster(RuleContext &Context, const exec::Launch &Start) {
     report(Context, Context.Map.rangeOf(Start.Site), Start.Kernel, Message,
            "the launch fails, and the kernel never runs", Advice);
   };
-  const bool MayExceed =
-      mentions(Context, "NonPortableCluster") || mentions(Context, "NON_PORTABLE_CLUSTER");
+  const bool MayExceed = Start.IsFromOtherFile || mentions(Context, "NonPortableCluster") ||
+                         mentions(Context, "NON_PORTABLE_CLUSTER");
   if (const unsigned Most = MayExceed ? gpu::MaxClusterBlocks : gpu::PortableClusterBlocks;
       Cluster->volume() > Most)
     return Fail("the cluster has " + std::to_string(Cluster->volume()) +
@@ -219,7 +219,7 @@ void checkSharedMemory(RuleContext &Context, const observe::Trial &Run) {
            "the launch fails, and the kernel never runs",
            "pass the same size to cudaFuncSetAttribute and to the launch");
   else if (Total > gpu::MaxStaticSharedBytes && *Start.SharedBytes != 0 && !IsGuarded &&
-           !mayOptIn(Context, Context.Map[Start.Kernel]))
+           !Start.IsFromOtherFile && !mayOptIn(Context, Context.Map[Start.Kernel]))
     report(Context, Context.Map.rangeOf(Start.Site), Start.Kernel,
            Asks + ", and the kernel has not opted in to more than 49152", Parts,
            "call cudaFuncSetAttribute with cudaFuncAttributeMaxDynamicSharedMemorySize first");
@@ -261,7 +261,8 @@ void checkLaunchLimits(RuleContext &Context) {
     checkCluster(Context, Fact.Start);
   }
   for (const study::GridWitness &Found : Context.Studied.LargeGrids)
-    reportLargeGrid(Context, Found);
+    if (!Found.Start.IsFromOtherFile)
+      reportLargeGrid(Context, Found);
   for (const study::KernelStudy &Kernel : Context.Studied.Kernels)
     checkParameters(Context, Kernel.Kernel);
   Context.forEachLaunchWithLate(

@@ -36,6 +36,7 @@ Probe readProbe(const Json &Object) {
   if (!Object.contains("rule"))
     return Read;
   Read.Rule = Object.at("rule");
+  Read.Launches = Object.value("launches", std::vector<int>());
   Read.Severity = Object.at("severity");
   Read.Message = Object.at("message");
   Read.Metric = Object.at("cost").at("metric");

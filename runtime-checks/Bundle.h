@@ -23,6 +23,8 @@ struct Probe {
   std::string Obstacle; ///< Why the kind is "none".
   std::vector<Wrap> Wraps;
   std::vector<std::string> Kernels;
+  /// The probes of the launches that a finding was predicted for. Empty if that is not known.
+  std::vector<int> Launches;
 
   std::string Rule, Severity, Message, File, Metric;
   unsigned Line = 0, Column = 0;

@@ -76,6 +76,13 @@ FindingResult judgeSite(const Probe &Finding,
   for (const auto &Entry : ByLaunch)
     if (Entry.second.Executions >= LeastShare * Most)
       Worst = std::ranges::max(Worst, judgeCounts(Finding, Entry.second), {}, Rank);
+  // Another launch may run another instance of the same text, and says nothing against this one.
+  if (Worst.Result == Verdict::Refuted && !Finding.Launches.empty() &&
+      std::ranges::none_of(ByLaunch, [&](const auto &Entry) {
+        return Entry.first.first < 0 ||
+               std::ranges::count(Finding.Launches, Entry.first.first) != 0;
+      }))
+    Worst = {&Finding, Verdict::NotReached};
   Worst.ByLaunch = ByLaunch;
   return Worst;
 }

@@ -2,6 +2,7 @@
 
 #include "analyzer/finding/SourceText.h"
 #include "analyzer/frontend/Paths.h"
+#include "analyzer/ir/HintText.h"
 
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/FileSystem.h>
@@ -15,9 +16,9 @@ namespace {
 namespace yaml = llvm::yaml;
 using llvm::StringRef;
 
-constexpr std::array<StringRef, 9> SharedKeys = {"select",     "enable",       "ignore",
-                                                 "severities", "min-severity", "min-impact",
-                                                 "arch",       "includes",     "defines"};
+constexpr std::array<StringRef, 10> SharedKeys = {
+    "select",     "enable", "ignore",   "severities", "min-severity",
+    "min-impact", "arch",   "includes", "defines",    "assume"};
 
 constexpr StringRef BackslashAdvice =
     "a backslash in double quotes starts an escape; write '/', or use single quotes";
@@ -176,6 +177,13 @@ private:
       Into.Flags.Arch = gpu::findArchitecture(Name);
       if (!Into.Flags.Arch)
         fail(Value, "unknown architecture '" + Name + "'; choose from " + gpu::architectureNames());
+    } else if (Key == "assume") {
+      forEachKey(Value, [&](yaml::Node * /*At*/, StringRef Kernel, yaml::Node *Lines) {
+        forEachItem(Lines, [&](yaml::Node *Item) {
+          Into.Assumed.emplace_back(Kernel, "assume " + textOf(Item));
+          check(Item, ir::splitHint(Into.Assumed.back().second).takeError());
+        });
+      });
     } else if (Key == "includes") {
       forEachItem(Value, [&](yaml::Node *Item) { Into.Flags.IncludeDirs.push_back(pathOf(Item)); });
     } else {

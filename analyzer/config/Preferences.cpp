@@ -19,6 +19,7 @@ void Preferences::overrideWith(const Preferences &Stronger) {
   MinSeverity = Stronger.MinSeverity ? Stronger.MinSeverity : MinSeverity;
   MinImpact = Stronger.MinImpact ? Stronger.MinImpact : MinImpact;
   Baseline = Stronger.Baseline ? Stronger.Baseline : Baseline;
+  llvm::append_range(Assumed, Stronger.Assumed);
   Flags.overrideWith(Stronger.Flags);
 }
 

@@ -17,6 +17,7 @@ struct Preferences {
   std::optional<Impact> MinImpact;
   std::optional<std::string> Baseline; ///< Empty for none at all.
   BuildFlags Flags;
+  std::vector<std::pair<std::string, std::string>> Assumed; ///< See LintOptions.
 
   void overrideWith(const Preferences &Stronger);
   bool runs(const Rule &Candidate) const;

@@ -113,13 +113,14 @@ Preferences Settings::preferencesFor(llvm::StringRef File) {
 RunOptions Settings::optionsFor(const std::string &File) {
   RunOptions Options = *Given;
   Options.Wanted = preferencesFor(File);
+  Options.Assumed = Options.Wanted.Assumed;
   llvm::erase_if(Options.Rules, [&](const Rule &R) { return !Options.Wanted.runs(R); });
   for (Rule &Chosen : Options.Rules)
     Chosen.ShowsNotes = Options.Wanted.showsNotesOf(Chosen);
   BuildFlags &Flags = Options.Parsing.Flags;
   const CompileDatabase *Database = databaseFor(path::parent_path(File));
   const BuildFlags *Built = Database ? Database->flagsFor(File) : nullptr;
-  Flags = Built ? *Built : BuildFlags();
+  Flags = Built ? *Built : Scripts.flagsFor(File);
   Flags.overrideWith(Options.Wanted.Flags);
   if (!Flags.Loss.empty() && Losses.insert(Flags.Loss).second)
     Warnings.push_back(Flags.Loss + "; going on with its other flags");

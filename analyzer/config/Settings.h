@@ -3,6 +3,7 @@
 
 #include "analyzer/config/Configuration.h"
 #include "analyzer/config/RunOptions.h"
+#include "analyzer/frontend/BuildScripts.h"
 #include "analyzer/frontend/CompileDatabase.h"
 
 #include <set>
@@ -37,6 +38,7 @@ private:
 
   const RunOptions *Given;
   std::optional<CompileDatabase> Named;
+  BuildScripts Scripts;
   std::map<std::string, std::optional<CompileDatabase>> DatabaseByFolder;
   std::map<std::string, std::optional<Configuration>> ConfigurationByFolder;
   std::map<std::string, gpu::Architecture> DefaultArchByToolkit;

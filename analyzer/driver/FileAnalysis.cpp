@@ -18,13 +18,17 @@ LaunchReport listAccesses(const RuleContext &Context, const observe::Trial &Run)
   Listed.Description = describeLaunch(Context, Run.Start, /*NamesInstance=*/false);
   for (const observe::AccessFact &Fact : Run.Accesses)
     Listed.Accesses.push_back(
-        {Context.Unit.locate(Context.Map.rangeOf(Fact.Site)),
+        {Context.Unit.locate(Context.Map.rangeOf(Fact.OwnCall ? Fact.OwnCall : Fact.Site)),
          Fact.Where == exec::Space::Shared ? "shared" : "global",
          std::array{"load", "store", "atomic", "ldmatrix"}[static_cast<unsigned>(Fact.Op)],
          Fact.Array, Fact.Example.Bytes, priceOf(Fact),
          Fact.From.has(exec::Provenance::Scattered) ? "data"
          : Fact.From.isKnown()                      ? "known"
-                                                    : "assumed"});
+                                                    : "assumed",
+         Fact.Instruction.str()});
+  for (const auto &[Site, Name] : Run.Instructions)
+    Listed.Instructions.push_back({Context.Unit.locate(Context.Map.rangeOf(Site)), Name});
+  std::ranges::stable_sort(Listed.Instructions, {}, &InstructionReport::Where);
   std::ranges::stable_sort(Listed.Accesses, {}, [](const AccessReport &A) {
     return std::tie(A.Where, A.Operation, A.Space);
   });
@@ -94,6 +98,9 @@ Report analyzeFile(const std::string &File, const RunOptions &Options, Workspace
   for (const clang::SourceRange Range : Log.Preprocessed.Skipped)
     Result.Files.back().Skipped.push_back(Unit.locate(clang::CharSourceRange::getCharRange(Range)));
   Result.Files.back().Omissions = Seen.unchecked(Options.Rules);
+  if (Seen.Linked)
+    for (const auto &[How, Name] : Seen.Linked->Wanted)
+      Result.Files.back().Wanted.emplace_back(static_cast<unsigned>(How), Name);
   if (Options.ListsIr)
     Result.Files.back().Ir = ir::serialize(Seen.Module->exportProject(Seen.Found.Functions));
   if (Options.ListsLaunches)

@@ -44,8 +44,6 @@ Report beside(Report Inner, const Report &Outer) {
   return Inner;
 }
 
-} // namespace
-
 void appendUnits(llvm::ArrayRef<std::string> Files, llvm::ArrayRef<Report> Results, Report &Whole) {
   const auto Includers = findIncluders(Files, Results);
   for (const auto [Index, Result] : llvm::enumerate(Results)) {
@@ -60,6 +58,60 @@ void appendUnits(llvm::ArrayRef<std::string> Files, llvm::ArrayRef<Report> Resul
       Whole.Files.push_back(Results[Outer].Files.front().standingFor(Result.Files.front().Path));
     }
   }
+}
+
+/// Adds to \p All the files that may report something in one of them, and theirs in turn.
+void addPartners(std::map<std::string, Report> &All, Workspace &Shared,
+                 llvm::function_ref<std::vector<Report>(llvm::ArrayRef<std::string>)> Lint) {
+  const auto Keys = llvm::make_first_range(All);
+  std::vector<std::string> Asking(Keys.begin(), Keys.end());
+  for (bool IsFirst = true; !Asking.empty(); IsFirst = false) {
+    std::set<std::string> New;
+    for (const std::string &File : Asking)
+      for (const auto &[How, Name] : All[File].Files.front().Wanted)
+        // Further on, only a chain of calls leads back.
+        if (const auto Wanted = static_cast<Relation>(How); IsFirst || Wanted == Relation::Calls)
+          for (std::string &Partner : Shared.Names.find(Shared.Headers, Wanted, Name, File))
+            if (!All.contains(Partner) && !Shared.Excludes(Partner))
+              New.insert(std::move(Partner));
+    Asking.assign(New.begin(), New.end());
+    std::vector<Report> Results = Lint(Asking);
+    for (const auto [File, Result] : llvm::zip_equal(Asking, Results))
+      All[File] = std::move(Result);
+  }
+}
+
+} // namespace
+
+void appendWithPartners(llvm::ArrayRef<std::string> Files, llvm::ArrayRef<Report> Results,
+                        Workspace &Shared,
+                        llvm::function_ref<std::vector<Report>(llvm::ArrayRef<std::string>)> Lint,
+                        Report &Whole) {
+  std::map<std::string, Report> All;
+  std::set<std::string> Named;
+  for (const auto [File, Result] : llvm::zip_equal(Files, Results)) {
+    All[File] = Result;
+    Named.insert(Result.Files.front().Path);
+  }
+  if (Files.empty() ||
+      !llvm::all_of(Shared.Headers.cudaFilesAround(Files.front()), [&](const std::string &File) {
+        return !File.ends_with(".cu") || All.contains(File);
+      }))
+    addPartners(All, Shared, Lint);
+  std::vector<std::string> Paths;
+  std::vector<Report> Reports;
+  const auto IsElsewhere = [&](const auto &Placed) { return !Named.contains(Placed.Where.File); };
+  for (auto &[File, Result] : All) {
+    if (!Named.contains(Result.Files.front().Path)) {
+      llvm::erase_if(Result.Findings, IsElsewhere);
+      llvm::erase_if(Result.Kernels, IsElsewhere);
+      Result.LaunchSites.clear();
+    }
+    Paths.push_back(File);
+    Reports.push_back(std::move(Result));
+  }
+  appendUnits(Paths, Reports, Whole);
+  llvm::erase_if(Whole.Files, [&](const FileReport &File) { return !Named.contains(File.Path); });
 }
 
 void appendHeaders(llvm::ArrayRef<std::string> Files, llvm::ArrayRef<Report> Results,

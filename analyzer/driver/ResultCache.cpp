@@ -8,7 +8,7 @@
 namespace cudalint {
 
 // NOLINTNEXTLINE(misc-use-internal-linkage): found by argument-dependent lookup.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inputs, Files, Preludes, Lookups)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inputs, Files, Preludes, Lookups, Searches, Excluded)
 
 namespace {
 
@@ -16,12 +16,12 @@ std::optional<std::string> entryFor(const std::string &File, const RunOptions &O
   // What nvcc reads is not logged, and a text in memory is seldom seen twice.
   if (!Options.Parsing.UseCache || !Options.Nvcc.empty() || !Options.Parsing.Texts.empty())
     return std::nullopt;
-  std::vector<std::string> Key = languageFlags(Options.Parsing, Prelude::Cuda);
-  llvm::append_range(Key, Options.Parsing.Flags.preprocessorFlags());
+  std::vector<std::string> Key = keyOf(Options.Parsing);
+  for (const auto &[Kernel, Line] : Options.Assumed)
+    Key.insert(Key.end(), {Kernel, Line});
   // Paths are shown from the working directory.
-  Key.insert(Key.end(),
-             {File, canonicalPath("."), Options.Parsing.Arch.Name,
-              std::to_string(Options.Parsing.Flags.OldestArch), Options.Parsing.Flags.Loss});
+  Key.insert(Key.end(), {File, canonicalPath("."), std::to_string(Options.Parsing.Flags.OldestArch),
+                         Options.Parsing.Flags.Loss});
   for (const bool Switch :
        {Options.OffersFixes, Options.ListsAccesses, Options.ListsLaunches, Options.ListsIr})
     Key.emplace_back(Switch ? "on" : "off");
@@ -44,8 +44,14 @@ std::optional<std::string> ResultCache::find(const std::string &File, const RunO
   for (const auto &[Manifest, Digest] : Read.Preludes)
     if (!Shared.Preludes.stillStands({Manifest, Digest}, Options.Parsing.Flags))
       return std::nullopt;
-  for (const auto &[Name, Header] : Read.Lookups)
-    if (Shared.Headers.find(Name, File).value_or("") != Header)
+  for (const auto &[Lookup, Header] : Read.Lookups)
+    if (Shared.Headers.find(Lookup.first, Lookup.second).value_or("") != Header)
+      return std::nullopt;
+  for (const auto &[Search, Found] : Read.Searches)
+    if (Shared.describePartners(Search.first, Search.second, File) != Found)
+      return std::nullopt;
+  for (const auto &[Header, IsExcluded] : Read.Excluded)
+    if (Shared.Excludes(Header) != IsExcluded)
       return std::nullopt;
   const auto &Bytes = Entry->at("result").get_binary();
   return std::string(Bytes.begin(), Bytes.end());

@@ -11,12 +11,18 @@
 #include "analyzer/frontend/Discovery.h"
 #include "analyzer/frontend/KernelScan.h"
 #include "analyzer/frontend/Paths.h"
+#include "analyzer/frontend/Vendored.h"
 #include "analyzer/triage/Triage.h"
+
+#include <llvm/ADT/ScopeExit.h>
 
 #include <set>
 
 namespace cudalint {
 namespace {
+
+/// A run on more files is taken for one on a tree, and not on the files that somebody is editing.
+constexpr std::size_t MaxEditedFiles = 4;
 
 std::vector<std::string> includersOf(const std::string &Header, Settings &Chooser,
                                      Workspace &Shared) {
@@ -132,6 +138,14 @@ std::vector<Unchecked> kernelsIn(const std::string &File) {
   return Kernels;
 }
 
+/// Of a vendored header, a file studies only the kernels that it launches.
+bool speaksFor(const Report &Includer, const std::string &Header) {
+  const std::string Shown = displayPath(Header);
+  return !isVendoredFor(Header, canonicalPath(Includer.Files.front().Path)) ||
+         llvm::any_of(Includer.Kernels,
+                      [&](const KernelReport &K) { return K.Where.File == Shown; });
+}
+
 /// Lists those of \p Sources that hold kernels and are part of no file that was linted.
 void listPassedOver(llvm::ArrayRef<std::string> Sources, Report &Whole) {
   std::set<std::string> Read;
@@ -180,16 +194,31 @@ llvm::Expected<Report> lintPaths(llvm::ArrayRef<std::string> Paths, const RunOpt
   if (llvm::Error Error = Chooser->check())
     return Error;
 
+  Shared.OptionsFor = [&](const std::string &File) { return Chooser->optionsFor(File).Parsing; };
+  Shared.Excludes = [&](const std::string &File) { return Chooser->excludes(File); };
+  const llvm::scope_exit Forget([&] {
+    Shared.OptionsFor = nullptr;
+    Shared.Excludes = nullptr;
+  });
+  Shared.BuildsPreambles = Found->Units.size() <= MaxEditedFiles;
   Linter Tool(Options, *Chooser, Shared);
   const std::vector<Report> Units = Tool.lint(Found->Units);
-  appendUnits(Found->Units, Units, Whole);
+  appendWithPartners(
+      Found->Units, Units, Shared,
+      [&](llvm::ArrayRef<std::string> Files) { return Tool.lint(Files); }, Whole);
   std::map<std::string, const FileReport *> Readers;
   for (const Report &Result : Units)
     for (const std::string &Header : Result.Files.front().Included)
-      Readers.try_emplace(Header, &Result.Files.front());
+      if (speaksFor(Result, Header))
+        Readers.try_emplace(Header, &Result.Files.front());
+  std::set<std::string> Read;
+  for (const Report &Result : Units)
+    Read.insert(Result.Files.front().Included.begin(), Result.Files.front().Included.end());
   std::set<std::string> FullySeen(Found->Units.begin(), Found->Units.end());
   llvm::erase_if(Found->Headers, [&](const std::string &Header) {
-    return Readers.contains(Header) && FullySeen.insert(Header).second;
+    if (Readers.contains(Header))
+      FullySeen.insert(Header);
+    return Readers.contains(Header) || (Read.contains(Header) && kernelsIn(Header).empty());
   });
   for (const std::string &Header : Found->OtherHeaders)
     if (!Readers.contains(Header) && !kernelsIn(Header).empty() && !Chooser->isSystemHeader(Header))

@@ -44,18 +44,20 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probe, Kind, Obstacle, Wraps)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchSiteReport, Where, Kernels, Timer)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Cost, Metric, Actual, Ideal)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RelatedLocation, Message, Where)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Caller, Where, SourceLine, Anchor)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, Rule, Level, Weight, Message, Evidence, Advice, Subject,
                                    Where, SourceLine, MacroSites, Kernels, Price, Slowdown,
-                                   Assumptions, Related, Anchor, Fingerprint, Drawing, Fixes, Check,
-                                   IsAboutComment)
+                                   Assumptions, Related, Anchor, Fingerprint, OwnCall, Drawing,
+                                   Fixes, Check, IsAboutComment)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AccessReport, Where, Space, Operation, Array, Bytes, Price,
-                                   Basis)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchReport, Instance, Description, Accesses)
+                                   Basis, Instruction)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InstructionReport, Where, Name)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchReport, Instance, Description, Accesses, Instructions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelReport, Name, Where, State, Reason, IsLaunched, Slowdown,
                                    Compiled, Launches)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unchecked, Where, Kernel, Rules, Reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileReport, Path, State, Reason, MissingHeaders, Included,
-                                   IncludeDirs, Skipped, HasToolkit, Omissions, Ir)
+                                   IncludeDirs, Skipped, HasToolkit, Omissions, Ir, Wanted)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, Findings, Kernels, Files, LaunchSites, Warnings)
 // NOLINTEND(misc-use-internal-linkage)
 

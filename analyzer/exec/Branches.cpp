@@ -82,7 +82,8 @@ void splitOnComparison(Thread &T, const Op &Test, Fork &Sides) {
   T.Side.refine(
       {IsThen ? Sides.Then : Sides.Else,
        isEquality(Test.How) ? Operator::Equal : Operator::LessEqual, Left, Right.Bits[0],
-       Test.Index != 0 ? std::optional(T.frame().FirstSlot + Test.Index - 1) : std::nullopt});
+       Test.Index != 0 ? std::optional(T.frame().FirstSlot + Test.Index - 1) : std::nullopt,
+       Test.How == Operator::Less || Test.How == Operator::GreaterEqual});
 }
 
 void passArm(Thread &T, const ArmEvent &Event) {

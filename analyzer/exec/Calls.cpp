@@ -91,6 +91,10 @@ Task invoke(Thread &T, const Call &C, Value &Result) {
     Inner.Charged = Charged;
     Inner.IsInConstexpr = Calling.IsInConstexpr;
   }
+  if (C.Target->IsVendored || Inner.Charged)
+    Inner.OwnCall = Calling.Code.IsVendored || Calling.Charged ? Calling.OwnCall
+                    : C.Target->IsVendored                     ? C.Op.Site
+                                                               : ir::SiteId();
   bindParameters(T, C);
   if (Task Body = run(T, Inner.Code.Body.Ops))
     return returnAfter(T, std::move(Body), Outer);
@@ -126,7 +130,8 @@ Task dispatch(Thread &T, const Call &C, Value &Result) {
   if (!Target.HasBody) {
     if (Target.IsInProject && !Target.IsGenerated)
       T.Side.reportGap(GapKind::Call, C.Op.Site,
-                       "'" + Target.Name + "' is not defined in this file");
+                       "'" + Target.Name +
+                           "' is not defined in this file, and was not found in another");
   } else if (isTooDeep(T, C)) {
     T.Side.reportGap(GapKind::Call, C.Op.Site,
                      "the recursion of '" + Target.Name + "' is too deep");

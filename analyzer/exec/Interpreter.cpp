@@ -64,13 +64,17 @@ Value addressOfFunction(Thread &T, ir::FunctionId Id) {
 }
 
 void request(Thread &T, const Op &Next, Operation Kind) {
-  if (!Next.has(Op::Free))
-    T.Side.request(operandOf(T, Next, 0),
-                   {.Site = Next.Site,
-                    .Op = Kind,
-                    .Bytes = Next.Type.Bytes,
-                    .IsVolatile = Next.has(Op::Volatile),
-                    .Stored = Next.Code == Opcode::Store ? &operandOf(T, Next, 1) : nullptr});
+  if (Next.has(Op::Free))
+    return;
+  const Request Whole{.Site = Next.Site,
+                      .Op = Kind,
+                      .Bytes = Next.has(Op::Packed) ? Next.From.Bytes : Next.Type.Bytes,
+                      .IsVolatile = Next.has(Op::Volatile),
+                      .Stored = Next.Code == Opcode::Store ? &operandOf(T, Next, 1) : nullptr};
+  if (Next.has(Op::Packed))
+    requestPieces(T, operandOf(T, Next, 0), Next.Type.Bytes, Whole);
+  else
+    T.Side.request(operandOf(T, Next, 0), Whole);
 }
 
 Value load(Thread &T, const Op &Next) {
@@ -85,10 +89,17 @@ void access(Thread &T, const Op &Next) {
                              ? Next.Number
                              : std::clamp<std::uint64_t>(operandOf(T, Next, 1).Bits[0],
                                                          gpu::BankBytes, gpu::WidestAccess);
-  T.Side.request(Pointer,
-                 {Next.Site, Kind, Bytes, Next.has(Op::Volatile), Next.has(Op::Modelled),
-                  gpu::firstLanes(Next.From.Bytes), Next.has(Op::Async), Next.has(Op::Uncosted),
-                  Kind == Operation::MatrixLoad || Next.has(Op::Uncosted), Next.has(Op::Volatile)});
+  T.Side.request(Pointer, {.Site = Next.Site,
+                           .Op = Kind,
+                           .Bytes = Bytes,
+                           .IsVolatile = Next.has(Op::Volatile),
+                           .IsModelled = Next.has(Op::Modelled),
+                           .Among = gpu::firstLanes(Next.From.Bytes),
+                           .IsAsync = Next.has(Op::Async),
+                           .IsCollective = Next.has(Op::Matrix),
+                           .IsAtomic = Next.has(Op::Volatile),
+                           .Source = Next.Operands.size() > 2 ? &operandOf(T, Next, 2) : nullptr,
+                           .IsUncached = Next.has(Op::Uncached)});
   if (Kind == Operation::Store || Kind == Operation::Atomic)
     forget(T, Pointer, Bytes);
 }
@@ -173,6 +184,9 @@ Task perform(Thread &T, const Op &Next) {
   case Opcode::Spend:
     T.spend(static_cast<double>(Next.Number));
     break;
+  case Opcode::Mention:
+    T.Side.mentioned(Next.Site, T.Code.Reasons[Next.Number]);
+    break;
   case Opcode::Declare:
     T.declare(Next.Index, {static_cast<std::uint32_t>(Next.Number)}, Next.Site);
     break;
@@ -203,7 +217,7 @@ Task perform(Thread &T, const Op &Next) {
     fillWithZeros(T, Operand(0), T.Code.Types[{Next.Index}]);
     break;
   case Opcode::Forget:
-    forget(T, Operand(0), Next.Number);
+    (Next.has(Op::Modelled) ? distrust : forget)(T, Operand(0), Next.Number);
     break;
   case Opcode::Access:
     access(T, Next);

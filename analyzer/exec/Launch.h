@@ -54,6 +54,7 @@ struct Launch {
   std::optional<std::uint64_t> SharedBytes; ///< The dynamic ones, if they are certain.
   bool IsConditional = false;               ///< Whether it runs depends on an unknown.
   bool IsFromDevice = false;
+  bool IsFromOtherFile = false;
   bool IsGraphNode = false; ///< It runs only when its graph is launched.
   bool IsBlockGuessed = false;
   bool IsInstanceGuessed = false; ///< The kernel is a template, and we chose its arguments.

@@ -30,12 +30,14 @@ struct Request {
   bool IsVolatile = false;
   bool IsModelled = false; ///< See ir::Op::Modelled.
   LaneMask Among = AllLanes;
-  bool IsAsync = false, IsUncosted = false; ///< See ir::Op.
+  bool IsAsync = false; ///< See ir::Op.
   /// Any lane of the warp may be the one that touches the bytes, as with a matrix.
   bool IsCollective = false;
   bool IsAtomic = false;         ///< A load or a store of an atomic object.
   bool IsForCost = false;        ///< The bytes that it touches are told apart from it.
   const Value *Stored = nullptr; ///< If it is a scalar.
+  const Value *Source = nullptr; ///< Of an asynchronous copy to shared memory.
+  bool IsUncached = false;       ///< See ir::Op.
 };
 
 /// A call whose operands have been evaluated. A struct is given by its address.
@@ -108,6 +110,7 @@ struct Refinement {
   const Value &Tested;
   std::uint64_t Number;
   std::optional<unsigned> Slot; ///< Where Tested was read from.
+  bool IsStrict = false;        ///< It is even less than Number.
 };
 
 struct Coordination {
@@ -133,6 +136,9 @@ public:
   // Values.
   virtual void computed(Operator How, const Value &A, const Value &B, Scalar Type,
                         Value &Result) = 0;
+  /// An instruction of the tensor cores, of a copy engine or of an mbarrier, which makes no
+  /// request.
+  virtual void mentioned(ir::SiteId /*Site*/, llvm::StringRef /*Name*/) {}
   virtual void usedDouble(ir::SiteId /*Site*/) {}
   virtual void widened(const Value & /*Narrow*/, const ir::Op & /*User*/) {}
   virtual void assigned(const Value & /*New*/, llvm::StringRef /*Name*/) {}

@@ -223,6 +223,17 @@ void forget(Thread &T, const Value &Pointer, std::uint64_t Bytes) {
   }
 }
 
+void distrust(Thread &T, const Value &Pointer, std::uint64_t Bytes) {
+  const Address At = T.firstOf(Pointer);
+  if (Contents *Target = T.Now.isLive() ? writableContents(T, At) : nullptr)
+    for (Cell &C : Target->Cells)
+      if (C.Offset >= At.offset() && std::cmp_less(C.Offset - At.offset(), Bytes)) {
+        C.Held.weaken(mix(At.bits() + C.Offset, T.Clock));
+        C.Held.From.add(Provenance::Inexact);
+        C.Changed = T.Clock;
+      }
+}
+
 void fillWithZeros(Thread &T, const Value &To, const ir::Type &Type) {
   forget(T, To, Type.Bytes);
   for (const ir::Leaf &Part : Type.Leaves)

@@ -24,6 +24,8 @@ void write(Thread &T, const Value &Pointer, Scalar Type, const Value &New);
 void writeBits(Thread &T, const Value &Pointer, Scalar Type, const Value &New, unsigned Shift,
                unsigned Width);
 void forget(Thread &T, const Value &Pointer, std::uint64_t Bytes);
+/// Keeps the values as guesses, good for a cost and for no fault.
+void distrust(Thread &T, const Value &Pointer, std::uint64_t Bytes);
 inline constexpr std::uint64_t ToTheEnd = ~0U;
 void fillWithZeros(Thread &T, const Value &To, const ir::Type &Type);
 void copyContents(Thread &T, const Value &To, const Value &From, std::uint64_t Bytes);

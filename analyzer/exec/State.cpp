@@ -1,6 +1,7 @@
 #include "analyzer/exec/State.h"
 
 #include "analyzer/exec/Address.h"
+#include "analyzer/exec/Arithmetic.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -90,6 +91,15 @@ Value State::joinValues(const Value &Mine, const State &Other, const Value &Thei
   return Result;
 }
 
+void Narrowing::applyTo(Value &Held, Scalar Type) const {
+  Held.Bits = normalize(Number, Type);
+  // It keeps its unknowns, or it would pass for a default when the arms join.
+  if (IsExact) {
+    Held.From.remove(Provenance::Uncertain);
+    Held.Unsure = 0;
+  }
+}
+
 void State::join(State Other, const JoinRules &Rules) {
   if (!Other.isLive())
     return;
@@ -106,6 +116,8 @@ void State::join(State Other, const JoinRules &Rules) {
     return joinContents(*this, Mine ? *Mine : Initial, Other, Theirs ? *Theirs : Initial, Rules);
   });
 
+  llvm::erase_if(Narrowed,
+                 [&](const Narrowing &Own) { return !llvm::is_contained(Other.Narrowed, Own); });
   if (Other.Path.Doubt < Path.Doubt) {
     Path.Contradicted = Other.Path.Contradicted;
     Path.Against = Other.Path.Against;

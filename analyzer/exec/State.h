@@ -47,10 +47,21 @@ struct JoinRules {
   bool PrefersDefaults = false;
 };
 
+/// What stands in for an unknown behind a guard. It holds for copies that are not yet in memory.
+struct Narrowing {
+  UnknownId Id;
+  std::uint64_t Number;
+  bool IsExact;
+
+  bool operator==(const Narrowing &) const = default;
+  void applyTo(Value &Held, Scalar Type) const;
+};
+
 struct State {
   LaneMask Active = 0;
   PathCondition Path;
   Backlog Queue;
+  std::vector<Narrowing> Narrowed;
   ObjectTable Locals;
   ObjectTable Statics; ///< None while an object has its initial contents.
 

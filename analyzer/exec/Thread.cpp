@@ -44,4 +44,12 @@ void Thread::runOutOfSteps() {
   Now.Active = 0;
 }
 
+Value Thread::unknown(std::uint64_t Key, Scalar Type, const llvm::Twine &Name) const {
+  Value Result = World.unknown(Key, Type, Case, Is.Outside, Name);
+  for (const Narrowing &Guarded : Now.Narrowed)
+    if (Type.isInteger() && Result.From.unknowns().front() == Guarded.Id)
+      Guarded.applyTo(Result, Type);
+  return Result;
+}
+
 } // namespace cudalint::exec

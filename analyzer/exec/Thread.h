@@ -50,6 +50,8 @@ struct Frame {
   Stamp Entered = 0;
   /// The call in the project's code that accesses here are charged to, in a library function.
   ir::SiteId Charged;
+  /// The call by which the project's own code entered vendored code, while that runs.
+  ir::SiteId OwnCall;
   bool IsInConstexpr = false; ///< The project's innermost function was declared so.
   bool HasBranched = false;   ///< On something that is not a compile-time constant.
 
@@ -119,9 +121,7 @@ public:
     return {Condition, World.InitialStatics, Is.PrefersDefaults};
   }
 
-  Value unknown(std::uint64_t Key, Scalar Type, const llvm::Twine &Name = "") const {
-    return World.unknown(Key, Type, Case, Is.Outside, Name);
-  }
+  Value unknown(std::uint64_t Key, Scalar Type, const llvm::Twine &Name = "") const;
   /// The key of what is made at \p Site.
   std::uint64_t keyAt(ir::SiteId Site) const {
     return mix(Site.key(), Is.SeparatesCalls ? Copy : 0);

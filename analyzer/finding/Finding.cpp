@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cmath>
+#include <set>
 #include <tuple>
 
 namespace cudalint {
@@ -28,17 +29,45 @@ void assignFingerprints(std::vector<Finding> &Findings,
                         llvm::function_ref<std::string(llvm::StringRef)> StablePath) {
   std::map<std::string, unsigned> Seen;
   std::map<std::string, std::string> Paths;
+  std::map<std::pair<Location, std::string>, std::string> ByPlace;
+  std::set<std::string> Taken{""};
+  for (const Finding &F : Findings)
+    Taken.insert(F.Fingerprint);
   for (Finding &F : Findings) {
     if (!F.Fingerprint.empty())
       continue;
+    // One place in vendored code has a finding for each call that leads there.
+    std::string &Shared = ByPlace[{F.Where, F.Rule + F.Anchor}];
+    if (!Shared.empty()) {
+      F.Fingerprint = Shared;
+      continue;
+    }
     const auto [Path, IsNew] = Paths.try_emplace(F.Where.File);
     if (IsNew)
       Path->second = StablePath(F.Where.File);
     // Baselines hold these, so what goes into them must stay as it is.
-    std::string Key = llvm::join_items('\n', F.Rule, Path->second, F.Anchor);
-    const unsigned Occurrence = Seen[Key]++;
-    Key += '\n' + std::to_string(Occurrence);
-    F.Fingerprint = llvm::utohexstr(llvm::xxh3_64bits(Key), /*LowerCase=*/true, /*Width=*/16);
+    const std::string Key = llvm::join_items('\n', F.Rule, Path->second, F.Anchor);
+    while (Taken.contains(Shared))
+      Shared = llvm::utohexstr(llvm::xxh3_64bits(Key + '\n' + std::to_string(Seen[Key]++)),
+                               /*LowerCase=*/true, /*Width=*/16);
+    F.Fingerprint = Shared;
+  }
+}
+
+void moveToOwnCalls(std::vector<Finding> &Findings) {
+  for (Finding &F : Findings) {
+    if (F.OwnCall.Where.File.empty())
+      continue;
+    // A comment at the inner place goes on to cover it.
+    for (std::vector<Location> &Sites : F.MacroSites)
+      Sites.push_back(F.Where);
+    F.Related.insert(F.Related.begin(), {"in vendored code, here", F.Where});
+    F.InnerFingerprints = {std::exchange(F.Fingerprint, "")};
+    const Caller Call = std::exchange(F.OwnCall, {});
+    F.Where = Call.Where;
+    F.SourceLine = Call.SourceLine;
+    // The call may have a finding of its own, whose fingerprint must not shift.
+    F.Anchor = Call.Anchor + "\nwithin";
   }
 }
 

@@ -39,6 +39,12 @@ struct RelatedLocation {
   bool operator==(const RelatedLocation &) const = default;
 };
 
+/// The call in the project's own code that leads to a finding in vendored code.
+struct Caller {
+  Location Where; ///< Without a file if there is none.
+  std::string SourceLine, Anchor;
+};
+
 struct Finding {
   std::string Rule;
   Severity Level = Severity::Warning;
@@ -60,6 +66,9 @@ struct Finding {
   /// What tells it from the others of its file and rule, whatever the layout of the text.
   std::string Anchor;
   std::string Fingerprint;
+  Caller OwnCall; ///< Until the finding has been moved there.
+  /// Those of the places in vendored code that it stands for, which older baselines hold.
+  std::vector<std::string> InnerFingerprints;
   Picture Drawing;
   std::vector<Fix> Fixes; ///< Alternatives, the safe ones first.
   Probe Check;
@@ -78,6 +87,9 @@ bool isWorse(const Finding &A, const Finding &B);
 /// Gives one to each finding that has none. Twins are numbered in order.
 void assignFingerprints(std::vector<Finding> &Findings,
                         llvm::function_ref<std::string(llvm::StringRef)> StablePath);
+
+/// Moves each finding that has an OwnCall there, and takes its fingerprint for an inner one.
+void moveToOwnCalls(std::vector<Finding> &Findings);
 
 /// The message with the evidence, the assumptions and the advice, a line for each.
 std::string describeFully(const Finding &F);

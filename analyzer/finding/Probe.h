@@ -17,7 +17,7 @@ inline constexpr char ProbeNumber = '#';
 struct Probe {
   /// One of the kinds that docs/verification.md lists.
   std::string Kind = "none";
-  std::string Obstacle = "its rule has no probe"; ///< Why the kind is "none".
+  std::string Obstacle; ///< Why the kind is "none". Nothing if its rule has no probe.
   std::vector<Wrap> Wraps;
 };
 

@@ -33,6 +33,9 @@ void foldFinding(Finding &Kept, Finding &Other) {
   if (isWorse(Other, Kept))
     std::swap(Kept, Other);
   moveInto(Kept.Kernels, Other.Kernels);
+  moveInto(Kept.InnerFingerprints, Other.InnerFingerprints);
+  if (Kept.Fingerprint.empty())
+    Kept.Fingerprint = Other.Fingerprint;
   for (std::vector<Location> &Sites : Other.MacroSites)
     if (!llvm::is_contained(Kept.MacroSites, Sites))
       Kept.MacroSites.push_back(std::move(Sites));
@@ -82,12 +85,15 @@ void Report::append(Report Other) {
 }
 
 void Report::normalize() {
-  foldEqual(Findings, [](const Finding &F) { return std::tie(F.Where, F.Rule); }, foldFinding);
+  foldEqual(
+      Findings, [](const Finding &F) { return std::tie(F.Where, F.Rule, F.OwnCall.Where); },
+      foldFinding);
   for (Finding &F : Findings) {
     llvm::sort(F.Kernels);
     F.Kernels.erase(llvm::unique(F.Kernels), F.Kernels.end());
   }
-  foldEqual(Kernels, [](const KernelReport &K) { return std::tie(K.Where, K.Name); }, foldKernel);
+  foldEqual(
+      Kernels, [](const KernelReport &K) { return std::tie(K.Where, K.Name); }, foldKernel);
   foldEqual(
       LaunchSites, [](const LaunchSiteReport &L) { return L.Where; },
       [](LaunchSiteReport &Kept, LaunchSiteReport &Other) {

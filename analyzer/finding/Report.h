@@ -18,7 +18,14 @@ struct AccessReport {
   std::string Space, Operation, Array;
   unsigned Bytes = 0;
   Cost Price;
-  std::string Basis; ///< What the addresses rest on: "known", "assumed" or "data".
+  std::string Basis;       ///< What the addresses rest on: "known", "assumed" or "data".
+  std::string Instruction; ///< Such as "cp.async", if it is more than its operation says.
+};
+
+/// One of the tensor cores, of a copy engine or of an mbarrier, which has no cost in those units.
+struct InstructionReport {
+  Location Where;
+  std::string Name;
 };
 
 /// One way in which a kernel was run.
@@ -26,6 +33,7 @@ struct LaunchReport {
   std::string Instance; ///< The kernel's name with its template arguments.
   std::string Description;
   std::vector<AccessReport> Accesses;
+  std::vector<InstructionReport> Instructions;
 };
 
 using gpu::Resources;
@@ -66,6 +74,9 @@ struct FileReport {
   bool IsPassedOver = false;
   std::vector<Unchecked> Omissions;
   std::string Ir; ///< The serialized module. Filled only for `inspect --ir`.
+  /// The names by which a run on another file may report something in this one, with the Relation
+  /// that such a file has to each.
+  std::vector<std::pair<unsigned, std::string>> Wanted;
 
   /// The entry of \p Inner, which was linted as a part of this file.
   FileReport standingFor(std::string Inner) const;

@@ -86,6 +86,23 @@ constexpr auto Options = std::to_array<Option>({
     {"--nvlink-options"},
 });
 
+constexpr const char *ExtendedLambda = "__CUDACC_EXTENDED_LAMBDA__";
+
+/// The flags for which nvcc defines a macro, as `nvcc -dryrun` shows.
+constexpr auto FeatureFlags = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"--extended-lambda", ExtendedLambda},
+    {"-extended-lambda", ExtendedLambda},
+    {"--expt-extended-lambda", ExtendedLambda},
+    {"-expt-extended-lambda", ExtendedLambda},
+    {"--expt-relaxed-constexpr", "__CUDACC_RELAXED_CONSTEXPR__"},
+    {"-expt-relaxed-constexpr", "__CUDACC_RELAXED_CONSTEXPR__"},
+    {"-rdc=true", "__CUDACC_RDC__"},
+    {"--extensible-whole-program", "__CUDACC_EWP__"},
+    {"-ewp", "__CUDACC_EWP__"},
+    {"--device-debug", "__CUDACC_DEBUG__"},
+    {"-G", "__CUDACC_DEBUG__"},
+});
+
 /// nvcc takes a list wherever it takes a value, and `\,` for a comma in an item.
 std::vector<std::string> splitList(StringRef Text) {
   std::vector<std::string> Items(1);
@@ -140,6 +157,12 @@ public:
     Flags.UsesDefaultArch = Targets.empty() && Flags.Loss.empty();
     llvm::for_each(Targets, [&](StringRef Name) { takeArch(Name); });
     Flags.CodeGeneration = allowedNvccFlags(OtherWords);
+    for (const auto &[Flag, Macro] : FeatureFlags)
+      if (llvm::is_contained(OtherWords, Flag) || llvm::is_contained(Flags.CodeGeneration, Flag))
+        Flags.FeatureMacros.emplace(Macro);
+    // libcu++ has to agree with the project on this one.
+    if (Flags.FeatureMacros.erase(ExtendedLambda) != 0)
+      Flags.Macros.push_back(std::string("-D") + ExtendedLambda);
     llvm::append_range(Flags.CodeGeneration, allowedPtxasFlags(PtxasWords));
     return std::move(Flags);
   }
@@ -162,6 +185,8 @@ private:
       Flags.Arch = Arch;
     if (Arch && (Flags.OldestArch == 0 || Arch->Number < Flags.OldestArch))
       Flags.OldestArch = Arch->Number;
+    if (Arch)
+      Flags.Targets.insert(Arch->Number);
   }
 
   void take(Meaning What, StringRef Text, Dialect Kind) {
@@ -169,8 +194,6 @@ private:
     case Meaning::Skip:
       break;
     case Meaning::Other:
-      if (llvm::is_contained({"extended-lambda", "expt-extended-lambda"}, Text.ltrim('-')))
-        Flags.Macros.emplace_back("-D__CUDACC_EXTENDED_LAMBDA__");
       OtherWords.push_back(Text.str());
       break;
     case Meaning::PtxasFlags:
@@ -236,6 +259,8 @@ void BuildFlags::overrideWith(const BuildFlags &Stronger) {
   // The build still compiles for its own.
   if (OldestArch == 0 || (Stronger.OldestArch != 0 && Stronger.OldestArch < OldestArch))
     OldestArch = Stronger.OldestArch;
+  Targets.insert(Stronger.Targets.begin(), Stronger.Targets.end());
+  FeatureMacros.insert(Stronger.FeatureMacros.begin(), Stronger.FeatureMacros.end());
   llvm::append_range(CodeGeneration, Stronger.CodeGeneration);
   Standard = Stronger.Standard != 0 ? Stronger.Standard : Standard;
   ToolkitRoot = Stronger.ToolkitRoot.empty() ? ToolkitRoot : Stronger.ToolkitRoot;

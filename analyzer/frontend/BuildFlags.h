@@ -8,6 +8,7 @@
 #include <llvm/Support/Error.h>
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,9 +18,12 @@ namespace cudalint {
 struct BuildFlags {
   std::optional<gpu::Architecture> Arch; ///< Of several, the newest.
   unsigned OldestArch = 0;               ///< The number of the oldest one, or 0 if there is none.
+  std::set<unsigned> Targets;            ///< The numbers of all.
   bool UsesDefaultArch = false;          ///< It is a command of nvcc that names no architecture.
   unsigned Standard = 0;                 ///< 17 for C++17, or 0 if it is not given.
   std::vector<std::string> Macros;       ///< "-DNAME=VALUE" and "-UNAME", in order.
+  /// What nvcc defines for its other flags, and the toolkit's headers must not see.
+  std::set<std::string> FeatureMacros;
   std::vector<std::string> IncludeDirs, SystemDirs, ForcedIncludes;
   std::vector<std::string> CodeGeneration; ///< For nvcc alone.
   std::string ToolkitRoot;                 ///< A place to take headers from, and never programs.

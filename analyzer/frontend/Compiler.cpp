@@ -94,6 +94,16 @@ std::vector<std::string> languageFlags(const ParseOptions &Options, Prelude Kind
   return Flags;
 }
 
+std::vector<std::string> keyOf(const ParseOptions &Options) {
+  std::vector<std::string> Key = languageFlags(Options, Prelude::Cuda);
+  llvm::append_range(Key, Options.Flags.preprocessorFlags());
+  llvm::append_range(Key, Options.Flags.FeatureMacros);
+  for (const unsigned Number : Options.Flags.Targets)
+    Key.push_back(std::to_string(Number));
+  Key.insert(Key.end(), {Options.Arch.Name, Options.IsHostPass ? "host" : "device"});
+  return Key;
+}
+
 llvm::IntrusiveRefCntPtr<llvm::vfs::OverlayFileSystem> createFileSystem(DiskLog &Read) {
   const auto Builtin = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
   const auto Add = [&](const llvm::Twine &Path, llvm::StringRef Text) {
@@ -139,6 +149,7 @@ createCompiler(llvm::ArrayRef<std::string> Flags, const std::string &File,
   // PreludeCache has checked it, and by contents rather than by times.
   Invocation->getPreprocessorOpts().DisablePCHOrModuleValidation =
       clang::DisableValidationForModuleKind::PCH;
+  Invocation->getPreprocessorOpts().AllowPCHWithCompilerErrors = true; // Not all are errors to us.
   auto Compiler = std::make_unique<clang::CompilerInstance>(std::move(Invocation));
   Compiler->setVirtualFileSystem(Files);
   Compiler->createDiagnostics(&Diagnostics, /*ShouldOwnClient=*/false);

@@ -24,6 +24,9 @@ Prelude preludeFor(llvm::StringRef Text, const ParseOptions &Options);
 /// The flags that a precompiled prelude must share with the files that use it.
 std::vector<std::string> languageFlags(const ParseOptions &Options, Prelude Kind);
 
+/// Differs for any two options under which a file may be read differently.
+std::vector<std::string> keyOf(const ParseOptions &Options);
+
 /// The real file system, with the built-in headers laid over it.
 llvm::IntrusiveRefCntPtr<llvm::vfs::OverlayFileSystem> createFileSystem(DiskLog &Read);
 

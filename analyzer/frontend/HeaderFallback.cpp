@@ -14,6 +14,9 @@ constexpr llvm::StringLiteral Folder = "/<project>/1/2/3/4/5/6";
 llvm::StringRef standInFor(llvm::StringRef Header) {
   return llvm::StringSwitch<llvm::StringRef>(Header.split('/').first)
       .Cases({"ATen", "THC", "c10", "torch"}, "pytorch.cuh")
+      .Cases({"tvm", "dlpack"}, "tvm_ffi.cuh")
+      .Cases({"cutlass", "cute"}, "cutlass.cuh")
+      .Case("glm", "glm.cuh")
       .Case("hip", "hip.cuh")
       .Case("hipcub", "hipcub.cuh")
       .Default("");
@@ -61,7 +64,7 @@ void HeaderFallback::provide(const std::string &Path) {
   if (Includer && Sources.isInSystemHeader(Sources.getLocForStartOfFile(Includer->getFileID())))
     return;
   auto Header = Shared.Headers.find(Name, Source);
-  Shared.Read.Lookups[Name.str()] = Header.value_or("");
+  Shared.Read.Lookups[{Name.str(), Source}] = Header.value_or("");
   if (!Header && !standInFor(Name).empty()) {
     Header = "/<cuda-lint>/" + standInFor(Name).str();
     Replaced.push_back(Name.str());

@@ -1,6 +1,6 @@
 #include "analyzer/frontend/KernelScan.h"
 
-#include <clang/Lex/Lexer.h>
+#include "analyzer/frontend/RawWords.h"
 
 #include <optional>
 
@@ -10,39 +10,18 @@ namespace tok = clang::tok;
 
 namespace {
 
-struct Word {
-  tok::TokenKind Kind;
-  llvm::StringRef Text;
-  bool StartsLine;
-};
-
-std::vector<Word> wordsOf(const std::string &Text) {
-  clang::LangOptions Language;
-  Language.CPlusPlus = Language.CPlusPlus11 = Language.CPlusPlus14 = Language.LineComment =
-      Language.RawStringLiterals = true;
-  clang::Lexer Reader({}, Language, Text.data(), Text.data(), Text.data() + Text.size());
-  std::vector<Word> Words;
-  for (clang::Token Next; Reader.LexFromRawLexer(Next), Next.isNot(tok::eof);)
-    Words.push_back({Next.getKind(),
-                     {Reader.getBufferLocation() - Next.getLength(), Next.getLength()},
-                     Next.isAtStartOfLine()});
-  return Words;
-}
-
 /// Leaves the code that some build may see.
-std::vector<Word> withoutDirectives(llvm::ArrayRef<Word> Words) {
-  std::vector<Word> Code;
+std::vector<RawWord> withoutDirectives(llvm::ArrayRef<RawWord> Words) {
+  std::vector<RawWord> Code;
   unsigned DeadDepth = 0;
   while (!Words.empty()) {
-    const Word &First = Words.consume_front();
-    if (First.Kind != tok::hash || !First.StartsLine) {
-      if (DeadDepth == 0)
-        Code.push_back(First);
+    const auto Directive = takeDirective(Words);
+    if (!Directive) {
+      if (const RawWord &Next = Words.consume_front(); DeadDepth == 0)
+        Code.push_back(Next);
       continue;
     }
-    const llvm::ArrayRef<Word> Line =
-        Words.take_until([](const Word &Next) { return Next.StartsLine; });
-    Words = Words.drop_front(Line.size());
+    const llvm::ArrayRef<RawWord> Line = *Directive;
     const llvm::StringRef Name = Line.empty() ? "" : Line[0].Text;
     if (Name.starts_with("if") && (DeadDepth > 0 || (Line.size() == 2 && Line[1].Text == "0")))
       ++DeadDepth;
@@ -63,7 +42,7 @@ std::vector<WrittenKernel> scanForKernels(llvm::StringRef Text) {
   std::optional<WrittenKernel> Open;
   llvm::StringRef Previous;
   unsigned Depth = 0;
-  for (const Word &Next : withoutDirectives(wordsOf(Copy))) {
+  for (const RawWord &Next : withoutDirectives(rawWordsOf(Copy))) {
     if (Next.Text == "__global__") {
       Open = {static_cast<unsigned>(Next.Text.data() - Copy.data()), ""};
       Depth = 0;
@@ -80,6 +59,39 @@ std::vector<WrittenKernel> scanForKernels(llvm::StringRef Text) {
     Previous = Next.Kind == tok::raw_identifier ? Next.Text : "";
   }
   return Found;
+}
+
+NameUse scanForName(const std::string &Text, llvm::StringRef Name) {
+  NameUse Use;
+  if (!llvm::StringRef(Text).contains(Name))
+    return Use;
+  const std::vector<RawWord> Words = rawWordsOf(Text);
+  for (const auto [Index, Word] : llvm::enumerate(Words)) {
+    if (Word.Text != Name)
+      continue;
+    // A type stands before a declaration, and an operator or a keyword before a use.
+    const auto Before = llvm::ArrayRef(Words).take_front(Index);
+    const RawWord *Scope = Before.end();
+    while (Scope - Before.begin() >= 2 && Scope[-1].Kind == tok::coloncolon)
+      Scope -= 2;
+    const RawWord *Type = Scope == Before.begin() ? nullptr : Scope - 1;
+    const bool IsTyped = Type && Type->Kind == tok::raw_identifier &&
+                         !llvm::is_contained({"return", "else", "do"}, Type->Text);
+    const auto After = llvm::ArrayRef(Words).drop_front(Index + 1);
+    const auto Head = After.take_until([](const RawWord &Next) {
+      return llvm::is_contained({tok::l_brace, tok::semi, tok::lesslessless}, Next.Kind);
+    });
+    const auto Count = [&](tok::TokenKind Kind) {
+      return std::ranges::count(Head, Kind, &RawWord::Kind);
+    };
+    const bool HasBody = Head.size() < After.size() && Head.end()->Kind == tok::l_brace &&
+                         Count(tok::l_paren) != 0 && Count(tok::l_paren) == Count(tok::r_paren);
+    Use.IsDefined |= HasBody;
+    Use.IsUsed |=
+        !HasBody &&
+        (!IsTyped || (Head.size() < After.size() && Head.end()->Kind == tok::lesslessless));
+  }
+  return Use;
 }
 
 } // namespace cudalint

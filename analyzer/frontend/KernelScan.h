@@ -1,4 +1,4 @@
-// Finds the kernels in text that is not parsed.
+// Finds the kernels, and the uses of a function, in text that is not parsed.
 #pragma once
 
 #include <llvm/ADT/StringRef.h>
@@ -15,5 +15,13 @@ struct WrittenKernel {
 
 /// The definitions, other than those in comments, strings, directives and `#if 0`.
 std::vector<WrittenKernel> scanForKernels(llvm::StringRef Text);
+
+struct NameUse {
+  bool IsDefined = false;
+  bool IsUsed = false; ///< Other than in a declaration.
+};
+
+/// A guess from the tokens around each place that has \p Name, which only a parse can confirm.
+NameUse scanForName(const std::string &Text, llvm::StringRef Name);
 
 } // namespace cudalint

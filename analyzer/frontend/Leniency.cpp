@@ -2,7 +2,9 @@
 
 #include "analyzer/frontend/InstantiationFilter.h"
 
+#include <clang/AST/Attr.h>
 #include <clang/AST/DeclCXX.h>
+#include <clang/AST/ExprCXX.h>
 #include <clang/Frontend/FrontendActions.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 
@@ -30,38 +32,27 @@ public:
   }
 };
 
-class NvccMacro : public PPCallbacks {
+/// Clang finds `pair = {}` ambiguous between the assignment from a pair of 16-bit floats and that
+/// from its raw form. nvcc takes the first, and a condition that always holds makes Clang do so.
+class AssignmentRanker : public ASTConsumer {
 public:
-  explicit NvccMacro(Preprocessor &Reader) : Reader(Reader) {}
-
-  void FileChanged(SourceLocation Where, FileChangeReason /*Reason*/,
-                   SrcMgr::CharacteristicKind Kind, FileID /*Previous*/) override {
-    const llvm::StringRef Path = Reader.getSourceManager().getFilename(Where);
-    // A project may carry its own copy of those headers.
-    const bool IsWanted = Kind == SrcMgr::C_User && !Path.empty() && !Path.contains("/cccl/") &&
-                          !Path.contains("/__cccl/");
-    IdentifierInfo *Name = Reader.getIdentifierInfo("__NVCC__");
-    if (IsWanted == IsDefined || (IsWanted && Name->hasMacroDefinition()))
-      return;
-    IsDefined = IsWanted;
-    if (!IsWanted) {
-      Reader.appendMacroDirective(Name, new (Reader.getPreprocessorAllocator())
-                                            UndefMacroDirective(Where));
-      return;
-    }
-    Token One;
-    One.startToken();
-    One.setKind(tok::numeric_constant);
-    Reader.CreateString("1", One);
-    MacroInfo *Macro = Reader.AllocateMacroInfo(One.getLocation());
-    Macro->setDefinitionEndLoc(One.getLocation());
-    Macro->setTokens(One, Reader.getPreprocessorAllocator());
-    Reader.appendDefMacroDirective(Name, Macro, Where);
+  bool HandleTopLevelDecl(DeclGroupRef Group) override {
+    for (Decl *D : Group)
+      if (auto *Method = dyn_cast<CXXMethodDecl>(D); Method && isAssignmentOfPair(Method)) {
+        ASTContext &Context = Method->getASTContext();
+        Expr *Always = CXXBoolLiteralExpr::Create(Context, true, Context.BoolTy, {});
+        for (FunctionDecl *Declaration : Method->redecls())
+          Declaration->addAttr(EnableIfAttr::CreateImplicit(Context, Always, ""));
+      }
+    return true;
   }
 
 private:
-  Preprocessor &Reader;
-  bool IsDefined = false;
+  static bool isAssignmentOfPair(const CXXMethodDecl *Method) {
+    const IdentifierInfo *Class = Method->getParent()->getIdentifier();
+    return Class && (Class->isStr("__half2") || Class->isStr("__nv_bfloat162")) &&
+           (Method->isCopyAssignmentOperator() || Method->isMoveAssignmentOperator());
+  }
 };
 
 class LenientParser : public SyntaxOnlyAction {
@@ -77,15 +68,12 @@ protected:
 std::unique_ptr<ASTConsumer> createLenientConsumer(CompilerInstance &Compiler) {
   std::vector<std::unique_ptr<ASTConsumer>> Consumers;
   Consumers.push_back(std::make_unique<ConstructorWaiver>());
+  Consumers.push_back(std::make_unique<AssignmentRanker>());
   Consumers.push_back(createInstantiationFilter(Compiler));
   return std::make_unique<MultiplexConsumer>(std::move(Consumers));
 }
 
 std::unique_ptr<FrontendAction> createLenientParser() { return std::make_unique<LenientParser>(); }
-
-void poseAsNvcc(Preprocessor &Preprocessor) {
-  Preprocessor.addPPCallbacks(std::make_unique<NvccMacro>(Preprocessor));
-}
 
 void PtxEscaper::see(Token &Token) {
   if (!IsInAsm || Token.isNot(tok::string_literal)) {

@@ -11,10 +11,6 @@ std::unique_ptr<clang::ASTConsumer> createLenientConsumer(clang::CompilerInstanc
 /// Parses only, with that consumer.
 std::unique_ptr<clang::FrontendAction> createLenientParser();
 
-/// Defines `__NVCC__` while the project's files are read. The toolkit's headers must not see it, or
-/// they would use what only nvcc has.
-void poseAsNvcc(clang::Preprocessor &Preprocessor);
-
 /// Doubles the `%` of a register such as `%laneid` in inline PTX. Clang takes it for a bad escape
 /// and drops the statement.
 class PtxEscaper {

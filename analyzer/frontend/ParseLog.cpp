@@ -56,6 +56,16 @@ private:
 
 } // namespace
 
+bool isRealError(clang::DiagnosticsEngine::Level Level, const clang::Diagnostic &Info) {
+  // Clang is stricter than nvcc about which side may use what, and keeps the AST whole.
+  return Level >= clang::DiagnosticsEngine::Error &&
+         Info.getID() != clang::diag::err_ref_bad_target &&
+         // nvcc reads a static member through any object, and the variable is kept as a plain one.
+         Info.getID() != clang::diag::err_constexpr_var_requires_const_init &&
+         // InstantiationFilter leaves functions undefined.
+         Info.getID() != clang::diag::err_undefined_internal_type;
+}
+
 void ParseLog::watch(clang::Preprocessor &Preprocessor) {
   Preprocessed.watch(Preprocessor);
   Preprocessor.addPPCallbacks(
@@ -75,11 +85,7 @@ void ParseLog::see(const clang::Token &Token, const clang::SourceManager &Source
 
 void ParseLog::HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                                 const clang::Diagnostic &Info) {
-  // Clang is stricter than nvcc about which side may use what, and keeps the AST whole.
-  const bool IsError = Level >= clang::DiagnosticsEngine::Error &&
-                       Info.getID() != clang::diag::err_ref_bad_target &&
-                       // InstantiationFilter leaves functions undefined.
-                       Info.getID() != clang::diag::err_undefined_internal_type;
+  const bool IsError = isRealError(Level, Info);
   llvm::SmallString<128> Message;
   if (IsError)
     Info.FormatDiagnostic(Message);

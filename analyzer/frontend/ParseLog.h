@@ -16,6 +16,9 @@ struct ParseError {
   std::string Message;
 };
 
+/// Whether it is an error that nvcc would have too, and that harms the AST.
+bool isRealError(clang::DiagnosticsEngine::Level Level, const clang::Diagnostic &Info);
+
 class ParseLog : public clang::DiagnosticConsumer {
 public:
   void watch(clang::Preprocessor &Preprocessor);

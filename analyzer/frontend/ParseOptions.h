@@ -13,6 +13,7 @@ struct ParseOptions {
   BuildFlags Flags; ///< Its architecture and its toolkit have been settled in the two above.
   bool UseCache = true;
   Overlay Texts;
+  bool IsHostPass = false; ///< The project's files do not see `__CUDA_ARCH__`.
 };
 
 } // namespace cudalint

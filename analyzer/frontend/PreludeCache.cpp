@@ -2,6 +2,8 @@
 
 #include "analyzer/frontend/CacheFolder.h"
 #include "analyzer/frontend/Leniency.h"
+#include "analyzer/frontend/NvccDialect.h"
+#include "analyzer/frontend/ParseLog.h"
 #include "analyzer/io/AtomicWriter.h"
 
 #include <clang/Frontend/FrontendActions.h>
@@ -34,6 +36,15 @@ std::uint64_t checksumOf(const std::string &Path) {
       llvm::MemoryBuffer::getFile(Path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
   return Buffer ? llvm::xxh3_64bits((*Buffer)->getBuffer()) : 0;
 }
+
+/// Takes for errors what a parse does.
+class ErrorCounter : public clang::DiagnosticConsumer {
+public:
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
+                        const clang::Diagnostic &Info) override {
+    NumErrors += isRealError(Level, Info) ? 1 : 0;
+  }
+};
 
 class IncludeLister : public clang::PPCallbacks {
 public:
@@ -75,23 +86,40 @@ private:
   clang::CompilerInstance &Compiler;
 };
 
+/// Comes before the consumer that writes the header.
+class DialectEnder : public clang::ASTConsumer {
+public:
+  explicit DialectEnder(NvccDialect &Dialect) : Dialect(Dialect) {}
+  void HandleTranslationUnit(clang::ASTContext & /*Context*/) override { Dialect.finish(); }
+
+private:
+  NvccDialect &Dialect;
+};
+
 /// Into memory, since Clang ends the process when one of its own writes fails.
 class Precompiler : public clang::GeneratePCHAction {
 public:
   std::shared_ptr<clang::PCHBuffer> Output = std::make_shared<clang::PCHBuffer>();
   std::set<std::string> Includes;
   std::vector<std::uint32_t> Names;
+  /// Set for a preamble, which has a project's libraries in it and is built with all its flags.
+  const ParseOptions *ForOneFile = nullptr;
 
 protected:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &Compiler,
                                                         llvm::StringRef /*File*/) override {
-    Compiler.getPreprocessor().addPPCallbacks(std::make_unique<IncludeLister>(Includes));
+    clang::Preprocessor &Reader = Compiler.getPreprocessor();
     std::vector<std::unique_ptr<clang::ASTConsumer>> Consumers;
+    if (ForOneFile)
+      Consumers.push_back(std::make_unique<DialectEnder>(Dialect.emplace(Reader, *ForOneFile)));
+    else
+      Reader.addPPCallbacks(std::make_unique<IncludeLister>(Includes));
     Consumers.push_back(createLenientConsumer(Compiler));
     Consumers.push_back(std::make_unique<CheckCanceller>(Compiler));
     Consumers.push_back(std::make_unique<clang::PCHGenerator>(
         Compiler.getPreprocessor(), Compiler.getModuleCache(), "prelude.pch", /*isysroot=*/"",
-        Output, Compiler.getCodeGenOpts(), Compiler.getFrontendOpts().ModuleFileExtensions));
+        Output, Compiler.getCodeGenOpts(), Compiler.getFrontendOpts().ModuleFileExtensions,
+        /*AllowASTWithErrors=*/true));
     return std::make_unique<clang::MultiplexConsumer>(std::move(Consumers));
   }
   void EndSourceFileAction() override {
@@ -99,17 +127,22 @@ protected:
       Names.push_back(hashOfName(Entry.getKey()));
     llvm::sort(Names);
   }
+
+private:
+  std::optional<NvccDialect> Dialect;
 };
 
-void precompile(llvm::ArrayRef<std::string> Flags, const PrecompiledPrelude &Target) {
+void precompile(llvm::ArrayRef<std::string> Flags, const PrecompiledPrelude &Target,
+                const ParseOptions *ForOneFile = nullptr) {
   DiskLog Read;
-  clang::DiagnosticConsumer Counter;
+  ErrorCounter Counter;
   auto Compiler =
       llvm::expectedToOptional(createCompiler(Flags, EmptySource, createFileSystem(Read), Counter));
   if (!Compiler)
     return;
   (*Compiler)->getLangOpts().PCHInstantiateTemplates = true;
   Precompiler Action;
+  Action.ForOneFile = ForOneFile;
   const bool IsBuilt = (*Compiler)->ExecuteAction(Action) && Action.Output->IsComplete;
   const llvm::StringRef Bytes(Action.Output->Data.data(), Action.Output->Data.size());
   // A manifest with no checksum says that it cannot be built, which a full disk does not show.
@@ -176,7 +209,7 @@ PreludeCache::Manifest *PreludeCache::load(const std::string &Path) {
 }
 
 PreludeCache::Manifest *PreludeCache::obtain(const std::string &Path,
-                                             llvm::ArrayRef<std::string> Flags, bool MayBuild) {
+                                             llvm::function_ref<void()> Build) {
   const PrecompiledPrelude Target{Path, 0};
   const auto LoadWhole = [&]() -> Manifest * {
     Manifest *Found = load(Path);
@@ -189,7 +222,7 @@ PreludeCache::Manifest *PreludeCache::obtain(const std::string &Path,
       Found->IsChecked = true;
     return Found;
   };
-  if (Manifest *Found = LoadWhole(); Found || !MayBuild)
+  if (Manifest *Found = LoadWhole(); Found || !Build)
     return Found;
   // Others who need it wait for the one who builds it.
   std::ignore = fs::create_directories(path::parent_path(Path));
@@ -205,7 +238,7 @@ PreludeCache::Manifest *PreludeCache::obtain(const std::string &Path,
   if (const auto Space = fs::disk_space(path::parent_path(Path));
       Space && Space->available < MinFreeBytes)
     return nullptr;
-  precompile(Flags, Target);
+  Build();
   return LoadWhole();
 }
 
@@ -221,7 +254,10 @@ std::optional<PrecompiledPrelude> PreludeCache::find(const ParseOptions &Options
     llvm::copy_if(Options.Flags.Macros, std::back_inserter(Flags),
                   [&](llvm::StringRef Flag) { return Relevant.contains(NameOf(Flag)); });
     const auto Path = cachePath(llvm::join(Flags, llvm::StringRef("\0", 1)));
-    Manifest *Found = Path ? obtain(*Path, Flags, MayBuild) : nullptr;
+    if (!Path)
+      break;
+    const auto Build = [&] { precompile(Flags, {*Path, 0}); };
+    Manifest *Found = MayBuild ? obtain(*Path, Build) : obtain(*Path, nullptr);
     if (!Found || Found->Checksum == 0 || Found->isShadowedBy(Options.Flags))
       break;
     for (const std::string &Flag : Options.Flags.Macros)
@@ -230,6 +266,30 @@ std::optional<PrecompiledPrelude> PreludeCache::find(const ParseOptions &Options
       return PrecompiledPrelude{*Path, Found->Digest};
   }
   return std::nullopt;
+}
+
+std::optional<PrecompiledPrelude> PreludeCache::find(const ParseOptions &Options, Prelude Kind,
+                                                     const Preamble &Libraries, bool MayBuild) {
+  std::vector<std::string> Flags = languageFlags(Options, Kind);
+  llvm::append_range(Flags, Options.Flags.preprocessorFlags());
+  for (const std::string &Folder : Libraries.FoundDirs)
+    Flags.insert(Flags.end(), {"-I", Folder});
+  // Files with the same libraries share it.
+  std::vector<std::string> Key = keyOf(Options);
+  llvm::append_range(Key, Flags);
+  Key.push_back(Libraries.Text);
+  const auto Path = cachePath(llvm::join(Key, llvm::StringRef("\0", 1)));
+  if (!Path)
+    return std::nullopt;
+  const auto Build = [&] {
+    if (writeAtomically(*Path + ".h", Libraries.Text, Durability::Disposable))
+      return;
+    Flags.insert(Flags.end(), {"-include", *Path + ".h"});
+    precompile(Flags, {*Path, 0}, &Options);
+  };
+  const Manifest *Found = MayBuild ? obtain(*Path, Build) : obtain(*Path, nullptr);
+  return Found && Found->Checksum != 0 ? std::optional(PrecompiledPrelude{*Path, Found->Digest})
+                                       : std::nullopt;
 }
 
 bool PreludeCache::stillStands(const PrecompiledPrelude &Used, const BuildFlags &Flags) {

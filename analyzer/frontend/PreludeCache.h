@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyzer/frontend/Compiler.h"
+#include "analyzer/frontend/Preamble.h"
 
 #include <llvm/ADT/StringSet.h>
 
@@ -23,6 +24,10 @@ public:
   /// Builds it if need be and \p MayBuild. Nothing if it would differ, or cannot be had.
   std::optional<PrecompiledPrelude> find(const ParseOptions &Options, Prelude Kind, bool MayBuild);
 
+  /// The same with the libraries of one file behind it.
+  std::optional<PrecompiledPrelude> find(const ParseOptions &Options, Prelude Kind,
+                                         const Preamble &Libraries, bool MayBuild);
+
   /// Whether \p Used still stands for the headers that a file with \p Flags would read.
   bool stillStands(const PrecompiledPrelude &Used, const BuildFlags &Flags);
 
@@ -41,7 +46,8 @@ private:
   };
 
   Manifest *load(const std::string &Path);
-  Manifest *obtain(const std::string &Path, llvm::ArrayRef<std::string> Flags, bool MayBuild);
+  /// \p Build may be null.
+  Manifest *obtain(const std::string &Path, llvm::function_ref<void()> Build);
 
   std::map<std::string, Manifest> Loaded;
 };

@@ -21,6 +21,11 @@ public:
                       const MacroDirective * /*Undefinition*/) override {
     add(Log.Definitions, Name, nullptr);
   }
+  void LexedFileChanged(FileID File, LexedFileChangeReason Reason, SrcMgr::CharacteristicKind Kind,
+                        FileID /*Previous*/, SourceLocation /*Where*/) override {
+    if (Reason == LexedFileChangeReason::EnterFile && !SrcMgr::isSystem(Kind))
+      Log.Files.push_back(File);
+  }
   void Endif(SourceLocation End, SourceLocation If) override {
     if (!Sources.isInSystemHeader(If))
       Log.Conditionals.emplace_back(If, End);

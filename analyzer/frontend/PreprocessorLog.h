@@ -24,6 +24,7 @@ struct PreprocessorLog {
   std::vector<clang::SourceRange> Conditionals; ///< From the `if` to the `endif`.
   std::vector<clang::SourceRange> Skipped;
   std::vector<clang::SourceLocation> Includes;
+  std::vector<clang::FileID> Files; ///< As they were entered.
 };
 
 } // namespace cudalint

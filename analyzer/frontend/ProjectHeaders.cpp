@@ -18,19 +18,6 @@ namespace path = llvm::sys::path;
 /// Bounds the walk when the working directory is a home folder or the like.
 constexpr unsigned MaxProjectFiles = 500'000;
 
-/// The names that stand in `#include` lines, whatever `#if` makes of them.
-std::vector<std::string> includedNames(const std::string &File) {
-  std::vector<std::string> Names;
-  const std::string Bytes = llvm::expectedToOptional(readBytes(File)).value_or("");
-  const SourceText Text(Bytes);
-  for (llvm::StringRef Line : Text.lines())
-    if (Line = Line.ltrim(); Line.consume_front("#"))
-      if (Line = Line.ltrim(); Line.consume_front("include"))
-        Names.push_back(withSlashes(
-            Line.ltrim(" \t<\"").take_until([](char C) { return C == '>' || C == '"'; })));
-  return Names;
-}
-
 /// The enclosing git checkout; else the working directory, if it holds the source; else the
 /// source's own folder.
 std::string projectRoot(llvm::StringRef Source) {
@@ -42,6 +29,17 @@ std::string projectRoot(llvm::StringRef Source) {
 
 } // namespace
 
+std::vector<std::string> includedNames(llvm::StringRef Bytes) {
+  std::vector<std::string> Names;
+  const SourceText Text(Bytes);
+  for (llvm::StringRef Line : Text.lines())
+    if (Line = Line.ltrim(); Line.consume_front("#"))
+      if (Line = Line.ltrim(); Line.consume_front("include"))
+        Names.push_back(withSlashes(
+            Line.ltrim(" \t<\"").take_until([](char C) { return C == '>' || C == '"'; })));
+  return Names;
+}
+
 ProjectHeaders::Project &ProjectHeaders::projectOf(llvm::StringRef Source) {
   const auto Inserted = ByRoot.try_emplace(projectRoot(Source));
   Project &Found = Inserted.first->second;
@@ -51,6 +49,8 @@ ProjectHeaders::Project &ProjectHeaders::projectOf(llvm::StringRef Source) {
         Inserted.first->first, [](llvm::StringRef) { return true; },
         [&](llvm::StringRef File) {
           Found.Files[path::filename(File).lower()].push_back(File.str());
+          if (File.ends_with(".cu") || File.ends_with(".cuh"))
+            Found.CudaFiles.push_back(File.str());
           return ++Count < MaxProjectFiles;
         });
   }
@@ -69,7 +69,8 @@ void ProjectHeaders::readIncludes(Project &Within) {
   while (!Work.empty()) {
     const auto [File, Unit] = std::move(Work.back());
     Work.pop_back();
-    for (const std::string &Name : includedNames(File)) {
+    for (const std::string &Name :
+         includedNames(llvm::expectedToOptional(readBytes(File)).value_or(""))) {
       const std::string Beside = (path::parent_path(File) + "/" + Name).str();
       const auto Header = isFile(Beside) ? Beside : find(Within, Name, Unit);
       if (!Header)

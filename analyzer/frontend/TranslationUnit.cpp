@@ -2,8 +2,9 @@
 
 #include "analyzer/frontend/Compiler.h"
 #include "analyzer/frontend/HeaderFallback.h"
-#include "analyzer/frontend/Leniency.h"
+#include "analyzer/frontend/NvccDialect.h"
 #include "analyzer/frontend/Paths.h"
+#include "analyzer/frontend/Vendored.h"
 
 #include <clang/Lex/Lexer.h>
 #include <clang/Lex/PreprocessorOptions.h>
@@ -13,6 +14,15 @@ namespace cudalint {
 namespace {
 
 constexpr unsigned MaxQuotedBytes = 60;
+
+std::vector<std::string> flagsFor(const ParseOptions &Options, Prelude Kind,
+                                  const std::optional<PrecompiledPrelude> &Precompiled) {
+  std::vector<std::string> Flags = languageFlags(Options, Kind);
+  llvm::append_range(Flags, Options.Flags.preprocessorFlags());
+  if (Precompiled)
+    Flags.insert(Flags.end(), {"-Xclang", "-include-pch", "-Xclang", Precompiled->path()});
+  return Flags;
+}
 
 } // namespace
 
@@ -32,7 +42,12 @@ TranslationUnit::parse(const std::string &File, const ParseOptions &Options, Wor
   // Clang reads a file that is not text as one with errors and no kernels, which would look clean.
   if (llvm::Error Error = decodeText(*Text).takeError())
     return Error;
-  auto Wide = parseWith(preludeFor(*Text, Options), File, Options, Shared);
+  const Prelude Kind = preludeFor(*Text, Options);
+  if (auto Quick = parseWithPreamble(Kind, File, Options, Shared))
+    return Quick;
+  auto Wide = parseWith(Kind, File, Options, Shared);
+  if (Wide && !(*Wide)->Log.BlamesSystemHeader && Options.UseCache && (*Wide)->Recorder->isHeavy())
+    (*Wide)->preamble().store(File, Options);
   if (!Wide || !(*Wide)->Log.BlamesSystemHeader)
     return Wide;
   // Headers that the file did not ask for can break it: a global `count` beside
@@ -43,22 +58,58 @@ TranslationUnit::parse(const std::string &File, const ParseOptions &Options, Wor
   return Wide;
 }
 
+Preamble TranslationUnit::preamble() const {
+  Preamble Made{Recorder->text(), FoundIncludeDirs};
+  llvm::copy_if(Log.Included, std::back_inserter(Made.Included),
+                [&](const std::string &Header) { return isVendoredFor(Header, MainFile); });
+  // The folders of the project's own headers would only keep files from sharing it.
+  llvm::erase_if(Made.FoundDirs, [&](const std::string &Folder) {
+    return llvm::none_of(Made.Included,
+                         [&](llvm::StringRef Header) { return Header.starts_with(Folder); });
+  });
+  return Made;
+}
+
+std::unique_ptr<TranslationUnit> TranslationUnit::parseWithPreamble(Prelude Kind,
+                                                                    const std::string &File,
+                                                                    const ParseOptions &Options,
+                                                                    Workspace &Shared) {
+  // The second parse of one run checks a fix, and is no sign that the file is being edited.
+  const bool MayBuild =
+      Shared.Parsed.emplace(File, Options.IsHostPass).second && Shared.BuildsPreambles;
+  const auto Known = Preamble::load(File, Options);
+  if (!Known || llvm::any_of(Known->Included, [&](const std::string &Header) {
+        return Options.Texts.contains(Header);
+      }))
+    return nullptr;
+  const auto Precompiled = Shared.Preludes.find(Options, Kind, *Known, MayBuild);
+  if (!Precompiled)
+    return nullptr;
+  auto Unit = std::make_unique<TranslationUnit>();
+  Unit->HasPreamble = true;
+  if (llvm::errorToBool(Unit->run(flagsFor(Options, Kind, Precompiled), File, Options, Shared)) ||
+      Unit->Log.BlamesSystemHeader || Unit->Recorder->text() != Known->Text)
+    return nullptr;
+  Shared.Read.Preludes[Precompiled->Manifest] = Precompiled->Digest;
+  Unit->Log.Included.insert(Known->Included.begin(), Known->Included.end());
+  for (const std::string &Folder : Known->FoundDirs)
+    if (!llvm::is_contained(Unit->FoundIncludeDirs, Folder))
+      Unit->FoundIncludeDirs.push_back(Folder);
+  return Unit;
+}
+
 llvm::Expected<std::unique_ptr<TranslationUnit>>
 TranslationUnit::parseWith(Prelude Kind, const std::string &File, const ParseOptions &Options,
                            Workspace &Shared) {
-  std::vector<std::string> Flags = languageFlags(Options, Kind);
-  llvm::append_range(Flags, Options.Flags.preprocessorFlags());
   if (const auto Precompiled = Shared.Preludes.find(Options, Kind, /*MayBuild=*/true)) {
-    std::vector<std::string> WithCache = Flags;
-    WithCache.insert(WithCache.end(), {"-Xclang", "-include-pch", "-Xclang", Precompiled->path()});
     Shared.Read.Preludes[Precompiled->Manifest] = Precompiled->Digest;
     // It fails if another run has just pruned it.
     auto Unit = std::make_unique<TranslationUnit>();
-    if (!llvm::errorToBool(Unit->run(WithCache, File, Options.Texts, Shared)))
+    if (!llvm::errorToBool(Unit->run(flagsFor(Options, Kind, Precompiled), File, Options, Shared)))
       return Unit;
   }
   auto Unit = std::make_unique<TranslationUnit>();
-  if (llvm::Error Error = Unit->run(Flags, File, Options.Texts, Shared))
+  if (llvm::Error Error = Unit->run(flagsFor(Options, Kind, std::nullopt), File, Options, Shared))
     return Error;
   if (Unit->Log.MissingHeaders.contains("climits"))
     return llvm::createStringError("the C++ library's headers are not installed; install g++");
@@ -66,12 +117,14 @@ TranslationUnit::parseWith(Prelude Kind, const std::string &File, const ParseOpt
 }
 
 llvm::Error TranslationUnit::run(llvm::ArrayRef<std::string> Flags, const std::string &File,
-                                 const Overlay &Unsaved, Workspace &Shared) {
+                                 const ParseOptions &Options, Workspace &Shared) {
+  MainFile = File;
+  Project = &Shared;
   const auto Files =
       llvm::makeIntrusiveRefCnt<HeaderFallback>(createFileSystem(Shared.Read.Files), Shared, File);
   if (llvm::Error Error = createCompiler(Flags, File, Files, Log).moveInto(Compiler))
     return Error;
-  for (const auto &[Path, Text] : Unsaved)
+  for (const auto &[Path, Text] : Options.Texts)
     Compiler->getPreprocessorOpts().addRemappedFile(
         Path, llvm::MemoryBuffer::getMemBufferCopy(Text, Path).release());
   auto Parser = createLenientParser();
@@ -83,14 +136,13 @@ llvm::Error TranslationUnit::run(llvm::ArrayRef<std::string> Flags, const std::s
   Files->attach(Compiler->getPreprocessor());
   clang::Preprocessor &Preprocessor = Compiler->getPreprocessor();
   Log.watch(Preprocessor);
-  poseAsNvcc(Preprocessor);
-  Preprocessor.setTokenWatcher(
-      [this, Escaper = PtxEscaper(Preprocessor)](const clang::Token &Token) mutable {
-        Log.see(Token, sources());
-        // This is the parser's own token, and there is no other way to change it.
-        Escaper.see(const_cast<clang::Token &>(Token));
-      });
+  Recorder = &PreambleRecorder::install(Preprocessor, File);
+  NvccDialect Dialect(Preprocessor, Options, [this](const clang::Token &Token) {
+    Log.see(Token, sources());
+    Recorder->see(Token);
+  });
   llvm::Error Result = Action->Execute();
+  Dialect.finish();
   FoundIncludeDirs = Files->foundDirs();
   Log.MissingHeaders.insert(Files->replaced().begin(), Files->replaced().end());
   return Result;
@@ -121,10 +173,43 @@ bool TranslationUnit::isInProject(clang::SourceLocation Where) const {
     return false;
   const clang::SourceManager &Sources = sources();
   Where = Sources.getExpansionLoc(Where);
-  if (!Sources.isLocalSourceLocation(Where) || Sources.isInSystemHeader(Where))
+  if ((!HasPreamble && !Sources.isLocalSourceLocation(Where)) || Sources.isInSystemHeader(Where))
     return false;
   const auto File = Sources.getFileEntryRefForID(Sources.getFileID(Where));
   return File && !isVirtual(File->getName());
+}
+
+bool TranslationUnit::isVendored(clang::SourceLocation Where) const {
+  if (!isInProject(Where))
+    return false;
+  const clang::FileID File = sources().getFileID(sources().getExpansionLoc(Where));
+  const auto [Entry, IsNew] = VendoredFiles.try_emplace(File);
+  if (const auto Header = sources().getFileEntryRefForID(File);
+      IsNew && Header && File != sources().getMainFileID()) {
+    const std::string Path = canonicalPath(Header->getName());
+    Entry->second =
+        isVendoredFor(Path, MainFile) ||
+        (Project->Excludes &&
+         Project->Read.Excluded.try_emplace(Path, Project->Excludes(Path)).first->second);
+  }
+  return Entry->second;
+}
+
+clang::SourceLocation TranslationUnit::adopt(const TranslationUnit &Other,
+                                             clang::SourceLocation Where) const {
+  const auto [File, Offset] = Other.sources().getDecomposedLoc(Where);
+  const auto [Entry, IsNew] = AdoptedFiles.try_emplace({&Other, File});
+  if (const auto Theirs = Other.sources().getFileEntryRefForID(File); IsNew && Theirs)
+    if (const auto Ours = Compiler->getFileManager().getOptionalFileRef(Theirs->getName())) {
+      clang::SourceManager &Sources = Compiler->getSourceManager();
+      Entry->second = Sources.translateFile(*Ours);
+      // As if the file ended by including it, which gives any two places an order.
+      if (Entry->second.isInvalid())
+        Entry->second = Sources.createFileID(
+            *Ours, Sources.getLocForEndOfFile(Sources.getMainFileID()), clang::SrcMgr::C_User);
+    }
+  return Entry->second.isValid() ? sources().getComposedLoc(Entry->second, Offset)
+                                 : clang::SourceLocation();
 }
 
 clang::CharSourceRange TranslationUnit::writtenRange(clang::SourceRange Range) const {

@@ -42,6 +42,12 @@ public:
 
   /// Whether this is the user's code, rather than the toolkit's or the system's.
   bool isInProject(clang::SourceLocation Where) const;
+  /// Whether it is, but as a copy of a library or in a folder that the configuration excludes.
+  bool isVendored(clang::SourceLocation Where) const;
+  bool isOwn(clang::SourceLocation Where) const { return isInProject(Where) && !isVendored(Where); }
+  /// The same place in a file as \p Where, which is one of \p Other's and in no macro.
+  clang::SourceLocation adopt(const TranslationUnit &Other, clang::SourceLocation Where) const;
+  const std::string &path() const { return MainFile; }
 
   /// The text that the user wrote for \p Range: a macro's argument, or else its whole use.
   Location locate(clang::SourceRange Range) const;
@@ -64,11 +70,22 @@ public:
 private:
   static llvm::Expected<std::unique_ptr<TranslationUnit>>
   parseWith(Prelude Kind, const std::string &File, const ParseOptions &Options, Workspace &Shared);
+  /// Null if there is none, or the file has come to include other libraries.
+  static std::unique_ptr<TranslationUnit> parseWithPreamble(Prelude Kind, const std::string &File,
+                                                            const ParseOptions &Options,
+                                                            Workspace &Shared);
+  Preamble preamble() const;
   llvm::Error run(llvm::ArrayRef<std::string> Flags, const std::string &File,
-                  const Overlay &Unsaved, Workspace &Shared);
+                  const ParseOptions &Options, Workspace &Shared);
   clang::CharSourceRange writtenRange(clang::SourceRange Range) const;
 
+  std::string MainFile;
+  Workspace *Project = nullptr;
   ParseLog Log;
+  PreambleRecorder *Recorder = nullptr;
+  bool HasPreamble = false;
+  mutable llvm::DenseMap<clang::FileID, bool> VendoredFiles;
+  mutable std::map<std::pair<const TranslationUnit *, clang::FileID>, clang::FileID> AdoptedFiles;
   std::vector<std::string> FoundIncludeDirs;
   mutable llvm::DenseMap<clang::FileID, std::string> ShownPaths;
   mutable std::map<clang::FileID, SourceText> Texts;

@@ -10,6 +10,7 @@ enum class Effect : std::uint8_t {
   None,   ///< No intrinsic: its body is run, if it has one.
   Opaque, ///< Its result and what it is lent are unknown, and it touches nothing else.
   Print,
+  MultiplyMatrices, ///< Like Opaque.
   // Arithmetic.
   Instruction, ///< Like Opaque, and one instruction of the hardware.
   Identity,

@@ -49,9 +49,8 @@ struct LaunchSite {
   FunctionId Callee; ///< If the site is a call that leads to a launch.
 };
 
-/// Everything is in the order of the source.
-struct Inventory {
-  std::vector<Kernel> Kernels;
+/// The code of one file that leads to launches, in the order of the source.
+struct HostCode {
   std::vector<LaunchSite> Launches;
   /// The host functions that lead to a launch or a use of the runtime and that nothing here calls,
   /// `main` first.
@@ -60,6 +59,12 @@ struct Inventory {
   std::vector<FunctionId> Callbacks;
   /// The calls of functions that lead to a launch.
   std::vector<LaunchSite> LauncherCalls;
+};
+
+struct Inventory : HostCode {
+  std::vector<Kernel> Kernels; ///< In the order of the source.
+  /// Of the other files that launch them.
+  std::vector<HostCode> Launchers;
 };
 
 } // namespace cudalint::ir

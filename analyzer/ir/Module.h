@@ -30,6 +30,7 @@ struct Variable {
   std::string Name;
   Storage Home = Storage::Automatic;
   std::uint64_t Bytes = 0;
+  std::uint64_t ElementBytes = 0; ///< Of an array, in all its dimensions.
   bool IsInProject = false, IsConst = false, IsRestrict = false, IsGridConstant = false;
   bool IsArray = false;
   bool HoldsArray = false; ///< It is one, or has one among its members.
@@ -106,6 +107,7 @@ struct Call {
   std::vector<unsigned> TileShape; ///< Of a matrix fragment: m, n and k.
   /// Of an operand of a matrix product: the rows that it has in memory, and their length.
   std::array<unsigned, 2> Stored{};
+  bool IsStoredAlongK = false; ///< Those rows run along the dimension that is summed over.
 };
 
 /// The Nth has the Nth slot.
@@ -134,6 +136,7 @@ struct Function {
   TypeId Signature;
   SiteId Site;
   bool HasBody = false, IsKernel = false, IsMain = false, IsInProject = false;
+  bool IsVendored = false;  ///< It is in the project, as a part of a library.
   bool IsGenerated = false; ///< The compiler wrote it.
   bool IsNoReturn = false, IsNoInline = false, IsConstexpr = false;
   bool TakesOnlyNumbers = false;
@@ -158,12 +161,15 @@ struct Module {
   Table<TypeId, Type> Types;
   Table<VariableId, Variable> Variables;
   Table<FunctionId, Function> Functions;
-  std::vector<std::string> Reasons; ///< Of gaps.
+  std::vector<std::string> Reasons; ///< Of gaps, and the names of instructions.
 };
 
 /// A module whose functions are lowered when they are first needed.
 class Source {
 public:
+  Source() = default;
+  /// One that adds to the module of another.
+  explicit Source(Module &Shared) : Code(Shared) {}
   virtual ~Source() = default;
 
   /// \p Id must have a body. Adds what that refers to, and moves nothing.
@@ -176,10 +182,13 @@ public:
     return Wanted;
   }
 
-  Module Code;
-
 private:
   virtual void lower(FunctionId Id) = 0;
+
+  Module Own;
+
+public:
+  Module &Code = Own;
 };
 
 } // namespace cudalint::ir

@@ -44,6 +44,7 @@ enum class Opcode : std::uint8_t {
   Derive,       ///< Some function of the operands.
   ReadRegister, ///< The Register Index, on the axis Number.
   Spend,        ///< Number instructions that are not otherwise in the IR.
+  Mention,      ///< An instruction for `inspect` to list, with the name Module::Reasons[Number].
   // Addresses.
   Local,    ///< Number bytes into the slot Index.
   Global,   ///< Of the variable Index.
@@ -70,9 +71,9 @@ enum class Opcode : std::uint8_t {
   StoreBits,   ///< B, to the Index bits at A that begin with bit Number.
   Copy,        ///< An object of the type Index to A, from B at the site Number.
   Zero,        ///< An object of the type Index at A.
-  Forget,      ///< Number bytes at A.
+  Forget,      ///< Number bytes at A. With the flag Modelled, they only may have changed.
   /// A request for Number bytes at A by the first From.Bytes lanes, with the gpu::Operation Index.
-  /// It moves no values.
+  /// It moves no values. With no Number it is a copy of B bytes, and its store has the source as C.
   Access,
   // Tests. One of them ends each region that is a condition, and they stand nowhere else.
   Test,    ///< Whether A holds. How is the comparison that gave it, or Add if none did.
@@ -131,7 +132,10 @@ struct Op {
     FixedGrid = 64,
     FixedBlock = 128, ///< They are constants in the text of the launch.
     Async = 256,      ///< The access is under way until its thread waits for its copies.
-    Uncosted = 512,   ///< The cost of the request is not known.
+    /// The access is to a member of a packed struct, and goes in pieces of From.Bytes.
+    Packed = 512,
+    Matrix = 1024,   ///< The lanes only give the rows, and any of them may touch the bytes.
+    Uncached = 2048, ///< The copy passes L1 by.
   };
 
   Opcode Code = Opcode::Constant;

@@ -22,8 +22,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Intrinsic, Does, Orders, Cost, Detail, Axis, 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Op, Code, Type, Operands, Site, Index, Number, How, From, Flags,
                                    Result, Regions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, Text, Name, Line)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variable, Name, Home, Bytes, IsInProject, IsConst, IsRestrict,
-                                   IsGridConstant, IsArray, HoldsArray, IsExported, Initializer)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variable, Name, Home, Bytes, ElementBytes, IsInProject, IsConst,
+                                   IsRestrict, IsGridConstant, IsArray, HoldsArray, IsExported,
+                                   Initializer)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Summary, Size, ThreadAxes, HasLoop, HasLaunch, HasBarrier,
                                    HasAccess, UsesRuntime, MayWait, MayExit, MaySetGlobal)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Loop, Body, Pragma, HasCondition, HasStep, RunsBodyFirst,
@@ -35,14 +36,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Argument, Site, Type, IsObject, IsRead, IsWri
                                    Pointee, Origin, Class)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Call, Callee, Signature, Result, HasDestination,
                                    ReturnsReference, HasReceiver, Arguments, Fields, TileShape,
-                                   Stored)
+                                   Stored, IsStoredAlongK)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, Name, Type)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GivenStream, How, Parameter, Offset, Spelling)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Function, Name, Builtin, Signature, Site, HasBody, IsKernel,
-                                   IsMain, IsInProject, IsGenerated, IsNoReturn, IsNoInline,
-                                   IsConstexpr, TakesOnlyNumbers, IsEmpty, IsWorthFollowing,
-                                   ReturnsAtOnce, Parameters, Stream, IsLowered, Holds, Slots,
-                                   Registers, Body, Loops, Switches, Calls)
+                                   IsMain, IsInProject, IsVendored, IsGenerated, IsNoReturn,
+                                   IsNoInline, IsConstexpr, TakesOnlyNumbers, IsEmpty,
+                                   IsWorthFollowing, ReturnsAtOnce, Parameters, Stream, IsLowered,
+                                   Holds, Slots, Registers, Body, Loops, Switches, Calls)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Module, Sites.Entries, Types.Entries, Variables.Entries,
                                    Functions.Entries, Reasons)
 

@@ -44,12 +44,54 @@ Certainty certaintyOf(const study::LaunchStudy &Launched, const observe::AccessF
   Certainty Sureness = Certainty::Likely & certainIf(!Fact.IsDoubtful);
   for (const observe::Trial &Other : llvm::drop_begin(Launched.Trials)) {
     const observe::AccessFact *Twin = Other.find(Fact);
-    // Only the benign trial can show that an address from data is wasteful whatever the data.
+    // Only the benign trial can show that an address from data is wasteful whatever the data. And
+    // an instance that does not get here may be the one that is used.
     const bool MustReach =
-        Other.Case == exec::Scenario::Benign && Fact.From.has(Provenance::Scattered);
+        Other.Start.Kernel != Launched.main().Start.Kernel ||
+        (Other.Case == exec::Scenario::Benign && Fact.From.has(Provenance::Scattered));
     Sureness &= certainIf(Twin ? Twin->IsWasteful : !MustReach);
   }
-  return Sureness;
+  return Sureness & certainIf(hasOtherGuesses(Launched));
+}
+
+/// Whether the layout is a library's own, which its caller can only take as it is.
+bool isOpaque(const RuleContext &Context, const observe::AccessFact &Fact) {
+  const clang::Expr *Site = Context.Map[Fact.OwnCall ? Fact.OwnCall : Fact.Site];
+  const auto *Call = dyn_cast<clang::CallExpr>(Site);
+  if (const clang::FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr)
+    if (Context.Code.intrinsicOf(Callee).Does == ir::Effect::Random ||
+        (Fact.Where == exec::Space::Shared && lower::isInNamespace(Callee, "cub")))
+      return true;
+  return lower::plainName(Site->getType()->getAsCXXRecordDecl()).starts_with("curandState");
+}
+
+/// Whether it is a member of a packed struct, whose layout a format mostly dictates.
+bool isPacked(const RuleContext &Context, const observe::AccessFact &Fact) {
+  const auto *Member = dyn_cast<clang::MemberExpr>(Context.Map[Fact.Site]);
+  const auto *Field = Member ? dyn_cast<clang::FieldDecl>(Member->getMemberDecl()) : nullptr;
+  return Field &&
+         Context.Code.alignOf(Context.Code.Context.getCanonicalTagType(Field->getParent())) <
+             Context.Code.alignOf(Field->getType());
+}
+
+/// Leaves out the arguments of arguments, and then the last ones, until \p Name fits a line.
+std::string shorten(const std::string &Name) {
+  constexpr std::size_t MaxLength = 80;
+  if (Name.size() <= MaxLength)
+    return Name;
+  std::string Short;
+  int Depth = 0;
+  for (const char Next : Name) {
+    Depth -= Next == '>' ? 1 : 0;
+    if (Depth <= 1)
+      Short += Next;
+    Short += Next == '<' && ++Depth == 2 ? "…" : "";
+  }
+  if (Short.size() <= MaxLength)
+    return Short;
+  const std::size_t Comma = Short.rfind(", ", MaxLength);
+  return Comma != std::string::npos ? Short.substr(0, Comma) + ", …>"
+                                    : Short.substr(0, Short.find('<')) + "<…>";
 }
 
 bool hasSamePattern(const gpu::Access &A, const gpu::Access &B) {
@@ -76,6 +118,13 @@ Provenance untested(const RuleContext &Context, const study::LaunchStudy &Launch
 
 } // namespace
 
+bool hasOtherGuesses(const study::LaunchStudy &Launched) {
+  const exec::Launch &First = Launched.main().Start;
+  return !First.IsInstanceGuessed || llvm::any_of(Launched.Trials, [&](const observe::Trial &Run) {
+    return Run.Start.Kernel != First.Kernel;
+  });
+}
+
 std::string instanceName(const clang::FunctionDecl *Kernel) {
   std::string Name;
   llvm::raw_string_ostream Out(Name);
@@ -91,7 +140,8 @@ std::vector<std::string> assumptionsOf(const RuleContext &Context, const observe
   if (!Start.Block.provenance().isKnown())
     Assumptions.push_back("the block is " + Start.Block.Size.str());
   if (Start.IsInstanceGuessed)
-    Assumptions.push_back("the template is used as " + instanceName(Context.Map[Start.Kernel]));
+    Assumptions.push_back("the template is used as " +
+                          shorten(instanceName(Context.Map[Start.Kernel])));
   for (const exec::UnknownId Id : From.unknowns()) {
     const llvm::StringRef Name = Context.World.Unknown.nameOf(Id);
     const std::string Text =
@@ -114,7 +164,7 @@ std::string describeLaunch(const RuleContext &Context, const exec::Launch &Start
     Text += " assumed";
   if (NamesInstance && Context.Map[Start.Kernel]->isTemplateInstantiation() &&
       !Start.IsInstanceGuessed)
-    Text = instanceName(Context.Map[Start.Kernel]) + ", " + Text;
+    Text = shorten(instanceName(Context.Map[Start.Kernel])) + ", " + Text;
   return Text +
          (Start.Site ? ", launched at " + Context.describe(Start.Site) : ", no launch in sight");
 }
@@ -201,10 +251,20 @@ Finding accessFinding(const RuleContext &Context, const study::LaunchStudy &Laun
   if (const auto [Wasting, Reaching] = countInstances(Context, Kernel, Fact);
       Wasting * RareInstance <= Reaching) {
     F.Level = Severity::Note;
-    F.Assumptions.push_back(instanceName(Kernel) + " takes much of the time; " +
+    F.Assumptions.push_back(shorten(instanceName(Kernel)) + " takes much of the time; " +
                             std::to_string(Reaching - Wasting) + " of the template's " +
                             std::to_string(Reaching) + " instances waste nothing here");
   }
+  if (isOpaque(Context, Fact)) {
+    F.Level = Severity::Note;
+    F.Assumptions.emplace_back(
+        "another function of the library would do, as the layout is its own");
+  }
+  if (isPacked(Context, Fact)) {
+    F.Level = Severity::Note;
+    F.Assumptions.emplace_back("the struct need not be packed");
+  }
+  Context.attribute(F, Fact.OwnCall);
   if (Fact.IsDoubtful)
     F.Assumptions.emplace_back("most lanes of a warp get here");
   return F;

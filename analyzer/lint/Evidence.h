@@ -5,6 +5,9 @@
 
 namespace cudalint {
 
+/// False if the arguments of the kernel's template were guessed, and in one way only.
+bool hasOtherGuesses(const study::LaunchStudy &Launched);
+
 /// "transpose<float, 32>".
 std::string instanceName(const clang::FunctionDecl *Kernel);
 

@@ -9,8 +9,9 @@ Examination::run(const std::string &File, const LintOptions &Options, Workspace 
           TranslationUnit::parse(File, Options.Parsing, Shared).moveInto(Seen->Unit))
     return Error;
   lower::Lowering &Module = Seen->Module.emplace(Seen->Code.emplace(*Seen->Unit));
-  Seen->Found = lower::takeInventory(Module);
+  Seen->Found = lower::takeInventory(Module, Options.Assumed);
   Seen->Omitted = lower::findOmissions(*Seen->Code, Seen->Found);
+  Seen->Linked.emplace(Module, Seen->Found, Options.Parsing, Shared);
   // A fix is checked by the costs of all accesses.
   observe::Topics Wanted =
       Options.OffersFixes || Options.ListsAccesses ? observe::topic::Traffic : 0;

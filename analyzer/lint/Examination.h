@@ -1,6 +1,7 @@
 // One file, parsed, studied and judged by the rules, while its AST is alive.
 #pragma once
 
+#include "analyzer/lint/Linking.h"
 #include "analyzer/lint/LintOptions.h"
 #include "analyzer/lint/RuleContext.h"
 #include "analyzer/lower/Omissions.h"
@@ -23,6 +24,7 @@ struct Examination {
   std::optional<lower::Lowering> Module;
   std::optional<exec::Program> World;
   lower::Inventory Found;
+  std::optional<Linking> Linked;
   std::vector<lower::Omission> Omitted;
   study::Study Studied;
   KernelResources Compiled;

@@ -31,6 +31,7 @@ void reportHazards(
     if (Run.Gap)
       F.Assumptions.emplace_back("the part of the kernel that was not understood changes nothing");
     F.Level = severityOf(Sureness & certainIf(!Run.Gap));
+    Context.attribute(F, Seen.OwnCall);
     Describe(F, Seen, Run);
     if (F.Message.empty())
       return;

@@ -11,6 +11,8 @@ struct LintOptions {
   std::vector<Rule> Rules; ///< All that there are, until Settings has chosen those of one file.
   /// The nvcc that is asked for each kernel's real stack frame, or nothing.
   std::string Nvcc;
+  /// From the configuration: the name of a kernel, and a line as its comment would have it.
+  std::vector<std::pair<std::string, std::string>> Assumed;
   bool OffersFixes = false;
   bool ListsAccesses = false;
 };

@@ -23,8 +23,14 @@ gpu::Work withAccessesMended(const observe::Trial &Run) {
 
 bool RuleContext::wantsFix(const Finding &F) const {
   // Each fix costs a parse to check, which a note that nobody sees is not worth.
-  return Options.OffersFixes && (F.Level != Severity::Note ||
-                                 (RunningRule->Usual == Severity::Note && RunningRule->ShowsNotes));
+  return Options.OffersFixes && F.OwnCall.Where.File.empty() &&
+         (F.Level != Severity::Note ||
+          (RunningRule->Usual == Severity::Note && RunningRule->ShowsNotes));
+}
+
+void RuleContext::attribute(Finding &F, ir::SiteId OwnCall) const {
+  if (const clang::SourceRange Call = Map.rangeOf(OwnCall); Unit.isInProject(Call.getBegin()))
+    F.OwnCall = {Unit.locate(Call), Unit.lineOf(Call), Unit.tokensOf(Call)};
 }
 
 void RuleContext::relate(Finding &F, std::string Message, ir::SiteId Cause) const {

@@ -15,8 +15,9 @@ public:
               const study::Study &Studied, const KernelResources &Compiled,
               const LintOptions &Options)
       : Code(Module.Tree), Map(Module.Map), Unit(Code.Unit), World(World),
-        Functions(Found.Functions), Studied(Studied), Compiled(Compiled),
-        Rewriting{Code, Map, Studied, Options.Parsing.Arch, Options.Parsing.Flags.OldestArch},
+        Functions(Found.Functions), Studied(Studied),
+        Compiled(Compiled), Rewriting{Code, Map, Studied, Options.Parsing.Arch,
+                                      Options.Parsing.Flags.OldestArch},
         Options(Options) {}
 
   /// Whether \p F should get a fix. A note gets one only if its rule makes no warnings.
@@ -25,7 +26,8 @@ public:
   template <typename... Parameters, typename... Arguments>
   void offer(Finding &F, std::optional<Fix> (*Rewrite)(const RewriteContext &, Parameters...),
              const Arguments &...Subject) {
-    if (auto Made = wantsFix(F) ? Rewrite(Rewriting, Subject...) : std::nullopt)
+    if (auto Made = wantsFix(F) && !(isElsewhere(Subject) || ...) ? Rewrite(Rewriting, Subject...)
+                                                                  : std::nullopt)
       F.Fixes.push_back(std::move(*Made));
   }
 
@@ -43,6 +45,8 @@ public:
   /// The same for a wasteful access of \p Run.
   void report(Finding F, const observe::Trial &Run, const observe::AccessFact &Fact);
 
+  /// If there is an \p OwnCall, \p F lies in vendored code and will be shown at that call.
+  void attribute(Finding &F, ir::SiteId OwnCall) const;
   /// Adds to \p F the place of \p Cause, which may be none.
   void relate(Finding &F, std::string Message, ir::SiteId Cause) const;
   /// "file.cu:12".
@@ -68,6 +72,12 @@ public:
   std::vector<Finding> Findings;
 
 private:
+  template <typename T> bool isElsewhere(const T &Subject) const {
+    if constexpr (std::is_pointer_v<T>)
+      return Map.isProxy(Subject);
+    else
+      return false;
+  }
   void add(Finding F, clang::SourceRange Where, ir::FunctionId Id);
   /// \p Waste is a part of \p Cost.
   void addWaste(Finding F, clang::SourceRange Where, const observe::Trial &Run,

@@ -127,9 +127,10 @@ void Ast::summarizeCall(const FunctionDecl *Function, ir::Summary &Sum) {
       llvm::is_contained({Effect::Allocate, Effect::AllocatePitched, Effect::ElapsedTime}, Is.Does);
   Sum.MayWait |= Copies || Is.Orders == ir::Ordering::Device;
   const FunctionDecl *Definition = nullptr;
-  if (!Function->hasBody(Definition) || !isInProject(Definition))
+  if (Function->hasBody(Definition) ? !isInProject(Definition) : !SummarizeElsewhere)
     return;
-  const ir::Summary Inner = summarize(Definition->getBody());
+  const ir::Summary Inner =
+      Definition ? summarize(Definition->getBody()) : SummarizeElsewhere(Function);
   Sum.Size = std::min(Sum.Size + Inner.Size, MaxSummarySize);
   Sum.ThreadAxes = std::max(Sum.ThreadAxes, Inner.ThreadAxes);
   Sum.HasLoop |= Inner.HasLoop;
@@ -192,6 +193,22 @@ llvm::ArrayRef<const Expr *> configurationOf(const CUDAKernelCallExpr *Call) {
   return Setup && Setup->getNumArgs() >= Count
              ? llvm::ArrayRef(Setup->getArgs(), Setup->getNumArgs()).take_back(Count)
              : llvm::ArrayRef<const Expr *>();
+}
+
+SourceRange headOf(const Stmt *Node) {
+  if (const auto *If = dyn_cast<IfStmt>(Node))
+    return {If->getIfLoc(), If->getRParenLoc()};
+  if (const auto *Switch = dyn_cast<SwitchStmt>(Node))
+    return {Switch->getSwitchLoc(), Switch->getRParenLoc()};
+  if (const auto *For = dyn_cast<ForStmt>(Node))
+    return {For->getForLoc(), For->getRParenLoc()};
+  if (const auto *While = dyn_cast<WhileStmt>(Node))
+    return {While->getWhileLoc(), While->getRParenLoc()};
+  if (const auto *Do = dyn_cast<DoStmt>(Node))
+    return {Do->getWhileLoc(), Do->getRParenLoc()};
+  if (const auto *Range = dyn_cast<CXXForRangeStmt>(Node))
+    return {Range->getBeginLoc(), Range->getRParenLoc()};
+  return Node->getSourceRange();
 }
 
 const Expr *unwrap(const Expr *E) {

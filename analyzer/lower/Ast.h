@@ -27,6 +27,10 @@ public:
   ir::Intrinsic intrinsicOf(const clang::FunctionDecl *Function);
   ir::Summary summarize(const clang::Stmt *Code);
 
+  /// Of a function that another parse defines, if one has been linked.
+  std::function<ir::Summary(const clang::FunctionDecl *)> SummarizeElsewhere;
+  void forgetSummaries() { Summaries.clear(); }
+
   const TranslationUnit &Unit;
   clang::ASTContext &Context;
 
@@ -66,6 +70,10 @@ inline bool isStream(clang::QualType Type) {
 
 /// The grid, the block, the shared bytes and the stream of \p Call, or nothing if it is broken.
 llvm::ArrayRef<const clang::Expr *> configurationOf(const clang::CUDAKernelCallExpr *Call);
+
+/// From the keyword of a branch or a loop to its closing parenthesis, or the condition of a `do`.
+/// The whole of any other statement.
+clang::SourceRange headOf(const clang::Stmt *Node);
 
 /// Passes over the nodes that only wrap another expression.
 const clang::Expr *unwrap(const clang::Expr *E);

@@ -1,5 +1,6 @@
 #include "analyzer/lower/Builder.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Support/MathExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -25,6 +26,33 @@ std::pair<unsigned, unsigned> bitsOf(const FieldDecl *Field, Scalar Type) {
 
 std::uint16_t flagsOf(const Expr *Site) {
   return !Site ? Op::Free : Site->getType().isVolatileQualified() ? Op::Volatile : 0;
+}
+
+using Variables = llvm::SmallSetVector<const VarDecl *, 4>;
+
+/// Those that \p E names, other than to read them.
+Variables variablesLentIn(const Expr *E) {
+  Variables Lent;
+  for (llvm::SmallVector<const Stmt *> Work{E}; !Work.empty();) {
+    const Stmt *Next = Work.pop_back_val();
+    const auto *Read = dyn_cast_or_null<ImplicitCastExpr>(Next);
+    if (!Next ||
+        (Read && Read->getCastKind() == CK_LValueToRValue && isa<DeclRefExpr>(Read->getSubExpr())))
+      continue;
+    llvm::append_range(Work, Next->children());
+    if (const auto *Name = dyn_cast<DeclRefExpr>(Next);
+        Name && isa<VarDecl>(Name->getDecl()) && !Name->getType().isConstQualified())
+      Lent.insert(cast<VarDecl>(Name->getDecl()));
+  }
+  return Lent;
+}
+
+Op inPieces(const Place &Where, Op Access) {
+  if (Where.Packing != 0 && Where.Packing < Access.Type.Bytes) {
+    Access.Flags |= Op::Packed;
+    Access.From.Bytes = Where.Packing;
+  }
+  return Access;
 }
 
 } // namespace
@@ -68,9 +96,21 @@ void Builder::gap(ir::GapKind Kind, ir::SiteId Site, const llvm::Twine &Reason) 
 }
 
 Reg Builder::unsupported(const Expr *E, Scalar Type) {
+  const ParseError *Cause = Tree.Unit.log().errorIn(E->getSourceRange(), Tree.Unit.sources());
   gap(ir::GapKind::Expression, siteOf(E),
-      E->containsErrors() ? llvm::Twine("an expression has errors")
-                          : llvm::Twine("cannot evaluate a ") + E->getStmtClassName());
+      Cause                 ? Cause->Message
+      : E->containsErrors() ? "an expression has errors"
+                            : std::string("cannot evaluate a ") + E->getStmtClassName());
+  // A function that is not known may take any of them by reference.
+  for (const VarDecl *Variable : E->containsErrors() ? variablesLentIn(E) : Variables())
+    if (const auto Known = Locals.find(Variable); Known != Locals.end()) {
+      const Place &Home = Known->second.Home;
+      run({.Code = Opcode::Forget,
+           .Operands = {Known->second.IsReference ? load(Home, ir::PointerType, nullptr)
+                                                  : addressOf(Home)},
+           .Number = Tree.sizeOf(Variable->getType().getNonReferenceType()),
+           .Flags = Op::Modelled});
+    }
   return emit({Opcode::Derive, Type, {}, siteOf(E)});
 }
 
@@ -120,11 +160,11 @@ Reg Builder::load(const Place &From, Scalar Type, const Expr *Site) {
   const Reg Whole =
       From.Pointer == 0 && !Id
           ? emit({Opcode::Get, Unit, {}, {}, From.Slot, static_cast<std::uint64_t>(From.Offset)})
-          : emit({.Code = Opcode::Load,
-                  .Type = Unit,
-                  .Operands = {addressOf(From)},
-                  .Site = Id,
-                  .Flags = flagsOf(Site)});
+          : emit(inPieces(From, {.Code = Opcode::Load,
+                                 .Type = Unit,
+                                 .Operands = {addressOf(From)},
+                                 .Site = Id,
+                                 .Flags = flagsOf(Site)}));
   if (!From.BitField)
     return Whole;
   const auto [Shift, Width] = bitsOf(From.BitField, Type);
@@ -156,7 +196,7 @@ void Builder::store(const Place &To, Scalar Type, Reg Value, const Expr *Site,
   }
   if (!To.IsLocal)
     noteAccess(Next.Site);
-  run(std::move(Next));
+  run(inPieces(To, std::move(Next)));
 }
 
 Place Builder::allocateParameter(ir::VariableId Variable) {
@@ -217,8 +257,9 @@ void Builder::addCleanup(std::function<void()> Emit, bool IsExtended) {
   store(Flag, ir::BoolType, constant(1, ir::BoolType), nullptr);
   Owner.Cleanups.emplace_back([this, Flag, Emit = std::move(Emit)] {
     Op Guard{Opcode::If};
-    Guard.Regions.push_back(
-        region([&] { run({Opcode::Test, {}, {load(Flag, ir::BoolType, nullptr)}}); }));
+    Guard.Regions.push_back(region([&] {
+      run({Opcode::Test, {}, {load(Flag, ir::BoolType, nullptr)}});
+    }));
     Guard.Regions.push_back(region(Emit));
     Guard.Regions.emplace_back();
     run(std::move(Guard));

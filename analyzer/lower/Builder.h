@@ -17,6 +17,7 @@ struct Place {
   bool IsLocal = false;    ///< It is sure to lie in this frame.
   bool HoldsArray = false; ///< Of a slot: its accesses have to be seen, as it may leave registers.
   const clang::FieldDecl *BitField = nullptr;
+  std::uint8_t Packing = 0; ///< In a packed struct, the alignment that it is sure to have.
 };
 
 class Builder {

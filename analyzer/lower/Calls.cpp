@@ -36,6 +36,7 @@ void describeFragment(llvm::ArrayRef<TemplateArgument> Arguments, ir::Call &Made
     return;
   const llvm::ArrayRef<unsigned> Side = Made.TileShape;
   Made.Stored = Tags[0] == "matrix_a" ? std::array{Side[0], Side[2]} : std::array{Side[2], Side[1]};
+  Made.IsStoredAlongK = (Tags[0] == "matrix_a") == (Tags.back() == "row_major");
   if (Tags.back() == "col_major")
     std::swap(Made.Stored[0], Made.Stored[1]);
 }
@@ -131,7 +132,7 @@ void CallBuilder::add(Reg Operand, const Expr *Written) {
 Reg CallBuilder::finish() {
   const ir::Function &Target = B.Module.Code.Functions[Made.Callee];
   const ir::Summary Holds =
-      Target.IsInProject && Target.HasBody ? B.Tree.summarize(Callee->getBody()) : ir::Summary();
+      Target.IsInProject && Callee->hasBody() ? B.Tree.summarize(Callee->getBody()) : ir::Summary();
   if (Target.Builtin.isMemory() || Target.Builtin.Does == Effect::Launch ||
       Op.Code == Opcode::Launch || Holds.HasAccess || Holds.HasLaunch)
     B.noteAccess(Op.Site);
@@ -153,7 +154,9 @@ Reg lowerCall(Builder &B, const CallExpr *E, const Place *Destination) {
   if (const ir::Intrinsic Is = Function ? B.Tree.intrinsicOf(Function) : ir::Intrinsic();
       Is.Does == Effect::ReadRegister)
     return B.emit({Opcode::ReadRegister, ir::UnsignedType, {}, {}, Is.Detail, Is.Axis});
-  if (E->isUnevaluatedBuiltinCall(B.Tree.Context) || E->isTypeDependent() ||
+  if (E->isTypeDependent())
+    return B.unsupported(E, ir::LongType);
+  if (E->isUnevaluatedBuiltinCall(B.Tree.Context) ||
       isa<CXXPseudoDestructorExpr>(E->getCallee()->IgnoreParens()))
     return 0;
 

@@ -1,12 +1,15 @@
 #include "analyzer/lower/Hints.h"
 
+#include "analyzer/ir/HintText.h"
+
 #include <clang/AST/DeclTemplate.h>
-#include <llvm/ADT/StringExtras.h>
 
 namespace cudalint::lower {
 
 using namespace clang;
 using ir::Hints;
+using ir::parseBlock;
+using ir::splitHint;
 
 namespace {
 
@@ -29,15 +32,24 @@ llvm::SmallVector<llvm::StringRef> commentAbove(const FunctionDecl *Kernel,
   return Lines;
 }
 
-std::optional<gpu::Dim3> parseBlock(llvm::StringRef Text) {
-  std::array<unsigned, 3> Sides{1, 1, 1};
-  llvm::SmallVector<llvm::StringRef> Parts;
-  Text.split(Parts, 'x');
-  for (const auto [Side, Part] : llvm::zip(Sides, Parts))
-    if (Part.getAsInteger(10, Side))
-      return std::nullopt;
-  const gpu::Dim3 Block{Sides[0], Sides[1], Sides[2]};
-  return Parts.size() <= 3 && gpu::isLaunchable(Block) ? std::optional(Block) : std::nullopt;
+bool isTemplateParameter(const FunctionDecl *Kernel, llvm::StringRef Name) {
+  const FunctionTemplateDecl *Template = patternOf(Kernel)->getDescribedFunctionTemplate();
+  return Template &&
+         llvm::any_of(*Template->getTemplateParameters(),
+                      [&](const NamedDecl *Parameter) { return plainName(Parameter) == Name; });
+}
+
+/// Those of the configuration, and then those of the comment, each from its `assume` on.
+std::vector<llvm::StringRef> hintLines(Ast &Code, const FunctionDecl *Kernel,
+                                       const Assumptions &Configured) {
+  std::vector<llvm::StringRef> Lines;
+  for (const auto &[Name, Line] : Configured)
+    if (Name == plainName(Kernel))
+      Lines.emplace_back(Line);
+  for (llvm::StringRef Line : commentAbove(Kernel, Code.Unit))
+    if (Line.consume_front("cuda-lint:"))
+      Lines.push_back(Line);
+  return Lines;
 }
 
 llvm::Error readSetting(Ast &Code, const FunctionDecl *Kernel, llvm::StringRef Name,
@@ -46,6 +58,8 @@ llvm::Error readSetting(Ast &Code, const FunctionDecl *Kernel, llvm::StringRef N
     Stated.Block = parseBlock(Text);
     return llvm::Error::success();
   }
+  if (isTemplateParameter(Kernel, Name))
+    return llvm::Error::success();
   for (const ParmVarDecl *Parameter : Kernel->parameters()) {
     if (plainName(Parameter) != Name)
       continue;
@@ -65,37 +79,40 @@ llvm::Error readSetting(Ast &Code, const FunctionDecl *Kernel, llvm::StringRef N
 
 } // namespace
 
-llvm::Expected<std::vector<std::pair<llvm::StringRef, llvm::StringRef>>>
-splitHint(llvm::StringRef Line) {
-  llvm::SmallVector<llvm::StringRef> Words;
-  llvm::SplitString(Line, Words, ", \t");
-  if (Words.size() < 2 || Words.front() != "assume")
-    return llvm::createStringError("expected 'assume NAME=VALUE'");
-  std::vector<std::pair<llvm::StringRef, llvm::StringRef>> Settings;
-  for (const llvm::StringRef Setting : llvm::drop_begin(Words)) {
-    const auto [Name, Text] = Settings.emplace_back(Setting.split('='));
-    if (Text.empty())
-      return llvm::createStringError("'" + Setting + "' is not of the form NAME=VALUE");
-    if (Name == "blockDim" && !parseBlock(Text))
-      return llvm::createStringError(
-          "'" + Text + "' is not a block such as 256 or 32x8, of at most 1024 threads");
-  }
-  return Settings;
-}
-
-llvm::Expected<Hints> readHints(Ast &Code, const FunctionDecl *Kernel) {
+llvm::Expected<Hints> readHints(Ast &Code, const FunctionDecl *Kernel,
+                                const Assumptions &Configured) {
   Hints Stated;
-  for (llvm::StringRef Line : commentAbove(Kernel, Code.Unit)) {
-    if (!Line.consume_front("cuda-lint:"))
-      continue;
+  for (const llvm::StringRef Line : hintLines(Code, Kernel, Configured)) {
+    const auto Refuse = [&](llvm::Error Cause) {
+      const bool IsConfigured = llvm::any_of(
+          Configured, [&](const auto &Entry) { return Entry.second.data() == Line.data(); });
+      return llvm::createStringError(
+          (IsConfigured ? "bad 'assume' in the configuration: " : "bad cuda-lint comment: ") +
+          llvm::toString(std::move(Cause)));
+    };
     auto Settings = splitHint(Line);
     if (!Settings)
-      return Settings.takeError();
+      return Refuse(Settings.takeError());
     for (const auto &[Name, Text] : *Settings)
       if (llvm::Error Error = readSetting(Code, Kernel, Name, Text, Stated))
-        return Error;
+        return Refuse(std::move(Error));
   }
   return Stated;
+}
+
+std::vector<StatedArguments> statedInstancesOf(Ast &Code, const FunctionDecl *Kernel,
+                                               const Assumptions &Configured) {
+  std::vector<StatedArguments> Instances;
+  for (const llvm::StringRef Line : hintLines(Code, Kernel, Configured)) {
+    StatedArguments Given;
+    if (const auto Settings = llvm::expectedToOptional(splitHint(Line)))
+      for (const auto &[Name, Text] : *Settings)
+        if (isTemplateParameter(Kernel, Name))
+          Given[Name] = Text;
+    if (!Given.empty() && !llvm::is_contained(Instances, Given))
+      Instances.push_back(std::move(Given));
+  }
+  return Instances;
 }
 
 } // namespace cudalint::lower

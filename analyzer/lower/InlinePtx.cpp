@@ -74,6 +74,20 @@ Family familyOf(const Instruction &I) {
       .Default(Family::Unknown);
 }
 
+/// What `inspect` calls an instruction that has no cost in sectors or wavefronts. Mostly nothing.
+std::string listedName(const Instruction &I) {
+  const StringRef Name = I.Words[0];
+  if (Name == "cp")
+    return !I.has("bulk") || I.has("commit_group") || I.has("wait_group") ? ""
+           : I.has("tensor")                                              ? "cp.async.bulk.tensor"
+                                                                          : "cp.async.bulk";
+  if (Name == "mma")
+    return "mma";
+  return llvm::is_contained({"wgmma", "wmma", "mbarrier", "tcgen05"}, Name) && I.Words.size() > 1
+             ? (Name + "." + I.Words[1]).str()
+             : "";
+}
+
 /// The type that a word such as "s32" names. A pair counts as one, and a float as its bits.
 std::optional<Scalar> typeNamed(StringRef Word) {
   const unsigned Count = Word.consume_back("x2") ? 2 : 1;
@@ -158,6 +172,10 @@ private:
   void lowerInstruction(const Instruction &I) {
     const Family Kind = familyOf(I);
     HasBranched |= Kind == Family::Branch;
+    if (const std::string Name = listedName(I); !Name.empty()) {
+      B.run({Opcode::Mention, {}, {}, Whole, 0, B.Module.Code.Reasons.size()});
+      B.Module.Code.Reasons.push_back(Name);
+    }
     if (Kind == Family::Collective || Kind == Family::Unmodelled)
       Inputs.push_back(readRegister(ir::Register::Lane));
     Reg Result =
@@ -322,6 +340,16 @@ private:
     return Pointer;
   }
 
+  /// The input of the statement that is the whole of an address, if one is.
+  const Expr *inputIn(const Instruction &I, unsigned Position) const {
+    unsigned Number = 0;
+    if (Position >= I.Operands.size() || I.Operands[Position].Parts.size() != 1 ||
+        I.Operands[Position].Parts[0].Text.getAsInteger(10, Number) ||
+        Number < S->getNumOutputs() || Number - S->getNumOutputs() >= S->getNumInputs())
+      return nullptr;
+    return S->getInputExpr(Number - S->getNumOutputs());
+  }
+
   /// With no \p Bytes, the third operand gives them.
   void access(const Instruction &I, unsigned Position, Operation Kind, unsigned Bytes,
               bool IsShared, std::uint8_t Lanes = gpu::WarpSize) {
@@ -337,6 +365,15 @@ private:
         Bytes};
     if (Bytes == 0)
       Next.Operands.push_back(I.Operands.size() > 2 ? valueOf(I.Operands[2]) : 0);
+    Next.Flags |= I.has("cg") && Bytes == 0 ? ir::Op::Uncached : 0;
+    if (const Expr *Address = inputIn(I, Position);
+        Address && !B.Module.isGuest() && !I.Predicate && !HasBranched)
+      B.Module.Map.PtxAccesses[{Next.Site, Next.Index}] = {
+          Address, Bytes == 0 && IsShared ? inputIn(I, 1) : nullptr};
+    if (const Reg Source = Bytes == 0 && IsShared && I.Operands.size() > 1
+                               ? addressOf(I.Operands[1], /*IsShared=*/false)
+                               : 0)
+      Next.Operands.push_back(Source);
     Next.From.Bytes = Lanes;
     // A copy happens later and may be shorter, and the rows of a matrix go to other lanes.
     if (HasBranched || Bytes == 0 || Kind == Operation::MatrixLoad)
@@ -345,7 +382,7 @@ private:
       Next.Flags |= ir::Op::Volatile;
     Polls |= Kind == Operation::Atomic || (Kind == Operation::Load && Next.has(ir::Op::Volatile));
     Next.Flags |= Bytes == 0 ? ir::Op::Async : 0;
-    Next.Flags |= I.Words[0] == "stmatrix" ? ir::Op::Uncosted : 0;
+    Next.Flags |= I.Words[0].ends_with("matrix") ? ir::Op::Matrix : 0;
     B.noteAccess(Next.Site);
     B.run(std::move(Next));
     // It may wait for another thread's flag.

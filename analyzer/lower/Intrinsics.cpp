@@ -135,13 +135,13 @@ constexpr auto Rows = std::to_array<Row>({
   {"__nv_atomic_load_n", kind(Effect::Load, Atomic)},
   {"__nv_atomic_store_n", kind(Effect::Store, Atomic)},
   {"atomic{Exch,CAS}{,_block,_system} "
-   "__{,nv_}atomic_{store,exchange,exchange_n,compare_exchange,compare_exchange_n}",
+   "__atomic_{store,exchange} __{,nv_}atomic_{exchange_n,compare_exchange,compare_exchange_n}",
    kind(Effect::Atomic, ir::AtomicKind::Exchange)},
   {"atomicAdd{,_block,_system}", kind(Effect::Atomic, ir::AtomicKind::Add)},
   {"atomicInc{,_block,_system}", kind(Effect::Atomic, ir::AtomicKind::Increment)},
   {"atomic{Sub,Min,Max,Dec,And,Or,Xor}{,_block,_system} "
    "__{,nv_}atomic_{,fetch_}{add,sub,and,or,xor,min,max} "
-   "__{,nv_}atomic_load",
+   "__atomic_load",
    {Effect::Atomic}},
   {"{,std::,__builtin_}{memcpy,memmove}", {Effect::CopyBytes}},
   {"{,std::,__builtin_}memset", {Effect::SetBytes}},
@@ -157,9 +157,10 @@ constexpr auto Rows = std::to_array<Row>({
    "curand_mtgp32_{single,specific,single_specific}", costing(Effect::Random, 20)},
   {"tex{1D,2D,3D,Cubemap}{,Layered}{,Lod,Grad} tex1Dfetch tex2Dgather "
    "surf{1D,2D,3D,Cubemap}{,Layered}{read,write} "
-   "nvcuda::wmma::{fill_fragment,mma_sync,bmma_sync,__float_to_tf32} "
+   "nvcuda::wmma::{fill_fragment,__float_to_tf32} "
    "cooperative_groups::{inclusive_scan,exclusive_scan} cooperative_groups::details::get_grid_workspace",
    costing(Effect::Opaque, MathCost)},
+  {"nvcuda::wmma::{mma_sync,bmma_sync}", costing(Effect::MultiplyMatrices, MathCost)},
   {"{,v}printf", costing(Effect::Print, MathCost)},
   {"__trap __builtin_trap __assert_fail __assertfail", {Effect::Trap}},
 
@@ -169,7 +170,7 @@ constexpr auto Rows = std::to_array<Row>({
    kind(Effect::Launch, ir::LaunchForm::GraphNode)},
   {"cudaLaunchKernelEx", kind(Effect::Launch, ir::LaunchForm::ConfiguredVariadic)},
   {"cudaMalloc cudaMallocAsync{,_ptsz}", kind(Effect::Allocate, ir::MemoryKind::Device)},
-  {"cudaMallocHost cudaHostAlloc cudaMallocManaged", kind(Effect::Allocate, ir::MemoryKind::Pinned)},
+  {"cudaMallocHost cudaHostAlloc cudaMallocManaged cuda_lint::data_ptr", kind(Effect::Allocate, ir::MemoryKind::Pinned)},
   {"posix_memalign", kind(Effect::Allocate, ir::MemoryKind::Heap)},
   {"cudaMallocPitch", kind(Effect::AllocatePitched, ir::MemoryKind::Device)},
   {"{,std::}{malloc,calloc,aligned_alloc} memalign", {Effect::AllocateHeap}},

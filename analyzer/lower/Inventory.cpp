@@ -1,69 +1,15 @@
 #include "analyzer/lower/Inventory.h"
 
-#include "analyzer/lower/Hints.h"
 #include "analyzer/lower/Templates.h"
 
-#include <clang/ASTMatchers/ASTMatchFinder.h>
-#include <clang/ASTMatchers/ASTMatchers.h>
-#include <llvm/ADT/SetVector.h>
+#include <clang/AST/Attr.h>
+#include <clang/AST/DeclTemplate.h>
 
 namespace cudalint::lower {
 
 using namespace clang;
-using namespace clang::ast_matchers;
 
 namespace {
-
-/// Whether \p Function is host code of the project that leads to a launch.
-bool isLauncher(Ast &Code, const FunctionDecl *Function) {
-  return Function->hasBody(Function) && Code.isInProject(Function) &&
-         !Function->isDependentContext() && !Function->hasAttr<CUDAGlobalAttr>() &&
-         !hasWritten<CUDADeviceAttr>(Function) && Code.summarize(Function->getBody()).HasLaunch;
-}
-
-class Collector : public MatchFinder::MatchCallback {
-public:
-  explicit Collector(Ast &Code) : Code(Code) {}
-
-  void run(const MatchFinder::MatchResult &Match) override {
-    if (const auto *Function = Match.Nodes.getNodeAs<FunctionDecl>("function"))
-      Functions.insert(Function);
-    const auto *Call = Match.Nodes.getNodeAs<CallExpr>("call");
-    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-    const bool Launches = isa_and_nonnull<CUDAKernelCallExpr>(Call) ||
-                          (Callee && Code.intrinsicOf(Callee).Does == ir::Effect::Launch);
-    if (!Launches && !(Callee && isLauncher(Code, Callee)))
-      return;
-    if (!Launches)
-      Called.insert(Callee->getCanonicalDecl());
-    for (const BoundNodes &Owner :
-         match(stmt(forCallable(functionDecl().bind("within"))), *Call, Code.Context))
-      (Launches ? LaunchCalls : LauncherCalls)
-          .insert({Call, Owner.getNodeAs<FunctionDecl>("within")});
-  }
-
-  Ast &Code;
-  llvm::SetVector<const FunctionDecl *> Functions;
-  llvm::MapVector<const Expr *, const FunctionDecl *> LaunchCalls, LauncherCalls;
-  llvm::DenseSet<const FunctionDecl *> Called; ///< The launchers that some call names.
-};
-
-/// Matches only below the project's own declarations, so the precompiled headers stay on disk.
-Collector collect(Ast &Code) {
-  std::vector<Decl *> Scope;
-  for (Decl *D : Code.Context.getTranslationUnitDecl()->noload_decls())
-    if (Code.isInProject(D))
-      Scope.push_back(D);
-  Code.Context.setTraversalScope(Scope);
-
-  Collector Found(Code);
-  MatchFinder Finder;
-  Finder.addMatcher(functionDecl(isDefinition()).bind("function"), &Found);
-  Finder.addMatcher(callExpr().bind("call"), &Found);
-  Finder.matchAST(Code.Context);
-  Code.Context.setTraversalScope({Code.Context.getTranslationUnitDecl()});
-  return Found;
-}
 
 ir::BlockClues cluesOf(Ast &Code, const FunctionDecl *Kernel) {
   ir::BlockClues Clues;
@@ -86,19 +32,20 @@ ir::BlockClues cluesOf(Ast &Code, const FunctionDecl *Kernel) {
 }
 
 ir::Kernel describeKernel(Lowering &Module, llvm::ArrayRef<const FunctionDecl *> Instances,
-                          bool IsGuessed) {
+                          bool IsGuessed, const Assumptions &Configured) {
   ir::Kernel Made{{}, IsGuessed};
   for (const FunctionDecl *Instance : Instances)
     Made.Instances.push_back({Module.functionOf(Instance), cluesOf(Module.Tree, Instance)});
   const FunctionDecl *Kernel = Instances.front();
   const ir::SiteId Name = Module.Code.Functions[Made.id()].Site;
   if (!Kernel->isDependentContext()) {
-    if (llvm::Error Error = readHints(Module.Tree, Kernel).moveInto(Made.Stated))
-      Made.Fault = {Name, "bad cuda-lint comment: " + llvm::toString(std::move(Error))};
+    if (llvm::Error Error = readHints(Module.Tree, Kernel, Configured).moveInto(Made.Stated))
+      Made.Fault = {Name, llvm::toString(std::move(Error))};
   } else if (const ParseError *Error = Module.Tree.errorIn(Kernel)) {
     Made.Fault = {Module.siteAt(Error->Where), Error->Message};
   } else {
-    Made.Fault = {Name, "the template is never instantiated, and no plausible arguments compile"};
+    Made.Fault = {Name, "the template is never instantiated, and no plausible arguments compile; "
+                        "name some in an 'assume' comment"};
   }
   return Made;
 }
@@ -117,50 +64,79 @@ bool isUnused(const FunctionTemplateDecl *Template) {
   });
 }
 
+/// Instances that the source does not make itself, and that stand for one kernel.
+struct Extra {
+  std::vector<const FunctionDecl *> Instances;
+  bool IsGuessed = false;
+  std::string Fault;
+};
+
+void addInstances(Ast &Code, FunctionTemplateDecl *Template, const Assumptions &Configured,
+                  std::vector<Extra> &All) {
+  const FunctionDecl *Pattern = Template->getTemplatedDecl();
+  const bool HasNone = isUnused(Template);
+  std::vector<StatedArguments> Stated = statedInstancesOf(Code, Pattern, Configured);
+  if (Stated.empty() && HasNone)
+    Stated.emplace_back();
+  for (const StatedArguments &Given : Stated) {
+    auto Made = instantiatePlausibly(Code, Template, Given);
+    if (!Made)
+      All.push_back({{Pattern}, false, "bad assumption: " + llvm::toString(Made.takeError())});
+    else if (Made->Instances.empty())
+      All.push_back({{Pattern}});
+    else
+      All.push_back({std::move(Made->Instances), Made->IsGuessed});
+  }
+}
+
 } // namespace
 
-Inventory takeInventory(Lowering &Module) {
+ir::HostCode describeHostCode(Lowering &Module, const Declarations &Found) {
   Ast &Code = Module.Tree;
-  const Collector Found = collect(Code);
-  Inventory Result;
-  std::vector<FunctionTemplateDecl *> Unused;
+  ir::HostCode Result;
+  llvm::DenseSet<const FunctionDecl *> Called;
+  for (const CallExpr *Call : llvm::make_first_range(Found.LauncherCalls))
+    Called.insert(Call->getDirectCallee()->getCanonicalDecl());
   for (const FunctionDecl *Function : Found.Functions) {
-    if (!Function->doesThisDeclarationHaveABody() || !Code.isInProject(Function))
-      continue;
-    Result.Functions.push_back(Function);
-    if (FunctionTemplateDecl *Template = Function->getDescribedFunctionTemplate();
-        Template && Function->hasAttr<CUDAGlobalAttr>() && isUnused(Template))
-      Unused.push_back(Template);
-  }
-  // An entry in the module says whether its function has a body, so all instances come first.
-  std::vector<std::vector<const FunctionDecl *>> Guesses;
-  Guesses.reserve(Unused.size());
-  for (FunctionTemplateDecl *Template : Unused)
-    Guesses.push_back(instantiatePlausibly(Code, Template));
-
-  for (const FunctionDecl *Function : Result.Functions) {
-    if (Function->hasAttr<CUDAGlobalAttr>() && !Function->isDependentContext())
-      Result.Kernels.push_back(describeKernel(Module, Function, /*IsGuessed=*/false));
-    else if (!Function->hasAttr<CUDAGlobalAttr>() && isEntry(Code, Function))
+    if (!Function->hasAttr<CUDAGlobalAttr>() && isEntry(Code, Function))
       Result.Entries.insert(Function->isMain() ? Result.Entries.begin() : Result.Entries.end(),
                             Module.functionOf(Function));
-    else if (isLauncher(Code, Function) && !Found.Called.contains(Function->getCanonicalDecl()))
+    else if (isLauncher(Code, Function) && !Called.contains(Function->getCanonicalDecl()))
       Result.Callbacks.push_back(Module.functionOf(Function));
   }
-  for (const auto [Template, Instances] : llvm::zip_equal(Unused, Guesses))
-    Result.Kernels.push_back(
-        Instances.empty()
-            ? describeKernel(Module, Template->getTemplatedDecl(), /*IsGuessed=*/false)
-            : describeKernel(Module, Instances, /*IsGuessed=*/true));
-  for (const auto &[Call, Within] : Found.LaunchCalls) {
-    Result.LaunchCalls.push_back(Call);
+  for (const auto &[Call, Within] : Found.LaunchCalls)
     if (!Within->isDependentContext())
       Result.Launches.push_back({Module.siteOf(Call), Module.functionOf(Within)});
-  }
   for (const auto &[Call, Within] : Found.LauncherCalls)
     if (!Within->isDependentContext())
       Result.LauncherCalls.push_back({Module.siteOf(Call), Module.functionOf(Within),
-                                      Module.functionOf(cast<CallExpr>(Call)->getDirectCallee())});
+                                      Module.functionOf(Call->getDirectCallee())});
+  return Result;
+}
+
+Inventory takeInventory(Lowering &Module, const Assumptions &Configured) {
+  Inventory Result{{}, findDeclarations(Module.Tree)};
+  // An entry in the module says whether its function has a body, so all instances come first.
+  std::vector<Extra> Extras;
+  for (const FunctionDecl *Function : Result.Functions)
+    if (FunctionTemplateDecl *Template = Function->getDescribedFunctionTemplate();
+        Template && Function->hasAttr<CUDAGlobalAttr>())
+      addInstances(Module.Tree, Template, Configured, Extras);
+
+  for (const FunctionDecl *Function : Result.Functions)
+    if (Function->hasAttr<CUDAGlobalAttr>() && !Function->isDependentContext())
+      Result.Kernels.push_back(describeKernel(Module, Function, /*IsGuessed=*/false, Configured));
+  for (const Extra &Next : Extras) {
+    // The user may name an instance that the file has.
+    if (!Next.Instances.front()->isDependentContext() &&
+        llvm::is_contained(Result.Functions, Next.Instances.front()))
+      continue;
+    ir::Kernel &Made = Result.Kernels.emplace_back(
+        describeKernel(Module, Next.Instances, Next.IsGuessed, Configured));
+    if (!Next.Fault.empty())
+      Made.Fault = {Module.Code.Functions[Made.id()].Site, Next.Fault};
+  }
+  static_cast<ir::HostCode &>(Result) = describeHostCode(Module, Result);
   return Result;
 }
 

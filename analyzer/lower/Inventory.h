@@ -1,20 +1,20 @@
-// Finds the kernels and the launches in the project's part of a translation unit.
+// Describes the kernels and the host code of a translation unit in terms of its module.
 #pragma once
 
 #include "analyzer/ir/Inventory.h"
+#include "analyzer/lower/Declarations.h"
+#include "analyzer/lower/Hints.h"
 #include "analyzer/lower/Lowering.h"
 
 namespace cudalint::lower {
 
-/// Everything is in the order of the source.
-struct Inventory : ir::Inventory {
-  /// The project's definitions, with templates and their instances.
-  std::vector<const clang::FunctionDecl *> Functions;
-  /// With those in templates.
-  std::vector<const clang::Expr *> LaunchCalls;
+struct Inventory : ir::Inventory, Declarations {
+  using ir::Inventory::LauncherCalls;
 };
 
 /// Makes instances of the kernel templates that the file never uses.
-Inventory takeInventory(Lowering &Module);
+Inventory takeInventory(Lowering &Module, const Assumptions &Configured = {});
+
+ir::HostCode describeHostCode(Lowering &Module, const Declarations &Found);
 
 } // namespace cudalint::lower

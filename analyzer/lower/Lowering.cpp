@@ -100,13 +100,32 @@ ir::GivenStream streamOf(Ast &Tree, const FunctionDecl *Function) {
 
 } // namespace
 
+void Lowering::link(Linker &Table, llvm::ArrayRef<const FunctionDecl *> Definitions) {
+  if (std::exchange(Symbols, &Table))
+    return;
+  Table.offer(*this, Definitions);
+  Tree.forgetSummaries();
+  Tree.SummarizeElsewhere = [this](const FunctionDecl *Function) {
+    const auto [Owner, Definition] = Symbols->resolve(*this, Function);
+    return Owner && !Function->hasAttr<CUDAGlobalAttr>()
+               ? Owner->Tree.summarize(Definition->getBody())
+               : ir::Summary();
+  };
+}
+
+void Lowering::addTwins(llvm::ArrayRef<const FunctionDecl *> Definitions) {
+  if (Stands)
+    Stands->addTwins(Definitions);
+}
+
 ir::SiteId Lowering::siteOf(const Stmt *Node) {
   const auto [Entry, IsNew] = Sites.try_emplace(Node);
   if (IsNew) {
     // Finding the ends of each operator in a long sum would take quadratic time.
     const auto *Binary = dyn_cast<BinaryOperator>(Node);
-    const SourceRange Text = Binary ? Binary->getOperatorLoc() : Node->getSourceRange();
-    Map.Sites.add(Node);
+    const Stmt *Shown = Stands ? Stands->of(Node) : Node;
+    const SourceRange Text = Binary && !Stands ? Binary->getOperatorLoc() : Shown->getSourceRange();
+    Map.Sites.add(Shown);
     Entry->second =
         Code.Sites.add({ir::mix(Text.getBegin().getRawEncoding(), Text.getEnd().getRawEncoding()),
                         nameIn(dyn_cast<Expr>(Node)).str()});
@@ -150,11 +169,11 @@ void Lowering::collectLeaves(QualType Type, std::int64_t Offset, StringRef Field
   }
 }
 
-ir::TypeId Lowering::typeOf(QualType Type) {
+ir::TypeId Lowering::typeOf(QualType Type, unsigned Packing) {
   if (Type.isNull())
     return {};
   const auto Simple = Tree.scalarOf(Type);
-  const unsigned Alignment = Tree.alignOf(Type);
+  const unsigned Alignment = std::min(Tree.alignOf(Type), Packing != 0 ? Packing : ~0U);
   const auto [Entry, IsNew] = Types.try_emplace({Type.getCanonicalType().getTypePtr(), Alignment});
   if (!IsNew)
     return Entry->second;
@@ -186,7 +205,9 @@ ir::TypeId Lowering::signatureOf(QualType FunctionType) {
 }
 
 ir::FunctionId Lowering::add(ir::Function Made, const ValueDecl *Declaration) {
-  Map.Functions.add(Declaration);
+  Home.Origins.add({this, Declaration});
+  const auto *Function = dyn_cast<FunctionDecl>(Declaration);
+  Map.Functions.add(!Stands ? Declaration : Function ? Stands->of(Function) : nullptr);
   return Code.Functions.add(std::move(Made));
 }
 
@@ -196,9 +217,13 @@ ir::VariableId Lowering::variableOf(const VarDecl *Variable) {
       Variable->hasAttr<CUDASharedAttr>() ? Variable : Variable->getCanonicalDecl());
   if (!IsNew)
     return Entry->second;
+  ir::VariableId *Shared = Symbols ? Symbols->sharedId(*this, Variable) : nullptr;
+  if (Shared && *Shared)
+    return Entry->second = *Shared;
   const QualType Type = Variable->getType();
   ir::Variable Made{plainName(Variable).str(), storageOf(Variable),
-                    Tree.sizeOf(Variable->getMostRecentDecl()->getType())};
+                    Tree.sizeOf(Variable->getMostRecentDecl()->getType()),
+                    Tree.sizeOf(Tree.Context.getBaseElementType(Type))};
   Made.IsInProject = Tree.isInProject(Variable);
   Made.IsConst = Type.isConstant(Tree.Context);
   Made.IsRestrict = Type.isRestrictQualified();
@@ -211,8 +236,9 @@ ir::VariableId Lowering::variableOf(const VarDecl *Variable) {
       First && !First->isValueDependent() && !isa<ParmVarDecl>(Variable) &&
       (Made.IsConst || !Variable->hasLocalStorage()))
     Made.Initializer = add({.Name = "initializer of " + Made.Name, .HasBody = true}, Definition);
-  Map.Variables.add(Variable);
-  return Entry->second = Code.Variables.add(std::move(Made));
+  Map.Variables.add(Stands ? Stands->of(Variable) : Variable);
+  Entry->second = Code.Variables.add(std::move(Made));
+  return Shared ? *Shared = Entry->second : Entry->second;
 }
 
 ir::FunctionId Lowering::functionOf(const FunctionDecl *Function) {
@@ -221,6 +247,12 @@ ir::FunctionId Lowering::functionOf(const FunctionDecl *Function) {
     Function = Method->getParent()->getLambdaCallOperator();
   if (const ir::FunctionId Known = Functions.lookup(Function->getCanonicalDecl()))
     return Known;
+  if (const auto [Owner, Definition] =
+          Symbols ? Symbols->resolve(*this, Function) : Linker::Definition();
+      Owner) {
+    const ir::FunctionId Linked = Owner->functionOf(Definition);
+    return Functions[Function->getCanonicalDecl()] = Linked;
+  }
   ir::Function Made{Function->getNameAsString(), Tree.intrinsicOf(Function),
                     signatureOf(Function->getType())};
   Made.IsNoReturn = Function->isNoReturn();
@@ -232,6 +264,7 @@ ir::FunctionId Lowering::functionOf(const FunctionDecl *Function) {
   Made.IsKernel = Function->hasAttr<CUDAGlobalAttr>();
   Made.IsMain = Function->isMain();
   Made.IsInProject = Tree.isInProject(Function) && (Made.HasBody || Function->getBuiltinID() == 0);
+  Made.IsVendored = Made.IsInProject && Tree.Unit.isVendored(Function->getLocation());
   Made.IsGenerated = Function->isImplicit() || Function->isDefaulted();
   // The destructors of the members are all that there is to run.
   Made.HasBody |=
@@ -256,15 +289,16 @@ ir::FunctionId Lowering::functionOf(const FunctionDecl *Function) {
 
 void Lowering::lower(ir::FunctionId Id) {
   ir::Function &Into = Code.Functions[Id];
-  Builder B(*this, Into, Map[Id]);
+  const auto [Owner, Declaration] = Home.Origins[Id];
+  Builder B(*Owner, Into, dyn_cast<FunctionDecl>(Declaration));
   Into.Body = B.region([&] {
     if (B.Function)
       lowerBody(B);
     else
-      lowerInitializer(B, cast<VarDecl>(Map.Functions[Id]));
+      lowerInitializer(B, cast<VarDecl>(Declaration));
   });
   if (Into.IsInProject)
-    Into.Holds = Tree.summarize(B.Function->getBody());
+    Into.Holds = Owner->Tree.summarize(B.Function->getBody());
   Into.IsLowered = true;
 }
 

@@ -241,7 +241,7 @@ void copyObject(Builder &B, const Place &To, const Place &From, QualType Type, c
               {},
               {B.addressOf(To), B.addressOf(From)},
               B.siteOf(ToSite),
-              B.Module.typeOf(Type).Index,
+              B.Module.typeOf(Type, To.Packing != 0 ? To.Packing : From.Packing).Index,
               B.siteOf(FromSite).Index};
   Next.Flags = ToSite->getType().isVolatileQualified() || FromSite->getType().isVolatileQualified()
                    ? ir::Op::Volatile

@@ -14,10 +14,11 @@ namespace {
 /// The marks that lie in none of \p Ranges.
 std::vector<SourceLocation> marksOutside(llvm::ArrayRef<SourceLocation> Marks,
                                          llvm::ArrayRef<SourceRange> Ranges,
-                                         const SourceManager &Sources) {
+                                         const TranslationUnit &Unit) {
   std::vector<SourceLocation> Lost;
+  const SourceManager &Sources = Unit.sources();
   for (const SourceLocation Mark : Marks)
-    if (llvm::none_of(Ranges, [&](SourceRange Range) {
+    if (!Unit.isVendored(Mark) && llvm::none_of(Ranges, [&](SourceRange Range) {
           const CharSourceRange Text = Sources.getExpansionRange(Range);
           return Range.isValid() && Sources.isPointWithin(Sources.getExpansionLoc(Mark),
                                                           Text.getBegin(), Text.getEnd());
@@ -55,12 +56,12 @@ void findLosses(const TranslationUnit &Unit, const Inventory &Found, std::vector
   for (const FunctionDecl *Function : Found.Functions)
     if (const auto *Mark = Function->getAttr<CUDAGlobalAttr>())
       Kernels.insert(Kernels.end(), {Function->getSourceRange(), Mark->getRange()});
-  llvm::transform(Found.LaunchCalls, std::back_inserter(Launches),
+  llvm::transform(llvm::make_first_range(Found.LaunchCalls), std::back_inserter(Launches),
                   std::mem_fn(&Stmt::getSourceRange));
-  for (const SourceLocation Mark : marksOutside(Unit.log().KernelMarks, Kernels, Unit.sources()))
+  for (const SourceLocation Mark : marksOutside(Unit.log().KernelMarks, Kernels, Unit))
     if (leadsToBody(Mark, Unit.sources()))
       All.push_back(lossAt(Unit, Mark, "a kernel"));
-  for (const SourceLocation Mark : marksOutside(Unit.log().LaunchMarks, Launches, Unit.sources()))
+  for (const SourceLocation Mark : marksOutside(Unit.log().LaunchMarks, Launches, Unit))
     All.push_back(lossAt(Unit, Mark, "a launch"));
 }
 
@@ -75,6 +76,8 @@ void findSkipped(const TranslationUnit &Unit, std::vector<Omission> &All) {
   for (const SourceLocation Mark : Unit.log().KernelMarks)
     Seen.insert(PlaceOf(Mark));
   for (const SourceRange Range : Unit.log().Preprocessed.Skipped) {
+    if (Unit.isVendored(Range.getBegin()))
+      continue;
     const StringRef Text = Lexer::getSourceText(CharSourceRange::getCharRange(Range), Sources, {});
     const StringRef Directive =
         Text.take_until([](char C) { return C == '\n' || C == '\r' || C == '/'; }).trim();

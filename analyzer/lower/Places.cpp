@@ -1,5 +1,6 @@
 // Finds the place that a glvalue stands for.
 
+#include "analyzer/gpu/Access.h"
 #include "analyzer/lower/Constructs.h"
 
 #include <clang/AST/ASTLambda.h>
@@ -171,9 +172,14 @@ Place placeOfField(Builder &B, const Place &Object, const FieldDecl *Field) {
   const bool IsBits = Field->isBitField() && !Field->getParent()->isInvalidDecl() &&
                       !Field->getBitWidth()->isValueDependent();
   const std::int64_t Offset = B.Tree.offsetOf(Field);
+  const unsigned Alignment = B.Tree.alignOf(B.Tree.Context.getCanonicalTagType(Field->getParent()));
   Place Member =
       B.advance(Object, IsBits ? Offset - Offset % B.typeOf(Field->getType()).Bytes : Offset,
-                B.Tree.alignOf(B.Tree.Context.getCanonicalTagType(Field->getParent())));
+                Object.Packing != 0 ? 1 : Alignment);
+  if (const std::uint64_t Sure =
+          llvm::MinAlign(Object.Packing != 0 ? Object.Packing : Alignment, Offset);
+      !IsBits && (Object.Packing != 0 || Sure < B.Tree.alignOf(Field->getType())))
+    Member.Packing = std::min<std::uint64_t>(Sure, gpu::WidestAccess);
   Member.BitField = IsBits ? Field : nullptr;
   return Member;
 }

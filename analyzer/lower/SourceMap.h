@@ -26,6 +26,16 @@ struct SourceMap {
     return (*this)[Id] ? (*this)[Id]->getExprLoc() : rangeOf(Id).getBegin();
   }
 
+  /// Whether a node or a declaration only marks a place in another file. See Proxies.
+  bool isProxy(const void *Node) const { return Proxies.contains(Node); }
+
+  /// The operands of an `asm` statement that give the address of an access, and of a copy's source.
+  struct PtxAccess {
+    const clang::Expr *Address = nullptr, *Source = nullptr;
+  };
+  /// By the site and the gpu::Operation.
+  llvm::DenseMap<std::pair<ir::SiteId, unsigned>, PtxAccess> PtxAccesses;
+  llvm::DenseSet<const void *> Proxies;
   ir::Table<ir::SiteId, const clang::Stmt *> Sites;
   ir::Table<ir::VariableId, const clang::VarDecl *> Variables;
   ir::Table<ir::FunctionId, const clang::ValueDecl *> Functions;

@@ -247,6 +247,33 @@ void bindParameters(Builder &B) {
   }
 }
 
+/// Whether the function is the host's and has lost no statement to its errors, because each lies in
+/// an expression that Clang has kept. Then only those expressions are unknown.
+bool isWholeHostCode(Builder &B) {
+  if (hasWritten<CUDADeviceAttr>(B.Function) || B.Function->hasAttr<CUDAGlobalAttr>())
+    return false;
+  const SourceManager &Sources = B.Tree.Unit.sources();
+  const auto Holds = [&](SourceRange Range, SourceLocation Where) {
+    const CharSourceRange Text = Sources.getExpansionRange(Range);
+    return Range.isValid() && Where.isValid() &&
+           Sources.isPointWithin(Sources.getExpansionLoc(Where), Text.getBegin(), Text.getEnd());
+  };
+  std::vector<SourceRange> Kept;
+  for (llvm::SmallVector<const Stmt *> Work{B.Function->getBody()}; !Work.empty();)
+    if (const Stmt *Next = Work.pop_back_val(); isa_and_nonnull<RecoveryExpr>(Next))
+      Kept.push_back(Next->getSourceRange());
+    else if (Next)
+      llvm::append_range(Work, Next->children());
+  return llvm::all_of(B.Tree.Unit.log().Errors, [&](const ParseError &Error) {
+    return !Holds(B.Function->getSourceRange(), Error.Where) ||
+           llvm::any_of(Kept, [&](SourceRange Range) {
+             // One use of a macro may hold many statements, so the places within it count.
+             return Range.isValid() &&
+                    Sources.isPointWithin(Error.Where, Range.getBegin(), Range.getEnd());
+           });
+  });
+}
+
 } // namespace
 
 void lowerStatement(Builder &B, const Stmt *S) {
@@ -268,10 +295,10 @@ void lowerStatementExpression(Builder &B, const StmtExpr *E,
 
 void lowerBody(Builder &B) {
   bindParameters(B);
-  if (const ParseError *Error = B.Tree.errorIn(B.Function))
+  if (const ParseError *Error = B.Tree.errorIn(B.Function); Error && !isWholeHostCode(B))
     B.gap(ir::GapKind::Syntax, B.Module.siteAt(Error->Where), Error->Message);
   const Stmt *Body = B.Function->getBody();
-  B.scoped(Body ? Body : B.Module.Map.Sites[B.Into.Site], [&] {
+  B.scoped(Body ? Body : CompoundStmt::CreateEmpty(B.Tree.Context, 0, false), [&] {
     if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(B.Function))
       initializeMembers(B, Constructor);
     if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(B.Function))

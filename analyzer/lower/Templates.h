@@ -1,13 +1,17 @@
-// Instantiates a kernel template that the file never uses, with plausible arguments.
+// Makes the instances of a kernel template that its file does not: stated ones, or plausible ones.
 #pragma once
 
-#include "analyzer/lower/Ast.h"
+#include "analyzer/lower/Hints.h"
 
 namespace cudalint::lower {
 
-/// One instance for each scenario, as far as they compile: sizes of 32, sizes of 16, and 1 for each
-/// number that need not be a size. Empty if no choice of arguments compiles.
-std::vector<const clang::FunctionDecl *>
-instantiatePlausibly(Ast &Code, clang::FunctionTemplateDecl *Template);
+struct Instantiation {
+  std::vector<const clang::FunctionDecl *> Instances; ///< None if no arguments compile.
+  bool IsGuessed = false;
+};
+
+/// Guesses the arguments that are not \p Stated, in several ways. Fails if a stated one is bad.
+llvm::Expected<Instantiation> instantiatePlausibly(Ast &Code, clang::FunctionTemplateDecl *Template,
+                                                   const StatedArguments &Stated);
 
 } // namespace cudalint::lower

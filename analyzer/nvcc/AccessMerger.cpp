@@ -70,8 +70,8 @@ template <typename Predicate> void AccessMerger::issueIf(Predicate IsDue) {
 
 void AccessMerger::submit(Request Next) {
   const bool IsLoad = Next.Op == gpu::Operation::Load || Next.Op == gpu::Operation::MatrixLoad;
-  const bool IsPlain =
-      !Next.IsVolatile && (Next.Op == gpu::Operation::Load || Next.Op == gpu::Operation::Store);
+  const bool IsPlain = !Next.IsAsync && !Next.IsVolatile &&
+                       (Next.Op == gpu::Operation::Load || Next.Op == gpu::Operation::Store);
   if (IsPlain && IsLoad)
     for (const Group &G : Pending)
       if (hasSameRoot(G.Members.front(), Next) && llvm::any_of(G.near(Next), [&](const Request &R) {

@@ -6,6 +6,7 @@
 #include "analyzer/gpu/Access.h"
 
 #include <llvm/ADT/SmallVector.h>
+#include <llvm/ADT/StringRef.h>
 
 #include <functional>
 #include <list>
@@ -31,6 +32,10 @@ struct Request {
   bool IsInConstexpr = false;
   bool IsRestrict = false;
   bool IsVolatile = false;
+  bool IsAsync = false, IsUncached = false;
+  llvm::StringRef Instruction;       ///< If it is more than a load, a store or an atomic.
+  ir::SiteId OwnCall;                ///< See exec::Frame.
+  std::optional<exec::Lanes> Source; ///< Of an asynchronous copy to shared memory.
 
   Address first() const { return Address(Pointer.Bits[gpu::firstLane(Active)]); }
 };

@@ -82,6 +82,7 @@ void Divergence::onBranch(const Warp &W, const exec::BranchEvent &Event) {
   }
   Fact.Cost += Weight * Cost;
   Fact.LesserCost += Weight * (Cost - Longest);
+  Fact.OwnCall = Fact.OwnCall ? Fact.OwnCall : W.T.frame().OwnCall;
   if (Fact.Arms.empty())
     for (const Arm &A : Taken)
       Fact.Arms.push_back(A.Lanes);
@@ -105,6 +106,7 @@ void Divergence::onLoop(const Warp &W, const exec::LoopEvent &Event) {
   if (Fact.Splits == 0) {
     Fact.Trips = Event.Trips;
     Fact.Entered = Event.Entered;
+    Fact.OwnCall = W.T.frame().OwnCall;
   }
   Fact.From |= Event.From;
   Fact.Splits += Weight;

@@ -44,6 +44,11 @@ struct AccessFact {
   gpu::Work Waste;          ///< What a warp would be spared if this were ideal.
   bool IsInLibrary = false; ///< The site is then the project's call.
   bool IsInConstexpr = false;
+  ir::SiteId OwnCall;          ///< See exec::Frame. Each has a fact of its own.
+  llvm::StringRef Instruction; ///< Such as "cp.async", if it is more than a load or a store.
+  /// Of the store of an asynchronous copy: where its example comes from, and whether past L1.
+  std::optional<gpu::Access> Source;
+  bool IsUncached = false;
   /// A few differing requests, for trying out another layout.
   std::vector<gpu::Access> Samples;
 };
@@ -56,6 +61,7 @@ struct BranchFact {
   std::uint64_t Text = 0; ///< See ir::Site.
   BranchKind Kind = BranchKind::If;
   bool IsInConstexpr = false;
+  ir::SiteId OwnCall; ///< Of the first split. See exec::Frame.
   Provenance From;
   double Executions = 0;
   /// The executions in which the lanes part. For a loop: in which their trip counts differ widely.
@@ -165,6 +171,8 @@ struct Trial {
   llvm::MapVector<ir::SiteId, ConstantFact> ConstantReads;
   llvm::MapVector<ir::SiteId, ReloadFact> Reloads;
   llvm::MapVector<ir::SiteId, Tally> DoubleOperations;
+  /// See exec::Machine::mentioned. In vendored code, the site is the project's own call.
+  std::set<std::pair<ir::SiteId, std::string>> Instructions;
   /// The 32-bit values of indices that are then widened.
   llvm::MapVector<ir::SiteId, NarrowIndex> Widenings;
   /// The 32-bit subscripts that rest on the block's place and on an unknown size.
@@ -180,6 +188,7 @@ struct Trial {
   bool IsDeep = false; ///< It is that run, with its unknowns at the ShortSizes of the first.
   /// Values of unknowns at which the loops with barriers would end after a few iterations.
   std::map<exec::UnknownId, std::uint64_t> ShortSizes;
+  std::uint64_t Steps = 0;    ///< That it took to run.
   double MostTurns = 1;       ///< Of any rolled loop, over all its executions by one warp.
   gpu::Work Total;            ///< Per warp.
   gpu::Work AccessWaste;      ///< The part of Total that its wasteful accesses could spare.

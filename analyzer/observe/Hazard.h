@@ -56,6 +56,7 @@ struct Hazard {
   ir::FunctionId Function;
   gpu::Dim3 Block;
   unsigned Warp = 0;
+  ir::SiteId OwnCall; ///< See exec::Frame.
 
   // Of an access, for the first of its lanes.
   std::string Array;

@@ -4,8 +4,15 @@ namespace cudalint::observe {
 
 Hazard Notebook::hazardAt(const Warp &W, Hazard::Kind What, ir::SiteId Site, LaneMask Lanes) const {
   Site = W.T.charged(Site);
-  return {What,  Site,           Code.Sites[Site].Text, Certainty::Likely,
-          Lanes, W.T.frame().Id, W.Owner.Chosen.Index,  W.Index};
+  return {What,
+          Site,
+          Code.Sites[Site].Text,
+          Certainty::Likely,
+          Lanes,
+          W.T.frame().Id,
+          W.Owner.Chosen.Index,
+          W.Index,
+          W.T.frame().OwnCall};
 }
 
 Hazard Notebook::hazardAt(const Warp &W, Hazard::Kind What, const AccessEvent &Event) const {

@@ -14,6 +14,13 @@ using nvcc::Request;
 
 namespace {
 
+llvm::StringRef instructionOf(const exec::Request &Made) {
+  const bool IsStore = Made.Op == gpu::Operation::Store;
+  if (Made.IsForCost)
+    return IsStore ? "wmma.store" : "wmma.load";
+  return Made.IsAsync ? "cp.async" : !Made.IsCollective ? "" : IsStore ? "stmatrix" : "ldmatrix";
+}
+
 class Traffic : public Observer {
 public:
   using Observer::Observer;
@@ -34,6 +41,9 @@ public:
       Mergers[W.Index].leaveRegion();
   }
   void onAccess(const Warp &W, const AccessEvent &Event) override;
+  void onInstruction(const Warp &W, ir::SiteId Site, llvm::StringRef Name) override {
+    Result.Instructions.emplace(W.T.frame().OwnCall ? W.T.frame().OwnCall : Site, Name);
+  }
   void finish() override;
 
 private:
@@ -44,6 +54,7 @@ private:
     bool IsDoubtful = false;
     unsigned ExampleCost = 0;
     Lanes Example;
+    std::optional<Lanes> Source;
     LaneMask ExampleLanes = 0;
     unsigned Bytes = 0;
   };
@@ -84,6 +95,14 @@ void Traffic::onAccess(const Warp &W, const AccessEvent &Event) {
   Next.IsInConstexpr = W.T.frame().IsInConstexpr;
   Next.IsRestrict = Event.Target->IsRestrict;
   Next.IsVolatile = Event.Made.IsVolatile;
+  Next.IsAsync = Event.Made.IsAsync;
+  Next.IsUncached = Event.Made.IsUncached;
+  Next.Instruction = instructionOf(Event.Made);
+  Next.OwnCall = W.T.frame().OwnCall;
+  if (const exec::Value *Source = Event.Made.Source) {
+    Next.Source = Source->Bits;
+    Next.Pointer.From |= Source->From;
+  }
   if (Event.Lanes != W.AllItsLanes)
     Next.Pointer.From.add(Path.Mask.flags() & Provenance::Assumed);
   Mergers[W.Index].submit(std::move(Next));
@@ -91,13 +110,16 @@ void Traffic::onAccess(const Warp &W, const AccessEvent &Event) {
 
 unsigned Traffic::factFor(const Request &R) {
   const Space Where = R.first().space();
-  const std::uint64_t Key =
-      mix(R.Site.key(), static_cast<unsigned>(Where) * 8 + static_cast<unsigned>(R.Op));
+  const std::uint64_t Key = mix(mix(R.Site.key(), R.OwnCall.Index),
+                                static_cast<unsigned>(Where) * 8 + static_cast<unsigned>(R.Op));
   const auto [Slot, IsNew] = FactByKey.try_emplace(Key >> 1, Result.Accesses.size());
   if (IsNew) {
     AccessFact &Fact = Result.Accesses.emplace_back();
     Fact.Site = R.Site;
-    Fact.Text = Notes.Code.Sites[R.Site].Text;
+    Fact.Text = Notes.Code.Sites[R.Site].Text + Notes.Code.Sites[R.OwnCall].Text * 31;
+    Fact.OwnCall = R.OwnCall;
+    Fact.Instruction = R.Instruction;
+    Fact.IsUncached = R.IsUncached;
     Fact.Where = Where;
     Fact.Op = R.Op;
     Fact.IsInLibrary = R.IsInLibrary;
@@ -112,7 +134,11 @@ void Traffic::record(const Request &R, double Part) {
   AccessFact &Fact = Result.Accesses[Index];
   Fact.IsMaskKnown &= R.IsMaskKnown;
   const bool IsShared = Fact.Where == Space::Shared;
-  const gpu::Cost Price = IsShared ? gpu::wavefronts(Access) : gpu::sectors(Access);
+  const gpu::Cost Price =
+      !IsShared ? gpu::sectors(Access)
+      : R.Source
+          ? gpu::copyWavefronts(Access, accessOf(R.Op, R.Bytes, R.Active, *R.Source), !R.IsUncached)
+          : gpu::wavefronts(Access);
   const double Weight = R.Weight;
 
   Instruction &I = Instructions[mix(mix(R.Copy, Index), R.Bytes * 2 + (R.IsDoubtful ? 1 : 0)) >> 1];
@@ -122,6 +148,7 @@ void Traffic::record(const Request &R, double Part) {
     I.ExampleCost = Price.Actual;
     I.Example = R.Pointer.Bits;
     I.ExampleLanes = R.Active;
+    I.Source = R.Source;
   }
   I.Fact = Index;
   I.Bytes = R.Bytes;
@@ -136,6 +163,12 @@ void Traffic::record(const Request &R, double Part) {
   Fact.Requests += Weight * Part;
   if (!IsShared) {
     recordTraffic(Index, Access, Price, Weight * Part);
+    return;
+  }
+  if (R.IsUncached) {
+    const double Sectors = (Price.Actual - Price.Ideal) * gpu::UncachedPassSectors * Weight;
+    Result.Total.L2Sectors += Sectors;
+    Fact.Waste.L2Sectors += Sectors;
     return;
   }
   Result.Total.CachePasses += Price.Actual * Weight * Part;
@@ -213,6 +246,8 @@ void Traffic::finish() {
     Fact.IsWasteful = IsWasteful;
     Fact.IsDoubtful = I.IsDoubtful;
     Fact.Example = accessOf(Fact.Op, I.Bytes, I.ExampleLanes, I.Example);
+    if (I.Source)
+      Fact.Source = accessOf(gpu::Operation::Load, I.Bytes, I.ExampleLanes, *I.Source);
     if (const exec::Object *Array =
             Notes.World.objectAt(Address(I.Example[gpu::firstLane(I.ExampleLanes)]))) {
       Fact.Array = Array->Name;

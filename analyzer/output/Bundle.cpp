@@ -106,6 +106,8 @@ Json probesJson(const SourceTree &Tree, const Report &Whole) {
   for (const LaunchSiteReport &Site : Whole.LaunchSites)
     Probes.push_back(probeJson(Tree, Site.Timer, Probes.size(), Site.Where, Site.Kernels));
   for (const Finding &F : Whole.Findings) {
+    if (F.Check.Kind == "none" && F.Check.Obstacle.empty())
+      continue;
     Json Object = probeJson(Tree, F.Check, Probes.size(), F.Where, F.Kernels);
     const Cost Price = F.Price.value_or(Cost());
     Object.update(Json{
@@ -113,6 +115,10 @@ Json probesJson(const SourceTree &Tree, const Report &Whole) {
         {"severity", nameOf(F.Level)},
         {"message", F.Message},
         {"cost", {{"metric", Price.Metric}, {"actual", Price.Actual}, {"ideal", Price.Ideal}}}});
+    for (const auto [Number, Site] : llvm::enumerate(Whole.LaunchSites))
+      if (!Site.Timer.Wraps.empty() &&
+          llvm::is_contained(F.Related, RelatedLocation{"launched here", Site.Where}))
+        Object["launches"].push_back(Number);
     Probes.push_back(Object);
   }
   return Probes;

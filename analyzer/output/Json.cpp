@@ -71,14 +71,21 @@ Json findingJson(const Finding &F) {
 Json launchJson(const LaunchReport &Launch) {
   return {{"instance", Launch.Instance},
           {"launch", Launch.Description},
-          {"accesses", listOf(Launch.Accesses, [](const AccessReport &A) {
-             return located({{"space", A.Space},
-                             {"operation", A.Operation},
-                             {"array", A.Array},
-                             {"bytes", A.Bytes},
-                             {"cost", costJson(A.Price)},
-                             {"basis", A.Basis}},
-                            A.Where);
+          {"accesses",
+           listOf(Launch.Accesses,
+                  [](const AccessReport &A) {
+                    return located(
+                        {{"space", A.Space},
+                         {"operation", A.Operation},
+                         {"array", A.Array},
+                         {"bytes", A.Bytes},
+                         {"cost", costJson(A.Price)},
+                         {"basis", A.Basis},
+                         {"instruction", A.Instruction.empty() ? Json() : Json(A.Instruction)}},
+                        A.Where);
+                  })},
+          {"instructions", listOf(Launch.Instructions, [](const InstructionReport &I) {
+             return located({{"name", I.Name}}, I.Where);
            })}};
 }
 

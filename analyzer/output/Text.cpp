@@ -207,18 +207,24 @@ void writeInspection(const Report &Whole, bool ListsUnchecked, raw_ostream &Out)
     for (const LaunchReport &Launch : Kernel.Launches) {
       paint(Out, Color::SAVEDCOLOR, place(Kernel.Where) + ": " + Launch.Instance);
       Out << " (" << printable(Launch.Description) << ")\n";
+      const auto Brief = [&](const Location &Where) {
+        return (Where.File == Kernel.Where.File ? std::to_string(Where.Line) : place(Where)) + ":" +
+               std::to_string(Where.Column);
+      };
       for (const AccessReport &A : Launch.Accesses) {
-        const std::string Line =
-            A.Where.File == Kernel.Where.File ? std::to_string(A.Where.Line) : place(A.Where);
         Out << printable(llvm::formatv(
                              "  {0,-9} {1} {2,-8} {3,-16} {4,2} B  {5,4} {6,-11} ideal {7,-4} {8}",
-                             Line + ":" + std::to_string(A.Where.Column), A.Space, A.Operation,
-                             A.Array, A.Bytes, formatCount(A.Price.Actual),
+                             Brief(A.Where), A.Space, A.Operation, A.Array, A.Bytes,
+                             formatCount(A.Price.Actual),
                              llvm::StringRef(A.Price.Metric).split('-').first.str() + ",",
                              formatCount(A.Price.Ideal), A.Basis)
                              .str())
+            << (A.Instruction.empty() || A.Instruction == A.Operation ? ""
+                                                                      : ", by " + A.Instruction)
             << '\n';
       }
+      for (const InstructionReport &I : Launch.Instructions)
+        Out << printable(llvm::formatv("  {0,-9} {1}", Brief(I.Where), I.Name).str()) << '\n';
       Out << '\n';
     }
   writeGaps(Whole, Out);

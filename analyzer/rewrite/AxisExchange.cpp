@@ -88,8 +88,9 @@ std::optional<Fix> exchangeAxes(const RewriteContext &Context, const FunctionDec
     const exec::Launch &Start = Fact.Start;
     if (!Start.Kernel || Context.Map[Start.Kernel]->getLocation() != Kernel->getLocation())
       continue;
-    // A block of one row keeps its warps, and one that is not known cannot be judged.
-    if (Start.Block.Size.Y == 1 || !Start.Block.provenance().isKnown() ||
+    // A block of one row keeps its warps, and one that is not known cannot be judged. A launch in
+    // another file would keep its shape.
+    if (Start.IsFromOtherFile || Start.Block.Size.Y == 1 || !Start.Block.provenance().isKnown() ||
         (Start.Grid.From[0].isKnown() && Start.Grid.Size.X > gpu::MaxGrid.Y))
       return std::nullopt;
     IsLaunched = true;

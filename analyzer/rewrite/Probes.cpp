@@ -4,6 +4,7 @@
 
 #include <clang/AST/ExprCXX.h>
 #include <clang/Lex/Lexer.h>
+#include <llvm/Support/FormatVariadic.h>
 
 namespace cudalint {
 
@@ -13,19 +14,95 @@ namespace {
 
 Probe obstacle(std::string Reason) { return {"none", std::move(Reason), {}}; }
 
+/// Where \p Code is written: in a file's own text, or else whole in the body of one macro.
+struct Written {
+  CharSourceRange Text;
+  bool IsInMacro = false;
+};
+
+Written writtenOf(const TranslationUnit &Unit, const Stmt *Code) {
+  const SourceManager &Sources = Unit.sources();
+  const LangOptions &Language = Unit.context().getLangOpts();
+  const CharSourceRange Text = Lexer::makeFileCharRange(
+      CharSourceRange::getTokenRange(Code->getSourceRange()), Sources, Language);
+  if (Text.isValid())
+    return {Text};
+  // An end that begins or ends an argument, or an inner macro, stands for the name in the body.
+  const auto Outward = [&](SourceLocation Where, bool IsEnd) {
+    llvm::SmallVector<SourceLocation> Places{Where};
+    while (Where.isMacroID() &&
+           (IsEnd ? Sources.isAtEndOfImmediateMacroExpansion(
+                        Where.getLocWithOffset(static_cast<int>(Lexer::MeasureTokenLength(
+                            Sources.getSpellingLoc(Where), Sources, Language))),
+                        &Where)
+                  : Sources.isAtStartOfImmediateMacroExpansion(Where, &Where)))
+      Places.push_back(Where);
+    return Places;
+  };
+  SourceLocation First = Code->getBeginLoc(), Last = Code->getEndLoc();
+  // All of it may be the argument of a macro, in the body of another.
+  while (Sources.isMacroArgExpansion(First) && Sources.isMacroArgExpansion(Last) &&
+         Sources.getImmediateExpansionRange(First).getBegin() ==
+             Sources.getImmediateExpansionRange(Last).getBegin()) {
+    First = Sources.getImmediateSpellingLoc(First);
+    Last = Sources.getImmediateSpellingLoc(Last);
+  }
+  for (const SourceLocation Begin : Outward(First, /*IsEnd=*/false))
+    for (const SourceLocation End : Outward(Last, /*IsEnd=*/true))
+      if (Sources.isMacroBodyExpansion(Begin) &&
+          Sources.getFileID(Begin) == Sources.getFileID(End) &&
+          Unit.isInProject(Sources.getSpellingLoc(Begin)))
+        return {Lexer::getAsCharRange({Sources.getSpellingLoc(Begin), Sources.getSpellingLoc(End)},
+                                      Sources, Language),
+                /*IsInMacro=*/true};
+  return {};
+}
+
 /// Adds a wrap around \p Code, or turns \p Made into an obstacle if that is not the user's own
-/// text.
+/// text. With \p Counts, it may be in a macro's body, and only this use of the macro counts.
 void wrap(const TranslationUnit &Unit, const Stmt *Code, const llvm::Twine &Before,
-          const llvm::Twine &After, Probe &Made) {
-  const CharSourceRange Text =
-      Lexer::makeFileCharRange(CharSourceRange::getTokenRange(Code->getSourceRange()),
-                               Unit.sources(), Unit.context().getLangOpts());
-  if (Text.isInvalid())
+          const llvm::Twine &After, Probe &Made, bool Counts = false) {
+  const Written Place = writtenOf(Unit, Code);
+  if (Place.Text.isInvalid() || (Place.IsInMacro && !Counts))
     Made = obstacle("it is inside a macro");
   if (Made.Kind == "none")
     return;
-  const Location Where = Unit.locate(Code->getSourceRange());
-  Made.Wraps.push_back({Where.File, Where.Offset, Where.EndOffset, Before.str(), After.str()});
+  std::string Opening = Before.str();
+  if (const Location Use = Unit.locate(Code->getSourceRange()); Place.IsInMacro)
+    Opening.replace(Opening.find(ProbeNumber), 1,
+                    llvm::formatv("::cuda_lint::within({0}, __LINE__, {1}, {2})", ProbeNumber,
+                                  Use.Line, Use.EndLine));
+  const Location Where = Unit.locate(Place.Text);
+  Made.Wraps.push_back({Where.File, Where.Offset, Where.EndOffset, Opening, After.str()});
+}
+
+Probe probePtx(const TranslationUnit &Unit, const lower::SourceMap::PtxAccess &Operands,
+               const observe::AccessFact &Fact) {
+  const bool IsShared = Fact.Where == exec::Space::Shared;
+  Probe Made{IsShared ? "wavefronts" : "sectors", "", {}};
+  if (!Fact.Source) {
+    const bool IsMatrix = Fact.Instruction.ends_with("matrix");
+    wrap(Unit, Operands.Address,
+         llvm::formatv(" ::cuda_lint::address({0}, ::cuda_lint::{1}, {2}, {3}, {4}, (", ProbeNumber,
+                       IsShared ? "Shared" : "Global", static_cast<unsigned>(Fact.Op),
+                       Fact.Example.Bytes,
+                       IsMatrix ? std::bit_width(Fact.Example.Active) : gpu::WarpSize),
+         "))", Made, /*Counts=*/true);
+    return Made;
+  }
+  const Written Source = Operands.Source ? writtenOf(Unit, Operands.Source) : Written();
+  if (Source.Text.isInvalid() || Operands.Source->HasSideEffects(Unit.context()))
+    return obstacle("the source of the copy cannot be worked out twice");
+  // Both must be read from the same text: that of the file, or that of the macro.
+  const llvm::StringRef Text =
+      Lexer::getSourceText(Source.Text, Unit.sources(), Unit.context().getLangOpts());
+  if (Source.IsInMacro != writtenOf(Unit, Operands.Address).IsInMacro || Text.contains('\n'))
+    return obstacle("the source of the copy cannot be worked out twice");
+  wrap(Unit, Operands.Address,
+       llvm::formatv(" ::cuda_lint::copy({0}, {1}, {2}, ({3}), (", ProbeNumber, Fact.Example.Bytes,
+                     !Fact.IsUncached, Text),
+       "))", Made, /*Counts=*/true);
+  return Made;
 }
 
 /// The argument whose target an intrinsic such as atomicAdd or __ldg accesses.
@@ -62,10 +139,16 @@ Probe probeAccess(const TranslationUnit &Unit, const lower::SourceMap &Map,
   if (Fact.IsInConstexpr)
     return obstacle("it is in a constexpr function");
   const Expr *Site = Map[Fact.Site];
+  if (Map.isProxy(Site))
+    return obstacle("it is in a function that another file defines");
+  if (const auto Operands = Map.PtxAccesses.find({Fact.Site, static_cast<unsigned>(Fact.Op)});
+      Operands != Map.PtxAccesses.end())
+    return probePtx(Unit, Operands->second, Fact);
   const Expr *Pointer = pointerArgument(Unit, Site);
-  const bool IsObject = Site->isLValue() && !Fact.IsInLibrary;
+  const bool IsObject = Site->isLValue() && !Fact.IsInLibrary && Fact.Instruction.empty();
   if (!Pointer && !IsObject)
-    return obstacle("it is made by a library, an initializer or inline PTX");
+    return obstacle(
+        "it is made by a library, an initializer, or inline PTX that works out its address");
   if (Site->refersToBitField())
     return obstacle("it is to a bit-field");
 
@@ -80,7 +163,7 @@ Probe probeAccess(const TranslationUnit &Unit, const lower::SourceMap &Map,
                            std::to_string(IsMerged ? Fact.Example.Bytes : 0);
   Probe Made{IsShared ? "wavefronts" : "sectors", "", {}};
   // The space keeps the scope operator apart from a colon before it.
-  wrap(Unit, Pointer ? Pointer : Site, " " + Call + ", (", "))", Made);
+  wrap(Unit, Pointer ? Pointer : Site, " " + Call + ", (", "))", Made, /*Counts=*/true);
   return Made;
 }
 
@@ -95,7 +178,7 @@ Probe probeBranch(const TranslationUnit &Unit, const lower::SourceMap &Map,
   wrap(Unit, Condition,
        llvm::Twine("::cuda_lint::way(") + llvm::Twine(ProbeNumber) +
            (Fact.Kind == observe::BranchKind::Switch ? ", ((" : ", static_cast<bool>(("),
-       ")))", Made);
+       ")))", Made, /*Counts=*/true);
   return Made;
 }
 

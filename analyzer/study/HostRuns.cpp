@@ -15,7 +15,7 @@ namespace {
 /// Starts host code from as many functions as it takes to come by each launch.
 class Search {
 public:
-  Search(exec::Program &World, const ir::Inventory &Found, Scenario Case)
+  Search(exec::Program &World, const ir::HostCode &Found, Scenario Case)
       : World(World), Found(Found), Case(Case) {}
 
   void run() {
@@ -78,7 +78,7 @@ private:
   }
 
   exec::Program &World;
-  const ir::Inventory &Found;
+  const ir::HostCode &Found;
   const Scenario Case;
   llvm::DenseSet<ir::FunctionId> Started, Entered, Skipping;
   llvm::DenseSet<ir::SiteId> Reached;
@@ -100,6 +100,15 @@ std::vector<Launch> HostRuns::run(Scenario Case) {
   if (Case == Scenario::Round && World.Unknown.Chosen.Sizes.empty()) {
     Facts = std::move(Done.Facts);
     Omissions = std::move(Done.Omissions);
+  }
+  // All else that another file does is its own affair.
+  for (const ir::HostCode &Other : Found.Launchers) {
+    Search There(World, Other, Case);
+    There.run();
+    for (Launch &Next : There.Launches)
+      if (llvm::is_contained(llvm::map_range(Found.Kernels, std::mem_fn(&ir::Kernel::id)),
+                             Next.Kernel))
+        Done.Launches.emplace_back(std::move(Next)).IsFromOtherFile = true;
   }
   std::map<std::uint64_t, unsigned> Counts;
   for (Launch &Next : Done.Launches)

@@ -55,6 +55,9 @@ std::vector<Dim3> plausibleBlocks(const ir::BlockClues &Clues, unsigned Axes) {
     const unsigned Threads =
         Bound != 0 ? Bound : sideAmong(Clues.Rows, 2 * WarpSize, gpu::MaxBlockThreads);
     Shapes = Threads != 0 ? std::vector<Dim3>{{Threads}} : std::vector<Dim3>{{256}, {128}};
+    // A bound allows smaller blocks.
+    if (Bound >= 2 * WarpSize)
+      Shapes.push_back({Bound / (2 * WarpSize) * WarpSize});
   } else if (Axes == 2) {
     const unsigned Threads = Bound != 0 ? Bound : 256;
     if (const unsigned Side = sideAmong(Clues.TileRows, 8, WarpSize); Side != 0)

@@ -7,6 +7,9 @@
 
 #include <llvm/Support/SaveAndRestore.h>
 
+#include <numbers>
+#include <numeric>
+
 namespace cudalint::study {
 
 using exec::Launch;
@@ -37,6 +40,23 @@ bool needsMoreTrials(const Trial &First) {
                       });
 }
 
+/// The positions in \p Templates, with each template's instances in an order that takes any first
+/// few from all over. Neighbours differ in one argument alone.
+std::vector<std::size_t> spreadInstances(llvm::ArrayRef<std::uint64_t> Templates) {
+  std::map<std::uint64_t, std::vector<std::size_t>> Groups;
+  for (const auto [Index, Template] : llvm::enumerate(Templates))
+    Groups[Template].push_back(Index);
+  std::vector<std::size_t> Order(Templates.size());
+  for (const std::vector<std::size_t> &Group : llvm::make_second_range(Groups)) {
+    auto Stride = static_cast<std::size_t>(static_cast<double>(Group.size()) / std::numbers::phi);
+    while (std::gcd(Stride, Group.size()) != 1)
+      ++Stride;
+    for (const auto [Rank, Position] : llvm::enumerate(Group))
+      Order[Position] = Group[Rank * Stride % Group.size()];
+  }
+  return Order;
+}
+
 /// All runs over a file under one assignment of roles.
 class Survey {
 public:
@@ -49,6 +69,15 @@ public:
   Study finish();
 
 private:
+  struct Effort {
+    unsigned Instances = 0, DeepTrials = 0;
+    std::uint64_t Steps = 0;
+  };
+
+  /// The same for all instances of a template.
+  std::uint64_t textOf(ir::FunctionId Kernel) const {
+    return World.Code.Sites[World.Code.Functions[Kernel].Site].Text;
+  }
   void addLaunch(const Launch &Start);
   void runFirstTrials(std::size_t Index, bool MayGuess);
   void runOtherTrials(const ir::Kernel &Kernel, LaunchStudy &Launched);
@@ -61,7 +90,7 @@ private:
   HostRuns Host;
   Study Result;
   llvm::DenseMap<ir::FunctionId, std::vector<std::size_t>> LaunchesOf;
-  std::map<std::uint64_t, unsigned> DeepTrials; ///< How many each kernel's text has had.
+  std::map<std::uint64_t, Effort> Spent; ///< On each kernel's text.
 };
 
 bool Survey::suggestBlockSizes() {
@@ -87,6 +116,13 @@ void Survey::runFirstTrials(std::size_t Index, bool MayGuess) {
   KernelStudy &Studied = Result.Kernels[Index];
   if (!Studied.Launches.empty() || !World.Code.Functions[Studied.Kernel].HasBody)
     return;
+  Effort &Own = Spent[textOf(Studied.Kernel)];
+  if (Own.Instances >= tuning::LeastInstances && Own.Steps > tuning::TemplateSteps) {
+    Studied.Omissions.add({World.Code.Functions[Studied.Kernel].Site,
+                           "the template has more instances than the " +
+                               std::to_string(Own.Instances) + " that are run"});
+    return;
+  }
   std::vector<const Launch *> Seen;
   for (const std::size_t Position : LaunchesOf[Studied.Kernel])
     Seen.push_back(&Result.Launches[Position].Start);
@@ -98,9 +134,11 @@ void Survey::runFirstTrials(std::size_t Index, bool MayGuess) {
              Start->Block.Size.str() + " is left out"});
   if (Chosen.Picked.empty() && MayGuess)
     Chosen.Picked.emplace_back();
+  Own.Instances += Chosen.Picked.empty() ? 0 : 1;
   for (const Launch &Start : Chosen.Picked) {
     Trial First = runTrial(World, complete(Start, World.Source, Found.Kernels[Index], 0),
                            Scenario::Round, Wanted);
+    Own.Steps += First.Steps;
     Studied.Gap = Studied.Gap ? Studied.Gap : First.Gap;
     for (const Launch &Child : First.Children)
       addLaunch(Child);
@@ -113,7 +151,9 @@ void Survey::runFirstTrials(std::size_t Index, bool MayGuess) {
 }
 
 void Survey::runFirstTrials() {
+  std::vector<std::uint64_t> Texts;
   for (const ir::Kernel &Kernel : Found.Kernels) {
+    Texts.push_back(textOf(Kernel.id()));
     Result.Kernels.push_back({.Kernel = Kernel.id(), .Gap = Kernel.Fault});
     if (Kernel.Fault)
       Result.Kernels.back().Omissions.add({Kernel.Fault->Site, Kernel.Fault->Reason});
@@ -122,9 +162,10 @@ void Survey::runFirstTrials() {
     addLaunch(Start);
   // A kernel that only other kernels launch waits for them. Parents mostly stand below their
   // children, so guessing goes upward.
-  for (std::size_t Index = 0; Index < Found.Kernels.size(); ++Index)
+  const std::vector<std::size_t> Order = spreadInstances(Texts);
+  for (const std::size_t Index : Order)
     runFirstTrials(Index, /*MayGuess=*/false);
-  for (std::size_t Index = Found.Kernels.size(); Index-- > 0;)
+  for (const std::size_t Index : llvm::reverse(Order))
     runFirstTrials(Index, /*MayGuess=*/true);
 }
 
@@ -147,9 +188,8 @@ void Survey::runOtherTrials(const ir::Kernel &Kernel, LaunchStudy &Launched) {
 
 void Survey::runDeepTrial(const ir::Kernel &Kernel, LaunchStudy &Launched) {
   const Trial &First = Launched.main();
-  const ir::SiteId Name = World.Code.Functions[Kernel.id()].Site;
   if (!First.WantsDeepRun || First.Gap || Kernel.IsGuessed ||
-      ++DeepTrials[World.Code.Sites[Name].Text] > tuning::MaxDeepInstances)
+      ++Spent[textOf(Kernel.id())].DeepTrials > tuning::MaxDeepInstances)
     return;
   const exec::Choice Short{First.ShortSizes, /*AreKnown=*/true};
   std::optional<Launch> Start = First.Start;

@@ -106,6 +106,7 @@ private:
     WholeBlocks += !Chosen.OnlyWarp || Warps == 1 ? 1 : 0;
     exec::Block Running(Bound, devicePolicy(), Chosen, Listeners);
     const std::uint64_t Steps = Running.run();
+    Result.Steps += Steps;
     PassesValues |= Running.PassesValues;
     HasOpenJump |= Running.HasOpenJump;
     if (Result.Children.empty())

@@ -88,7 +88,11 @@ public:
       if (const auto [Entry, IsNew] = Baselines.try_emplace(Path); IsNew && !Path.empty())
         if (llvm::Error Error = readBaseline(Path).moveInto(Entry->second))
           return Error;
-      if (Baselines[Path].contains(F.Fingerprint))
+      const auto IsKnown = [&](const std::string &Print) {
+        return Baselines[Path].contains(Print);
+      };
+      if (IsKnown(F.Fingerprint) ||
+          (!F.InnerFingerprints.empty() && llvm::all_of(F.InnerFingerprints, IsKnown)))
         ++Whole.Baselined;
       else
         Kept.push_back(std::move(F));
@@ -181,6 +185,9 @@ private:
 llvm::Error triage(Report &Whole, const std::set<std::string> &FullySeen, const RunOptions &Options,
                    Settings &Chooser) {
   // Twins are told apart by their order, so all get their fingerprints before any is dropped.
+  assignFingerprints(Whole.Findings, projectPath);
+  moveToOwnCalls(Whole.Findings);
+  Whole.normalize();
   assignFingerprints(Whole.Findings, projectPath);
   Triage Judge(Whole, Options, Chooser);
   Judge.applyComments();

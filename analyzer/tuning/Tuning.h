@@ -58,6 +58,9 @@ inline constexpr unsigned HostSteps = 700, LaunchLoopSteps = 18'000;
 /// What the warps of a deep trial share, and what one of its loops may take: a pipelined matrix
 /// product of a few tiles fits.
 inline constexpr unsigned DeepSteps = 1'600'000, DeepLoopSteps = 30'000;
+/// What the first trials of one template's instances share, about a second. A dispatch on several
+/// flags makes hundreds of instances, and any few of them show most of the code.
+inline constexpr unsigned TemplateSteps = 12'000'000;
 /// A body that moves a few elements. Even a thread that is short of steps unrolls it.
 inline constexpr unsigned SmallBodySteps = 100;
 
@@ -101,6 +104,8 @@ inline constexpr gpu::Dim3 MaxInnerBlock{37, 5, 3};
 /// The first block stands for itself, and the inner one for the rest up to this many, so that what
 /// only the first does keeps some weight.
 inline constexpr double MaxInnerBlocks = 31;
+/// So many instances of a template are run whatever they take.
+inline constexpr unsigned LeastInstances = 4;
 /// The instances of a template have their barriers in the same places.
 inline constexpr unsigned MaxDeepInstances = 2;
 /// A role can open code in which other unknowns get theirs, but seldom twice.

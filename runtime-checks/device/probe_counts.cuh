@@ -47,7 +47,7 @@ static __device__ __forceinline__ unsigned weightOf(int Probe, unsigned Mask) {
   constexpr unsigned Scramble = 2654435761u;
   const unsigned Rank = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
   const unsigned Every = gridDim.x * gridDim.y * gridDim.z / 512;
-  if (FileCounters.IsPaused || (Every > 1 && (Rank * Scramble >> 8) % Every != 0))
+  if (Probe < 0 || FileCounters.IsPaused || (Every > 1 && (Rank * Scramble >> 8) % Every != 0))
     return 0;
   const unsigned Weight = __ldcg(countsOf(Probe)) / Plenty + 1;
   return __shfl_sync(Mask, ((unsigned)clock() * Scramble >> 8) % Weight == 0 ? Weight : 0,
@@ -123,12 +123,13 @@ static __device__ __forceinline__ unsigned wavefronts(unsigned Mask, unsigned lo
 }
 
 static __device__ __forceinline__ void countAccess(int Probe, const void *Pointer, unsigned Bytes,
-                                                   int Where, int Kind) {
+                                                   int Where, int Kind, unsigned Lanes = 32) {
   const unsigned Active = __activemask();
   const unsigned Weight = weightOf(Probe, Active);
   if (Weight == 0)
     return;
-  const bool IsThere = Where == Shared ? __isShared(Pointer) : __isGlobal(Pointer);
+  const bool IsThere =
+      laneId() < Lanes && (Where == Shared ? __isShared(Pointer) : __isGlobal(Pointer));
   const unsigned Mask = __ballot_sync(Active, IsThere);
   if (IsThere) {
     const auto Address = reinterpret_cast<unsigned long long>(Pointer);
@@ -140,6 +141,57 @@ static __device__ __forceinline__ void countAccess(int Probe, const void *Pointe
     tally(Probe, Weight, Mask, Actual, Needed < Actual ? Needed : Actual);
   }
   __syncwarp(Active);
+}
+
+/// Follows gpu::copyWavefronts().
+static __device__ __forceinline__ unsigned copyWavefronts(unsigned Mask, unsigned long long To,
+                                                          unsigned long long From, unsigned Bytes,
+                                                          bool IsCached) {
+  const unsigned Size = 128 / Bytes;
+  const unsigned Group = groupOf(Size) & Mask;
+  const auto Count = [&](unsigned Peers, unsigned long long Key) {
+    return __popc(__ballot_sync(Mask, isFirstOf(matching(Mask, Key) & Peers)) & Peers);
+  };
+  unsigned Peers = Group, Passes = 0;
+  if (IsCached) {
+    // The lanes that store in one round: the last address of each bank, then the one before it.
+    const unsigned Same = matching(Mask, To) & Group;
+    const unsigned Lasts = __ballot_sync(Mask, laneId() == 31 - __clz(Same));
+    const unsigned Rivals = matching(Mask, To / Bytes % Size) & Group & Lasts;
+    Peers &= matching(Mask, __popc(Rivals >> (31 - __clz(Same))));
+    Passes = passesOf(Mask, Peers, matching(Mask, From / Bytes),
+                      matching(Mask, From / Bytes % Size), true);
+  } else {
+    const unsigned Target = To % 128 / 16, Source = From % 128 / 16;
+    Peers &= matching(Mask, To / 128) & matching(Mask, From / 128);
+    const unsigned Exchanges = Count(Peers, Target ^ Source);
+    const unsigned Rotations =
+        Count(Peers, (Target / 2 - Source / 2) % 4 * 2 + (Target ^ Source) % 2);
+    Passes = Exchanges < Rotations ? Exchanges : Rotations;
+  }
+  unsigned Total = 0;
+  for (unsigned Leaders = __ballot_sync(Mask, isFirstOf(Peers)); Leaders != 0;
+       Leaders &= Leaders - 1)
+    Total += __shfl_sync(Mask, Passes, __ffs(Leaders) - 1);
+  return Total;
+}
+
+/// PTX has an address as a pointer, as a number, or as a number within shared memory.
+template <typename T> static __device__ __forceinline__ const void *generic(T Address, int Where) {
+  const auto Number = (unsigned long long)Address;
+  return Where == Shared && Number >> 32 == 0 ? __cvta_shared_to_generic(Number)
+                                              : (const void *)Number;
+}
+
+static __device__ __forceinline__ void countCopy(int Probe, const void *To, const void *From,
+                                                 unsigned Bytes, bool IsCached) {
+  const unsigned Mask = __activemask();
+  if (const unsigned Weight = weightOf(Probe, Mask)) {
+    const unsigned Actual =
+        copyWavefronts(Mask, (unsigned long long)To, (unsigned long long)From, Bytes, IsCached);
+    const unsigned Needed = (__popc(Mask) * Bytes + 127) / 128;
+    tally(Probe, Weight, Mask, Actual, Needed < Actual ? Needed : Actual);
+  }
 }
 
 static __device__ __forceinline__ void countBranch(int Probe, unsigned long long Way) {
@@ -175,6 +227,26 @@ template <typename T>
 CUDA_LINT_ANYWHERE T &&object(int Probe, int Where, int Kind, unsigned Merged, T &&Target) {
   pointer(Probe, Where, Kind, Merged, __builtin_addressof(Target));
   return static_cast<T &&>(Target);
+}
+
+/// For the operand of inline PTX, whose first \p Lanes lanes give an address.
+template <typename T>
+CUDA_LINT_ANYWHERE T address(int Probe, int Where, int Kind, unsigned Bytes, unsigned Lanes,
+                             T Address) {
+  CUDA_LINT_COUNT(countAccess(Probe, generic(Address, Where), Bytes, Where, Kind, Lanes));
+  return Address;
+}
+
+/// The same for the destination of a `cp.async`.
+template <typename S, typename T>
+CUDA_LINT_ANYWHERE T copy(int Probe, unsigned Bytes, bool IsCached, S From, T To) {
+  CUDA_LINT_COUNT(countCopy(Probe, generic(To, Shared), generic(From, Global), Bytes, IsCached));
+  return To;
+}
+
+/// A probe in the body of a macro counts only for the use on these lines.
+CUDA_LINT_ANYWHERE constexpr int within(int Probe, int Line, int First, int Last) {
+  return First <= Line && Line <= Last ? Probe : -1;
 }
 
 template <typename T> CUDA_LINT_ANYWHERE T way(int Probe, T Way) {

@@ -1,9 +1,12 @@
 // Gives each input to every parser that we wrote for text from outside.
 
 #include "analyzer/config/Configuration.h"
+#include "analyzer/frontend/Chevrons.h"
 #include "analyzer/frontend/CompileDatabase.h"
 #include "analyzer/frontend/KernelScan.h"
-#include "analyzer/lower/Hints.h"
+#include "analyzer/frontend/Makefile.h"
+#include "analyzer/frontend/SetupScript.h"
+#include "analyzer/ir/HintText.h"
 #include "analyzer/lower/Ptx.h"
 #include "analyzer/lsp/Channel.h"
 #include "analyzer/output/Measurements.h"
@@ -25,9 +28,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t *Bytes, std::size_t Cou
           llvm::expectedToOptional(Configuration::parse(Text, "/absent/c.yaml", Rules)))
     Parsed->preferencesFor("/absent/a/b.cu");
   readSuppressions(Text, "a.cu", Rules);
-  llvm::consumeError(lower::splitHint(Text).takeError());
+  llvm::consumeError(ir::splitHint(Text).takeError());
   llvm::consumeError(lower::ptx::parse(Text).takeError());
   scanForKernels(Text);
+  scanForName(Text, "k");
+  closeChevrons(Text);
+  Makefile(Text, "/absent", Read).commandFor("a.cu");
+  flagsOfSetupScript(Text);
   llvm::consumeError(Measurements::parse(Text).takeError());
   PathPatterns Patterns;
   Patterns.add(Text);

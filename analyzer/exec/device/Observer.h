@@ -89,6 +89,7 @@ public:
                            const Value & /*Right*/) {}
   /// The bits of an index were taken by a size that is expected to be a power of two.
   virtual void onUnfitMask(const Warp & /*W*/, const Provenance & /*Size*/) {}
+  virtual void onInstruction(const Warp & /*W*/, ir::SiteId /*Site*/, llvm::StringRef /*Name*/) {}
   virtual void onDouble(const Warp & /*W*/, ir::SiteId /*Site*/) {}
   /// A 32-bit value of indices is converted to 64 bits, or used as a subscript.
   virtual void onWiden(const Warp & /*W*/, const Value & /*Narrow*/, const ir::Op & /*User*/) {}

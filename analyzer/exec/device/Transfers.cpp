@@ -107,7 +107,9 @@ void copyAsync(Warp &W, const Call &C) {
                                         .Op = Kind,
                                         .Bytes = static_cast<unsigned>(Bytes),
                                         .IsModelled = true,
-                                        .IsAsync = true});
+                                        .IsAsync = true,
+                                        .Source = Argument == 0 ? &C.Arguments[1] : nullptr,
+                                        .IsUncached = Bytes == gpu::WidestAccess});
     forget(T, To, Bytes);
   } else {
     W.span({Operation::Store, C.Op.Site, To, IsKnown ? Bytes : 1, T.Now.Active, Async});
@@ -145,42 +147,69 @@ void touchFragment(Warp &W, const Call &C, bool IsStore) {
   W.Owner.Ordered.exchange(W.Index, T.Now.Active);
 }
 
-/// Models the 16×16×16 shape, in which 16-bit operands come from shared memory by `ldmatrix` and
-/// four lanes share each row of an accumulator.
+/// The first of the like instructions that move a fragment, as nvcc 13 issues them for sm_90.
+struct FragmentPattern {
+  unsigned Bytes;
+  /// Eight rows get four lanes each if this is 0. Otherwise four rows, so many apart, get eight.
+  unsigned RowStep = 0;
+  bool IsMatrix = false; ///< By `ldmatrix`, with a lane for each row.
+};
+
+FragmentPattern patternOf(const Call &C, unsigned Element, bool IsShared, bool IsAccumulator,
+                          bool IsByRow) {
+  constexpr unsigned Half = 2, Word = gpu::BankBytes;
+  if (IsAccumulator) {
+    // The widest shape is the tallest one transposed.
+    const bool IsPaired = Element == Half || IsByRow != (C.Shape.TileShape[1] == WarpSize);
+    return IsPaired ? FragmentPattern{2 * Element} : FragmentPattern{Element, 2};
+  }
+  if (Element != Half && !C.Shape.IsStoredAlongK)
+    return {Element, Element == 1 ? Word : 1};
+  if (Element <= Half && IsShared)
+    return {gpu::WidestAccess, 0, /*IsMatrix=*/true};
+  return {std::max(Element, Word)};
+}
+
 void moveFragment(Warp &W, const Call &C, bool IsStore) {
   Thread &T = W.T;
   if (C.Arguments.size() < 3)
     return;
-  const unsigned Memory = IsStore ? 0 : 1;
+  const Value &Memory = C.Arguments[IsStore ? 0 : 1];
   if (T.Muted == 0)
     touchFragment(W, C, IsStore);
   forget(T, C.Arguments[0], IsStore ? ToTheEnd : typeOf(T, C, 0).Bytes);
-  const auto Element = static_cast<std::int64_t>(T.Code.Types[C.described(Memory).Pointee].Bytes);
-  const auto Move = [&](unsigned LanesPerRow, bool IsRowFirst, unsigned Bytes, Operation Kind) {
-    const auto Part = [&](bool IsLow) {
-      return Value::runtime(laneNumbers().map([&](std::uint64_t L) {
-        return IsLow ? L % LanesPerRow : L / LanesPerRow;
-      }),
-                            T.mark(), Provenance::Thread);
-    };
-    const Value Row =
-        advance(C.Arguments[Memory],
-                apply(Operator::Mul, Part(IsRowFirst), C.Arguments[2], ir::LongType), Element);
-    W.request(
-        advance(Row, Part(!IsRowFirst), Bytes),
-        {.Site = C.Op.Site, .Op = Kind, .Bytes = Bytes, .IsModelled = true, .IsForCost = true});
-  };
-  const bool IsSquare = !C.Shape.TileShape.empty() &&
-                        llvm::all_of(C.Shape.TileShape, [](unsigned Side) { return Side == 16; });
+  const auto Element =
+      static_cast<unsigned>(T.Code.Types[C.described(IsStore ? 0 : 1).Pointee].Bytes);
   const bool IsAccumulator = C.Arguments.size() > 3;
-  if (IsSquare && IsAccumulator && Element == 4 && C.Arguments[3].Bits[T.leader()] == 0)
-    Move(4, /*IsRowFirst=*/false, 8, IsStore ? Operation::Store : Operation::Load);
-  else if (IsSquare && !IsAccumulator && Element == 2 &&
-           T.firstOf(C.Arguments[Memory]).space() == Space::Shared)
-    Move(16, /*IsRowFirst=*/true, 16, Operation::MatrixLoad);
-  else
-    W.emit(&Observer::onGap, ir::GapKind::Access, T.charged(C.Op.Site),
-           llvm::StringRef("the cost of a matrix fragment of this kind is not known"));
+  if (Element == 0 || C.Shape.TileShape.size() != 3 || (!IsAccumulator && C.Shape.Stored[0] == 0))
+    return W.emit(&Observer::onGap, ir::GapKind::Access, T.charged(C.Op.Site),
+                  llvm::StringRef("the cost of a matrix fragment of this kind is not known"));
+  const FragmentPattern Way =
+      patternOf(C, Element, T.firstOf(Memory).space() == Space::Shared, IsAccumulator,
+                IsAccumulator && C.Arguments[3].Bits[T.leader()] == 0);
+  const auto ByLane = [&](auto Part) {
+    return Value::runtime(laneNumbers().map(Part), T.mark(), Provenance::Thread);
+  };
+  const Value Row = ByLane([&](std::uint64_t Lane) {
+    return Way.IsMatrix       ? Lane % C.Shape.Stored[0]
+           : Way.RowStep != 0 ? Lane % 4 * Way.RowStep
+                              : Lane / 4;
+  });
+  const Value Column = ByLane([&](std::uint64_t Lane) {
+    return Way.IsMatrix ? Lane / C.Shape.Stored[0] : Way.RowStep != 0 ? Lane / 4 : Lane % 4;
+  });
+  const unsigned Pieces = C.Shape.Stored[0] * C.Shape.Stored[1] * Element / Way.Bytes;
+  W.request(
+      advance(advance(Memory, apply(Operator::Mul, Row, C.Arguments[2], ir::LongType), Element),
+              Column, Way.Bytes),
+      {.Site = C.Op.Site,
+       .Op = IsStore        ? Operation::Store
+             : Way.IsMatrix ? Operation::MatrixLoad
+                            : Operation::Load,
+       .Bytes = Way.Bytes,
+       .IsModelled = true,
+       .Among = Way.IsMatrix ? gpu::firstLanes(Pieces) : AllLanes,
+       .IsForCost = true});
 }
 
 } // namespace

@@ -216,12 +216,8 @@ void Warp::request(const Value &Pointer, const Request &Made) {
       emit(&Observer::onUndefined, Made.Stored->From.Origin, T.charged(Made.Site));
     Request Piece = Made;
     Piece.Bytes = std::min(std::bit_floor(Made.Bytes), gpu::WidestAccess);
-    if (Made.IsUncosted)
-      emit(&Observer::onGap, ir::GapKind::Access, T.charged(Made.Site),
-           llvm::StringRef("only the order of this access is checked"));
-    else
-      emit(&Observer::onAccess,
-           AccessEvent{Piece, T.charged(Made.Site), Pointer, Same, At, Target, Local});
+    emit(&Observer::onAccess,
+         AccessEvent{Piece, T.charged(Made.Site), Pointer, Same, At, Target, Local});
   });
   if (!LeavesRegisters)
     return;
@@ -432,6 +428,12 @@ Task Warp::callIntrinsic(const Call &C, Value &Result) {
   const ir::Intrinsic &Is = C.intrinsic();
   if (Is.TakesMask && !C.Arguments.empty())
     emit(&Observer::onMask, C);
+  if (Is.Does == Effect::MultiplyMatrices)
+    mentioned(C.Op.Site, "wmma.mma");
+  else if (Is.Does == Effect::Coordinate &&
+           Is.detail<ir::Primitive>() >= ir::Primitive::Initialize &&
+           Is.detail<ir::Primitive>() <= ir::Primitive::TryParity)
+    mentioned(C.Op.Site, "mbarrier");
   if (Is.Does == Effect::Coordinate)
     return callCoordination(*this, C, Result);
   Result = Is.Does == Effect::ReadRegister ? readRegister(Is.which(), Is.Axis)

@@ -15,6 +15,9 @@ public:
   Value readVariable(Value Held, Address At, Scalar Type) override;
   void request(const Value &Pointer, const Request &Made) override;
   void computed(Operator How, const Value &A, const Value &B, Scalar Type, Value &Result) override;
+  void mentioned(ir::SiteId Site, llvm::StringRef Name) override {
+    emit(&Observer::onInstruction, T.charged(Site), Name);
+  }
   void usedDouble(ir::SiteId Site) override { emit(&Observer::onDouble, Site); }
   void widened(const Value &Narrow, const ir::Op &User) override;
   void refine(const Refinement &Known) override;

@@ -91,7 +91,9 @@ void Host::request(const Value &Pointer, const Request &Made) {
     Watcher.onAccess(Made.Site, *Memory);
 }
 
-void Host::computed(Operator How, const Value &A, const Value &B, Scalar Type, Value & /*Result*/) {
+void Host::computed(Operator How, const Value &A, const Value &B, Scalar Type, Value &Result) {
+  if (Type.isInteger())
+    Sizes.note(How, A, B, Result);
   if ((How == Operator::Div || How == Operator::Shr) && Type.isInteger() && A.Shape.Offset == 0)
     Guards.Floored.insert(A.From.unknowns().begin(), A.From.unknowns().end());
   if (How == Operator::Sub && T.Muted == 0)
@@ -108,26 +110,7 @@ void Host::computed(Operator How, const Value &A, const Value &B, Scalar Type, V
   }
 }
 
-/// Under `case 128:`, each copy of the unknown that was tested is 128, such as a block's size.
-void Host::refine(const Refinement &Known) {
-  if (Known.Holds != Operator::Equal || Known.Tested.Unsure == 0 ||
-      Known.Tested.From.unknowns().empty())
-    return;
-  const auto IsCopy = [&](const Cell &C) {
-    return C.Held.Shape == Known.Tested.Shape && C.Type.isInteger();
-  };
-  for (unsigned Slot = 0; Slot < Known.Side.Locals.end(); ++Slot) {
-    const Contents *Local = Known.Side.Locals.find(Slot);
-    if (!Local || llvm::none_of(Local->Cells, IsCopy))
-      continue;
-    // It keeps its unknowns, or it would pass for a default when the arms join.
-    for (Cell &C : llvm::make_filter_range(Known.Side.Locals.amend(Slot)->Cells, IsCopy)) {
-      C.Held.Bits = normalize(Known.Number, C.Type);
-      C.Held.From.remove(Provenance::Uncertain);
-      C.Held.Unsure = 0;
-    }
-  }
-}
+void Host::refine(const Refinement &Known) { Sizes.apply(Known, T.Case); }
 
 Value Host::readRegister(ir::Register Which, unsigned Axis) {
   return T.unknown(mix(static_cast<unsigned>(Which), Axis), ir::UnsignedType);

@@ -4,6 +4,7 @@
 #include "analyzer/exec/Thread.h"
 #include "analyzer/exec/host/Allocations.h"
 #include "analyzer/exec/host/HostObserver.h"
+#include "analyzer/exec/host/SizeFacts.h"
 
 #include <set>
 
@@ -75,6 +76,7 @@ private:
   llvm::DenseMap<ir::SiteId, unsigned> LaunchCounts;
   llvm::DenseSet<std::uint64_t> LaunchShapes;
   SizeGuards Guards;
+  SizeFacts Sizes;
   std::set<std::uint64_t> Guarded; ///< The known numbers that were compared with an unknown.
 };
 

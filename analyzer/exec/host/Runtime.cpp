@@ -64,7 +64,7 @@ void allocate(Host &H, const Call &C) {
   const bool HasSize =
       C.intrinsic().Does == Effect::Allocate && Kind != MemoryKind::Heap && C.Arguments.size() > 1;
   H.Heap.add(At,
-             {Kind, C.Target->Name, C.Op.Site,
+             {Kind, C.Target->Name, T.charged(C.Op.Site),
               HasSize ? std::optional(scalarArgument(T, C, 1)) : std::nullopt},
              0, T.UnsureDepth, T.mark());
   if (Kind == MemoryKind::Pinned && !llvm::is_contained(H.Managed, At))

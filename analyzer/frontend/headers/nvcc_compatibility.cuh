@@ -2,9 +2,28 @@
 #pragma once
 #pragma clang system_header
 
+#include <type_traits>
+
 #define __CUDACC_VER_MAJOR__ (CUDA_VERSION / 1000)
 #define __CUDACC_VER_MINOR__ (CUDA_VERSION % 1000 / 10)
 #define __CUDACC_VER_BUILD__ 0
+
+// What the project's files get for __GNUC__: the version of the GCC that the C++ library is from.
+#ifdef _GLIBCXX_RELEASE
+#define __CUDA_LINT_GCC__ _GLIBCXX_RELEASE
+#else
+#define __CUDA_LINT_GCC__ 13
+#endif
+
+// Hints to nvcc that Clang has no attribute for.
+#undef __block_size__
+#undef __inline_hint__
+#undef __maxnreg__
+#undef __nv_pure__
+#define __block_size__(...)
+#define __inline_hint__
+#define __maxnreg__(...)
+#define __nv_pure__
 
 // Cooperative groups offer clusters only to a compiler that is known to have their intrinsics.
 #define _CG_CLUSTER_INTRINSICS_AVAILABLE
@@ -37,9 +56,7 @@ using std::signbit;
 template <int = 0> __host__ float rsqrtf(float);
 template <int = 0> __host__ double rsqrt(double);
 
-template <class T> struct __cuda_lint_same {
-  using type = T;
-};
+template <class T> struct __cuda_lint_same { using type = T; };
 #define CUDA_LINT_LOAD(NAME) template <class T> __device__ T NAME(const T *);
 #define CUDA_LINT_STORE(NAME)                                                                      \
   template <class T> __device__ void NAME(T *, typename __cuda_lint_same<T>::type);
@@ -79,6 +96,41 @@ CUDA_LINT_ATOMIC_PAIR(max)
 template <class T>
 __device__ void __nv_atomic_store_n(T *, typename __cuda_lint_same<T>::type, int, int = 0);
 __device__ void __nv_atomic_thread_fence(int, int = 0);
+template <class T>
+__device__ void __nv_atomic_load(const T *from, T *to, int order, int scope = 0) {
+  *to = __nv_atomic_load_n(from, order, scope);
+}
+template <class T>
+__device__ void __nv_atomic_store(T *to, const T *from, int order, int scope = 0) {
+  __nv_atomic_store_n(to, *from, order, scope);
+}
+template <class T>
+__device__ void __nv_atomic_exchange(T *at, const T *in, T *out, int order, int scope = 0) {
+  *out = __nv_atomic_exchange_n(at, *in, order, scope);
+}
+
+// The atomics of sm_90 on any type of 16 bytes.
+template <class T>
+using __cuda_lint_wide = std::enable_if_t<sizeof(T) == 16 && alignof(T) >= 16, T>;
+#define CUDA_LINT_WIDE(SCOPE)                                                                      \
+  template <class T> __device__ __cuda_lint_wide<T> atomicCAS##SCOPE(T *, T, T);                   \
+  template <class T> __device__ __cuda_lint_wide<T> atomicExch##SCOPE(T *, T);
+CUDA_LINT_WIDE()
+CUDA_LINT_WIDE(_block)
+CUDA_LINT_WIDE(_system)
+#undef CUDA_LINT_WIDE
+
+// As templates these lose to the declarations of a toolkit or a Clang that has them.
+#define CUDA_LINT_LACKING template <int = 0> __device__
+CUDA_LINT_LACKING unsigned __isGridConstant(const void *);
+CUDA_LINT_LACKING unsigned short __nv_bswap16(unsigned short);
+CUDA_LINT_LACKING unsigned __nv_bswap32(unsigned);
+CUDA_LINT_LACKING unsigned long long __nv_bswap64(unsigned long long);
+CUDA_LINT_LACKING float __tanhf(float);
+CUDA_LINT_LACKING float2 __fadd2_rn(float2, float2);
+CUDA_LINT_LACKING float2 __fmul2_rn(float2, float2);
+CUDA_LINT_LACKING float2 __ffma2_rn(float2, float2, float2);
+#undef CUDA_LINT_LACKING
 
 #if CUDA_VERSION >= 13000
 extern "C" cudaError_t cudaThreadSynchronize();

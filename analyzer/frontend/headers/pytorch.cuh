@@ -2,11 +2,14 @@
 #pragma once
 #pragma clang system_header
 
+#include "tensor_shape.cuh"
+
 #include <array>
 #include <cstdint>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <string>
 #include <tuple>
@@ -20,14 +23,7 @@
 
 namespace c10 {
 
-/// Takes whatever argument a function is given.
-struct __any {
-  __any();
-  template <class... T> __any(const T &...);
-};
-#define CUDA_LINT_ANY                                                                              \
-  c10::__any = {}, c10::__any = {}, c10::__any = {}, c10::__any = {}, c10::__any = {},             \
-  c10::__any = {}
+using __any = cuda_lint::Any;
 
 /// The arithmetic is that of float, as in PyTorch.
 template <class Native> struct __narrow {
@@ -43,27 +39,90 @@ template <class Native> struct __narrow {
 };
 using Half = __narrow<__half>;
 using BFloat16 = __narrow<__nv_bfloat16>;
+template <int Kind> struct __float8 {
+  uint8_t x;
 
-enum class ScalarType { Byte, Char, Short, Int, Long, Half, Float, Double, Bool, BFloat16 };
+  struct from_bits_t {};
+  C10_HOST_DEVICE static constexpr from_bits_t from_bits() { return {}; }
+  __float8() = default;
+  C10_HOST_DEVICE constexpr __float8(uint8_t bits, from_bits_t) : x(bits) {}
+  C10_HOST_DEVICE __float8(float);
+  C10_HOST_DEVICE operator float() const;
+};
+using Float8_e4m3fn = __float8<0>;
+using Float8_e5m2 = __float8<1>;
+using Float8_e4m3fnuz = __float8<2>;
+
+enum class ScalarType {
+  Byte,
+  Char,
+  Short,
+  Int,
+  Long,
+  Half,
+  Float,
+  Double,
+  Bool,
+  BFloat16,
+  Float8_e4m3fn,
+  Float8_e5m2,
+  UInt16,
+  UInt32,
+  UInt64,
+  Float8_e4m3fnuz
+};
 constexpr ScalarType kByte{0}, kUInt8{0}, kChar{1}, kInt8{1}, kShort{2}, kInt16{2}, kInt{3},
     kInt32{3}, kLong{4}, kInt64{4}, kHalf{5}, kFloat16{5}, kFloat{6}, kFloat32{6}, kDouble{7},
-    kFloat64{7}, kBool{8}, kBFloat16{9};
+    kFloat64{7}, kBool{8}, kBFloat16{9}, kFloat8_e4m3fn{10}, kFloat8_e5m2{11}, kUInt16{12},
+    kUInt32{13}, kUInt64{14};
+template <class T> struct CppTypeToScalarType { static const ScalarType value; };
+size_t elementSize(ScalarType);
+const char *toString(ScalarType);
 enum class DeviceType { CPU, CUDA };
 constexpr DeviceType kCPU{0}, kCUDA{1};
 enum class MemoryFormat { Contiguous, Preserve, ChannelsLast, ChannelsLast3d };
 using std::nullopt;
 using std::optional;
+using DeviceIndex = int8_t;
+template <class T> using intrusive_ptr = std::shared_ptr<T>;
+template <class T, class... Arguments> intrusive_ptr<T> make_intrusive(Arguments &&...);
+template <class T> using List = std::vector<T>;
+struct IValue : __any {
+  using __any::__any;
+};
+
+template <class T> struct __counter {
+  T at;
+  constexpr T operator*() const { return at; }
+  constexpr void operator++() { ++at; }
+  constexpr bool operator!=(__counter end) const { return at < end.at; }
+};
+template <class T> struct __range {
+  T first, last;
+  constexpr __counter<T> begin() const { return {first}; }
+  constexpr __counter<T> end() const { return {last}; }
+};
+template <class T> constexpr __range<T> irange(T count) { return {0, count}; }
+template <class T, class U> constexpr __range<U> irange(T first, U last) {
+  return {U(first), last};
+}
+template <class T, class U> C10_HOST_DEVICE constexpr T ceil_div(T a, U b) {
+  return (a + b - 1) / b;
+}
+template <class... T> std::string str(const T &...);
+int64_t multiply_integers(CUDA_LINT_ANY);
 
 struct Device {
   Device(DeviceType, int = 0);
   int index() const;
-  bool is_cuda() const;
+  bool is_cuda() const, is_cpu() const;
   DeviceType type() const;
+  bool operator==(const Device &) const, operator!=(const Device &) const;
 };
 struct TensorOptions {
   TensorOptions(CUDA_LINT_ANY);
   TensorOptions dtype(__any) const, device(CUDA_LINT_ANY) const, requires_grad(bool) const,
-      memory_format(__any) const;
+      memory_format(__any) const, pinned_memory(bool) const, layout(__any) const;
 };
 struct Scalar {
   template <class T = int> Scalar(T = {});
@@ -72,18 +131,32 @@ struct Scalar {
   double toDouble() const;
   int toInt() const;
 };
-template <class T> using ArrayRef = std::vector<T>;
+template <class T> struct ArrayRef : std::vector<T> {
+  using std::vector<T>::vector;
+  ArrayRef(const std::vector<T> &);
+  template <size_t N> ArrayRef(const std::array<T, N> &);
+  ArrayRef slice(size_t, size_t = 0) const;
+  std::vector<T> vec() const;
+  bool equals(ArrayRef) const;
+};
 using IntArrayRef = ArrayRef<int64_t>;
 
 namespace cuda {
 struct CUDAStream {
   operator cudaStream_t() const;
   cudaStream_t stream() const;
+  void synchronize() const;
+  DeviceIndex device_index() const;
 };
 struct CUDAGuard {
   CUDAGuard(CUDA_LINT_ANY);
 };
 using OptionalCUDAGuard = CUDAGuard;
+using CUDAStreamGuard = CUDAGuard;
+CUDAStream getStreamFromPool(CUDA_LINT_ANY);
+void setCurrentCUDAStream(CUDAStream), set_device(int);
+DeviceIndex device_count(), current_device();
+cudaDeviceProp *getDeviceProperties(int);
 CUDAStream getCurrentCUDAStream(int = 0), getDefaultCUDAStream(int = 0);
 cudaDeviceProp *getCurrentDeviceProperties();
 constexpr int warp_size() { return 32; }
@@ -96,12 +169,8 @@ namespace at {
 
 using namespace c10;
 
-template <class T> struct DefaultPtrTraits {
-  using PtrType = T *;
-};
-template <class T> struct RestrictPtrTraits {
-  using PtrType = T *__restrict__;
-};
+template <class T> struct DefaultPtrTraits { using PtrType = T *; };
+template <class T> struct RestrictPtrTraits { using PtrType = T *__restrict__; };
 template <class T, bool = true>
 using acc_type = std::conditional_t<std::is_integral_v<T>, int64_t,
                                     std::conditional_t<sizeof(T) == 2, float, T>>;
@@ -145,11 +214,12 @@ struct __type {
   bool is_cuda() const;
 };
 
-struct Tensor {
-  template <class T = void> T *data_ptr() const;
-  template <class T = void> T *mutable_data_ptr() const;
-  template <class T = void> const T *const_data_ptr() const;
-  template <class T> T *data() const;
+struct Tensor : cuda_lint::Shaped {
+  template <class T = void> CUDA_LINT_RUN T *data_ptr() const { return elements<T>(); }
+  template <class T = void> CUDA_LINT_RUN T *mutable_data_ptr() const { return elements<T>(); }
+  template <class T = void> CUDA_LINT_RUN const T *const_data_ptr() const { return elements<T>(); }
+  template <class T> CUDA_LINT_RUN T *data() const { return elements<T>(); }
+  template <class... T> CUDA_LINT_RUN Tensor contiguous(const T &...) const { return *this; }
   template <class T = Scalar> T item() const;
   template <class T, size_t N> TensorAccessor<T, N> accessor() const;
   template <class T, size_t N, template <class> class Traits = DefaultPtrTraits,
@@ -160,10 +230,11 @@ struct Tensor {
   template <class T, size_t N, template <class> class Traits = DefaultPtrTraits>
   PackedTensorAccessor64<T, N, Traits> packed_accessor64() const;
 
-  int64_t size(int64_t) const, stride(int64_t) const, numel() const, dim() const,
-      ndimension() const, element_size() const, get_device() const;
+  int64_t dim() const, nbytes() const, itemsize() const, storage_offset() const, ndimension() const,
+      element_size() const, get_device() const;
   IntArrayRef sizes() const, strides() const;
-  bool defined() const, is_cuda() const, is_contiguous(CUDA_LINT_ANY) const;
+  bool defined() const, is_cuda() const, is_cpu() const, is_floating_point() const,
+      requires_grad() const, is_contiguous(CUDA_LINT_ANY) const;
   ScalarType scalar_type() const, dtype() const;
   __type type() const;
   Device device() const;
@@ -177,7 +248,6 @@ struct Tensor {
   CUDA_LINT_METHOD(add_)
   CUDA_LINT_METHOD(addmm_)
   CUDA_LINT_METHOD(clone)
-  CUDA_LINT_METHOD(contiguous)
   CUDA_LINT_METHOD(copy_)
   CUDA_LINT_METHOD(cpu)
   CUDA_LINT_METHOD(cuda)
@@ -191,13 +261,16 @@ struct Tensor {
   CUDA_LINT_METHOD(index_select)
   CUDA_LINT_METHOD(masked_fill)
   CUDA_LINT_METHOD(masked_select)
+  CUDA_LINT_METHOD(max)
   CUDA_LINT_METHOD(mean)
+  CUDA_LINT_METHOD(min)
   CUDA_LINT_METHOD(mul_)
   CUDA_LINT_METHOD(narrow)
   CUDA_LINT_METHOD(new_empty)
   CUDA_LINT_METHOD(new_full)
   CUDA_LINT_METHOD(new_zeros)
   CUDA_LINT_METHOD(permute)
+  CUDA_LINT_METHOD(record_stream)
   CUDA_LINT_METHOD(reshape)
   CUDA_LINT_METHOD(resize_)
   CUDA_LINT_METHOD(select)
@@ -215,7 +288,7 @@ struct Tensor {
 };
 
 #define CUDA_LINT_OPERATOR(OP)                                                                     \
-  Tensor operator OP(const Tensor &, __any), &operator OP## = (const Tensor &, __any);
+  Tensor operator OP(const Tensor &, __any), &operator OP##=(const Tensor &, __any);
 CUDA_LINT_OPERATOR(+)
 CUDA_LINT_OPERATOR(-)
 CUDA_LINT_OPERATOR(*)
@@ -223,19 +296,29 @@ CUDA_LINT_OPERATOR(/)
 #undef CUDA_LINT_OPERATOR
 
 Tensor addmm(CUDA_LINT_ANY), arange(CUDA_LINT_ANY), cat(CUDA_LINT_ANY), empty(CUDA_LINT_ANY),
-    empty_like(CUDA_LINT_ANY), from_blob(CUDA_LINT_ANY), full(CUDA_LINT_ANY),
-    full_like(CUDA_LINT_ANY), matmul(CUDA_LINT_ANY), mm(CUDA_LINT_ANY), ones(CUDA_LINT_ANY),
-    ones_like(CUDA_LINT_ANY), zeros(CUDA_LINT_ANY), zeros_like(CUDA_LINT_ANY);
+    cumsum(CUDA_LINT_ANY), empty_strided(CUDA_LINT_ANY), from_blob(CUDA_LINT_ANY),
+    full(CUDA_LINT_ANY), full_like(CUDA_LINT_ANY), matmul(CUDA_LINT_ANY), mm(CUDA_LINT_ANY),
+    ones(CUDA_LINT_ANY), ones_like(CUDA_LINT_ANY), zeros(CUDA_LINT_ANY);
+template <class... T> CUDA_LINT_RUN Tensor empty_like(const Tensor &model, const T &...) {
+  return model;
+}
+template <class... T> CUDA_LINT_RUN Tensor zeros_like(const Tensor &model, const T &...) {
+  return model;
+}
+using TensorList = ArrayRef<Tensor>;
 TensorOptions device(CUDA_LINT_ANY), dtype(__any);
 Device device_of(const Tensor &);
 using DeviceGuard = cuda::CUDAGuard;
-#undef CUDA_LINT_ANY
+using OptionalDeviceGuard = cuda::CUDAGuard;
 
 } // namespace at
 
 namespace torch {
 using namespace at;
-}
+using Dtype = ScalarType;
+struct CustomClassHolder {};
+struct NoGradGuard {};
+} // namespace torch
 
 template <class T, class U> __device__ T gpuAtomicAdd(T *to, U amount) {
   return atomicAdd(to, (T)amount);
@@ -246,59 +329,4 @@ template <class T, class U> __device__ void gpuAtomicAddNoReturn(T *to, U amount
 template <class Native> __device__ c10::__narrow<Native> atomicAdd(c10::__narrow<Native> *, float);
 __device__ long atomicAdd(long *, long);
 
-// Each dispatch runs its body for one typical type.
-#define CUDA_LINT_DISPATCH(NAME, T, ...)                                                           \
-  [&] {                                                                                            \
-    using NAME = T;                                                                                \
-    return __VA_ARGS__();                                                                          \
-  }()
-#define AT_DISPATCH_FLOATING_TYPES(TYPE, NAME, ...) CUDA_LINT_DISPATCH(scalar_t, float, __VA_ARGS__)
-#define AT_DISPATCH_FLOATING_TYPES_AND(A, ...) AT_DISPATCH_FLOATING_TYPES(__VA_ARGS__)
-#define AT_DISPATCH_FLOATING_TYPES_AND2(A, B, ...) AT_DISPATCH_FLOATING_TYPES(__VA_ARGS__)
-#define AT_DISPATCH_FLOATING_TYPES_AND3(A, B, C, ...) AT_DISPATCH_FLOATING_TYPES(__VA_ARGS__)
-#define AT_DISPATCH_ALL_TYPES(TYPE, NAME, ...) CUDA_LINT_DISPATCH(scalar_t, float, __VA_ARGS__)
-#define AT_DISPATCH_ALL_TYPES_AND(A, ...) AT_DISPATCH_ALL_TYPES(__VA_ARGS__)
-#define AT_DISPATCH_ALL_TYPES_AND2(A, B, ...) AT_DISPATCH_ALL_TYPES(__VA_ARGS__)
-#define AT_DISPATCH_ALL_TYPES_AND3(A, B, C, ...) AT_DISPATCH_ALL_TYPES(__VA_ARGS__)
-#define AT_DISPATCH_FLOATING_TYPES_AND_HALF AT_DISPATCH_FLOATING_TYPES
-#define AT_DISPATCH_FLOATING_AND_COMPLEX_TYPES AT_DISPATCH_FLOATING_TYPES
-#define AT_DISPATCH_ALL_TYPES_AND_COMPLEX AT_DISPATCH_ALL_TYPES
-#define AT_DISPATCH_REDUCED_FLOATING_TYPES(TYPE, NAME, ...)                                        \
-  CUDA_LINT_DISPATCH(scalar_t, at::Half, __VA_ARGS__)
-#define AT_DISPATCH_INTEGRAL_TYPES(TYPE, NAME, ...) CUDA_LINT_DISPATCH(scalar_t, int, __VA_ARGS__)
-#define AT_DISPATCH_INDEX_TYPES(TYPE, NAME, ...) CUDA_LINT_DISPATCH(index_t, int, __VA_ARGS__)
-#define AT_DISPATCH_SWITCH(TYPE, NAME, ...) [&] { __VA_ARGS__ }()
-#define AT_DISPATCH_CASE(TYPE, ...)                                                                \
-  {                                                                                                \
-    using __types = std::tuple<uint8_t, int8_t, short, int, int64_t, at::Half, float, double,      \
-                               bool, at::BFloat16>;                                                \
-    using __chosen = std::tuple_element_t<(size_t)(TYPE), __types>;                                \
-    CUDA_LINT_DISPATCH(scalar_t, __chosen, __VA_ARGS__);                                           \
-  }
-#define AT_DISPATCH_CASE_FLOATING_TYPES(...) AT_DISPATCH_CASE(at::kFloat, __VA_ARGS__)
-
-#define TORCH_CHECK(...) ((void)0)
-#define TORCH_CHECK_EQ TORCH_CHECK
-#define TORCH_INTERNAL_ASSERT TORCH_CHECK
-#define TORCH_WARN TORCH_CHECK
-#define AT_ASSERT TORCH_CHECK
-#define AT_ASSERTM TORCH_CHECK
-#define AT_ERROR(...) __builtin_trap()
-#define CUDA_KERNEL_ASSERT TORCH_CHECK
-#define C10_CUDA_CHECK(STATUS)                                                                     \
-  do {                                                                                             \
-    if ((STATUS) != cudaSuccess)                                                                   \
-      __builtin_trap();                                                                            \
-  } while (0)
-#define AT_CUDA_CHECK C10_CUDA_CHECK
-#define THCudaCheck C10_CUDA_CHECK
-#define C10_CUDA_KERNEL_LAUNCH_CHECK() C10_CUDA_CHECK(cudaGetLastError())
-#define CUDA_KERNEL_LOOP_TYPE(I, N, TYPE)                                                          \
-  for (TYPE I = blockIdx.x * blockDim.x + threadIdx.x; I < (N); I += blockDim.x * gridDim.x)
-#define CUDA_KERNEL_LOOP(I, N) CUDA_KERNEL_LOOP_TYPE(I, N, int)
-
-struct __cuda_lint_module {
-  template <class... T> __cuda_lint_module &def(const T &...);
-};
-#define PYBIND11_MODULE(NAME, MODULE)                                                              \
-  template <int = 0> void __cuda_lint_bind(__cuda_lint_module &MODULE)
+#include "pytorch_macros.cuh"

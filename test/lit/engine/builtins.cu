@@ -57,7 +57,7 @@ __global__ void asynchronous(const float *in) {
   __shared__ cuda::barrier<cuda::thread_scope_block> ready;
   cuda::memcpy_async(cg::this_thread_block(), stage, in, sizeof stage, ready);
   ready.arrive_and_wait();
-  cuda::memcpy_async(&stage[TX], &in[2 * TX], sizeof(float), ready); // expect: uncoalesced-access = 8/4
+  cuda::memcpy_async(&stage[TX], &in[2 * TX], sizeof(float), ready); // expect: uncoalesced-access = 8/4 // expect: bank-conflict = 2/1
   ready.arrive_and_wait();
   __pipeline_memcpy_async(&stage[2 * TX], &in[TX], sizeof(float)); // expect: bank-conflict = 2/1
 }

@@ -6,7 +6,7 @@
 
 __device__ void elsewhere(float *);
 __global__ void undefined_callee(float *a) { elsewhere(a); }
-// CHECK: "reason": "{{.*}}:[[@LINE-1]]: 'elsewhere' is not defined in this file"
+// CHECK: "reason": "{{.*}}:[[@LINE-1]]: 'elsewhere' is not defined in this file, and was not found in another"
 
 __global__ void indirect(void (*f)()) { f(); }
 // CHECK: "reason": "{{.*}}:[[@LINE-1]]: cannot tell which function a pointer leads to"
@@ -22,7 +22,7 @@ __global__ void broken(int *a) { a[0] = undeclared; }
 // CHECK: "reason": "{{.*}}:[[@LINE-1]]: use of undeclared identifier 'undeclared'"
 
 template <typename Body> __global__ void generic(Body body) { body(); }
-// CHECK: "reason": "{{.*}}:[[@LINE-1]]: the template is never instantiated, and no plausible arguments compile"
+// CHECK: "reason": "{{.*}}:[[@LINE-1]]: the template is never instantiated, and no plausible arguments compile; name some in an 'assume' comment"
 
 // cuda-lint: assume strid=1
 __global__ void misspelt(int stride) {}

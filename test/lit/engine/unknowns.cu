@@ -54,7 +54,7 @@ __global__ void __launch_bounds__(64) bounded(float *a) { a[threadIdx.x < 64 ? t
 
 template <typename T, int Side> __global__ void unused_template(T *a) {
   __shared__ T tile[Side][Side];
-  a[threadIdx.y * Side + threadIdx.x] = tile[threadIdx.x][threadIdx.y]; // expect: bank-conflict // expect-note: uninitialized-shared
+  a[threadIdx.y * Side + threadIdx.x] = tile[threadIdx.x][threadIdx.y]; // expect-note: bank-conflict // expect-note: uninitialized-shared
 }
 template <typename T, typename Index> __global__ void needs_an_integer(T *a, Index i) {
   a[i + 8 * threadIdx.x] = 0; // expect: uncoalesced-access

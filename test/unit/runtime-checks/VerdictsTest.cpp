@@ -89,6 +89,19 @@ TEST(Findings, AreJudgedAndRankedByTheirKernelsTime) {
   EXPECT_DOUBLE_EQ(Results[0].Actual, 4);
 }
 
+TEST(Findings, AnotherLaunchOfTheSameTextRefutesNothing) {
+  Program Source;
+  Source.Probes = {probeOf("launch", "k", 1), probeOf("launch", "k", 2),
+                   probeOf("wavefronts", "k", 3)};
+  const auto VerdictFor = [&](int Launch) {
+    Source.Probes.back().Launches = {Launch};
+    const ProbeLog Counted = ProbeLog::parse("counts 2 1 1 10 10 10\n");
+    return judgeFindings(Source, ProbeLog::parse("launch 1 1.0 64 \n"), Counted, {}).front().Result;
+  };
+  EXPECT_EQ(VerdictFor(0), Verdict::NotReached);
+  EXPECT_EQ(VerdictFor(1), Verdict::Refuted);
+}
+
 TEST(Output, OnlyTimesMayChange) {
   EXPECT_TRUE(changedLines("took 1.5 ms\nPASS\n", "took 212.25 ms\nPASS\n").empty());
   EXPECT_EQ(changedLines("sum 1.5\nPASS\n", "sum 1.6\nFAIL\n").size(), 2U);

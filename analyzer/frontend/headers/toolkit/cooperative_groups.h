@@ -46,6 +46,27 @@ struct grid_group {
 
 __device__ inline grid_group this_grid() { return {}; }
 
+__device__ inline thread_group this_thread() { return {0, 1}; }
+
+struct cluster_group {
+  struct arrival_token {};
+
+  __device__ static void sync();
+  __device__ static arrival_token barrier_arrive();
+  __device__ static void barrier_wait(arrival_token && = {});
+  __device__ static unsigned block_rank(), num_blocks();
+  __device__ static dim3 block_index(), dim_blocks();
+  __device__ static unsigned num_threads() { return num_blocks() * this_thread_block().size(); }
+  __device__ static unsigned size() { return num_threads(); }
+  __device__ static unsigned thread_rank() {
+    return block_rank() * this_thread_block().size() + this_thread_block().thread_rank();
+  }
+  template <class T> __device__ static T *map_shared_rank(T *, int);
+  __device__ static unsigned query_shared_rank(const void *);
+};
+
+__device__ inline cluster_group this_cluster() { return {}; }
+
 /// Some lanes of one warp.
 struct __lane_group : thread_group {
   unsigned __mask;
@@ -122,6 +143,11 @@ template <class T> struct bit_and {};
 template <class T> struct bit_or {};
 template <class T> struct bit_xor {};
 template <class Group> __device__ void sync(const Group &);
+template <class Group, class F, class... Arguments>
+__device__ void invoke_one(const Group &group, F &&function, Arguments &&...arguments) {
+  if (group.thread_rank() == 0)
+    function(arguments...);
+}
 template <class Group> __device__ void wait(const Group &);
 template <unsigned Stage, class Group> __device__ void wait_prior(const Group &);
 template <class Group, class... Rest> __device__ void memcpy_async(const Group &, Rest...);

@@ -11,3 +11,6 @@ using CUdeviceptr = unsigned long long;
 using CUcontext = struct CUctx_st *;
 using CUstream = struct CUstream_st *;
 enum CUresult { CUDA_SUCCESS };
+struct alignas(128) CUtensorMap {
+  cuuint64_t opaque[16];
+};

@@ -5,7 +5,7 @@
 
 #define CUDA_LINT_NARROW_OPERATOR(T, OP)                                                           \
   CUDA_LINT_BOTH T operator OP(const T &, const T &);                                              \
-  CUDA_LINT_BOTH T &operator OP## = (T &, const T &);
+  CUDA_LINT_BOTH T &operator OP##=(T &, const T &);
 #define CUDA_LINT_NARROW_TEST(T, OP) CUDA_LINT_BOTH bool operator OP(const T &, const T &);
 
 /// The arithmetic of a scalar, with no SUFFIX, or of a pair, with a 2.
@@ -19,6 +19,11 @@
   CUDA_LINT_NARROW_TEST(T, <)                                                                      \
   CUDA_LINT_NARROW_TEST(T, <=)                                                                     \
   CUDA_LINT_NARROW_TEST(T, >) CUDA_LINT_NARROW_TEST(T, >=) CUDA_LINT_BOTH T operator-(const T &);  \
+  CUDA_LINT_BOTH T &operator++(T &), &operator--(T &), operator++(T &, int), operator--(T &, int); \
+  CUDA_LINT_BOTH T __hadd##SUFFIX##_sat(T, T), __hsub##SUFFIX##_sat(T, T),                         \
+      __hmul##SUFFIX##_sat(T, T), __hadd##SUFFIX##_rn(T, T), __hsub##SUFFIX##_rn(T, T),            \
+      __hmul##SUFFIX##_rn(T, T), __hfma##SUFFIX##_sat(T, T, T), __hmin##SUFFIX##_nan(T, T),        \
+      __hmax##SUFFIX##_nan(T, T), h##SUFFIX##tanh(T);                                              \
   CUDA_LINT_BOTH T __hadd##SUFFIX(T, T), __hsub##SUFFIX(T, T), __hmul##SUFFIX(T, T),               \
       __h##SUFFIX##div(T, T), __hmin##SUFFIX(T, T), __hmax##SUFFIX(T, T), __hfma##SUFFIX(T, T, T), \
       __hfma##SUFFIX##_relu(T, T, T), __hneg##SUFFIX(T), __habs##SUFFIX(T), h##SUFFIX##exp(T),     \

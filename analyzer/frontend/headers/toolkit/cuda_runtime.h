@@ -33,7 +33,8 @@ enum cudaMemcpyKind {
 };
 enum cudaFuncAttribute {
   cudaFuncAttributeMaxDynamicSharedMemorySize = 8,
-  cudaFuncAttributePreferredSharedMemoryCarveout
+  cudaFuncAttributePreferredSharedMemoryCarveout,
+  cudaFuncAttributeNonPortableClusterSizeAllowed = 14
 };
 enum cudaFuncCache {
   cudaFuncCachePreferNone,
@@ -42,17 +43,18 @@ enum cudaFuncCache {
   cudaFuncCachePreferEqual
 };
 enum cudaDeviceAttr {
-  cudaDevAttrMaxThreadsPerBlock,
-  cudaDevAttrMaxSharedMemoryPerBlock,
-  cudaDevAttrMaxSharedMemoryPerBlockOptin,
-  cudaDevAttrWarpSize,
-  cudaDevAttrClockRate,
-  cudaDevAttrComputeMode,
-  cudaDevAttrMultiProcessorCount,
-  cudaDevAttrMaxThreadsPerMultiProcessor,
-  cudaDevAttrComputeCapabilityMajor,
+  cudaDevAttrMaxThreadsPerBlock = 1,
+  cudaDevAttrMaxSharedMemoryPerBlock = 8,
+  cudaDevAttrWarpSize = 10,
+  cudaDevAttrClockRate = 13,
+  cudaDevAttrMultiProcessorCount = 16,
+  cudaDevAttrComputeMode = 20,
+  cudaDevAttrMaxThreadsPerMultiProcessor = 39,
+  cudaDevAttrComputeCapabilityMajor = 75,
   cudaDevAttrComputeCapabilityMinor,
-  cudaDevAttrCooperativeLaunch
+  cudaDevAttrMaxSharedMemoryPerMultiprocessor = 81,
+  cudaDevAttrCooperativeLaunch = 95,
+  cudaDevAttrMaxSharedMemoryPerBlockOptin = 97
 };
 enum cudaComputeMode {
   cudaComputeModeDefault,
@@ -124,11 +126,25 @@ struct cudaPitchedPtr {
   size_t pitch, xsize, ysize;
 };
 inline cudaExtent make_cudaExtent(size_t w, size_t h, size_t d) { return {w, h, d}; }
+enum cudaLaunchAttributeID {
+  cudaLaunchAttributeCooperative = 2,
+  cudaLaunchAttributeClusterDimension = 4,
+  cudaLaunchAttributeProgrammaticStreamSerialization = 6,
+  cudaLaunchAttributePriority = 8
+};
+struct cudaLaunchAttribute {
+  cudaLaunchAttributeID id;
+  union alignas(8) {
+    char pad[64];
+    int cooperative, programmaticStreamSerializationAllowed, priority;
+    uint3 clusterDim;
+  } val;
+};
 struct cudaLaunchConfig_t {
   dim3 gridDim, blockDim;
   size_t dynamicSmemBytes;
   cudaStream_t stream;
-  struct cudaLaunchAttribute *attrs;
+  cudaLaunchAttribute *attrs;
   unsigned numAttrs;
 };
 

@@ -51,6 +51,8 @@ __device__ unsigned __ballot(int);
 __device__ int __dp4a(int, int, int);
 __device__ unsigned __dp4a(unsigned, unsigned, unsigned);
 __device__ int __dp4a(char4, char4, int);
+__device__ void cudaGridDependencySynchronize();
+__device__ void cudaTriggerProgrammaticLaunchCompletion();
 __device__ void __nanosleep(unsigned);
 template <class T> __device__ unsigned __match_any_sync(unsigned, T);
 template <class T> __device__ unsigned __match_all_sync(unsigned, T, int *);

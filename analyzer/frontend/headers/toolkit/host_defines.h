@@ -10,8 +10,7 @@
 #define __forceinline__ __inline__ __attribute__((always_inline))
 #define __align__(BYTES) __attribute__((aligned(BYTES)))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
-#define __cluster_dims__(...)
-#define __maxnreg__(...)
+#define __cluster_dims__(...) __attribute__((cluster_dims(__VA_ARGS__)))
 #define CUDARTAPI
 #define CUDART_CB
 // Clang's texture functions need the real headers.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cuda_bf16.h"
+#include "cuda_fp16.h"
 
 namespace nvcuda::wmma {
 
@@ -16,10 +17,11 @@ using tf32 = float;
 }
 
 template <class Use, int M, int N, int K, class T, class Layout = void> struct fragment {
-  static constexpr int num_elements = (__is_same(Use, accumulator) ? M * N
-                                       : __is_same(Use, matrix_a)  ? M * K
-                                                                   : N * K) /
-                                      32;
+  // An operand of halves has room for sixteen, whatever its shape.
+  static constexpr int num_elements = __is_same(Use, accumulator) ? M * N / 32
+                                      : __is_same(T, __half)
+                                          ? 16
+                                          : (__is_same(Use, matrix_a) ? M : N) * K / 32;
   T x[num_elements];
 };
 

@@ -1,0 +1,118 @@
+#include "analyzer/frontend/NvccMacros.h"
+
+#include "analyzer/frontend/Paths.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace cudalint {
+
+using namespace clang;
+
+namespace {
+
+constexpr std::array ClangsOwn = {"__clang__",
+                                  "__clang_major__",
+                                  "__clang_minor__",
+                                  "__clang_patchlevel__",
+                                  "__clang_version__",
+                                  "__llvm__",
+                                  "__CUDA__",
+                                  "__NVPTX__",
+                                  "__CLANG_RDC__",
+                                  "__CUDACC_RDC__",
+                                  "__CUDA_ARCH_SPECIFIC__",
+                                  "__CUDA_ARCH_FAMILY_SPECIFIC__"};
+
+} // namespace
+
+NvccMacros &NvccMacros::install(Preprocessor &Reader, const ParseOptions &Options) {
+  auto Made = std::make_unique<NvccMacros>(Reader, Options);
+  NvccMacros &Installed = *Made;
+  Reader.addPPCallbacks(std::move(Made));
+  return Installed;
+}
+
+NvccMacros::NvccMacros(Preprocessor &Reader, const ParseOptions &Options)
+    : Reader(Reader), Bodies{{"__CUDACC__", "1"},
+                             {"__NVCC__", "1"},
+                             {"__NVCC_DIAG_PRAGMA_SUPPORT__", "1"},
+                             {"__CUDACC_DEVICE_ATOMIC_BUILTINS__", "1"},
+                             {"__CUDA_API_VER_MAJOR__", "__CUDACC_VER_MAJOR__"},
+                             {"__CUDA_API_VER_MINOR__", "__CUDACC_VER_MINOR__"},
+                             {"__GNUC__", "__CUDA_LINT_GCC__"}} {
+  for (const char *Name : ClangsOwn)
+    Bodies[Name] = std::nullopt;
+  for (const std::string &Name : Options.Flags.FeatureMacros)
+    Bodies[Name] = "1";
+
+  std::set<unsigned> Targets = Options.Flags.Targets;
+  Targets.insert(Options.Arch.Number);
+  const auto Spell = [](unsigned Number) { return std::to_string(Number * 10); };
+  Bodies["__CUDA_ARCH_LIST__"] = llvm::join(llvm::map_range(Targets, Spell), " , ");
+  const std::string Number = Spell(Options.Arch.Number);
+  const std::string Features = "__CUDA_ARCH_FEAT_SM" + std::to_string(Options.Arch.Number) + "_ALL";
+  Bodies[Features] = std::nullopt;
+  if (Options.IsHostPass) {
+    Bodies["__CUDA_ARCH__"] = std::nullopt;
+  } else if (Options.Arch.Name.ends_with('a')) {
+    Bodies[Features] = "1";
+    Bodies["__CUDA_ARCH_SPECIFIC__"] = Bodies["__CUDA_ARCH_FAMILY_SPECIFIC__"] = Number;
+  } else if (Options.Arch.Name.ends_with('f')) {
+    Bodies["__CUDA_ARCH_FAMILY_SPECIFIC__"] = Number;
+  }
+  // What the build defines itself stands.
+  for (const llvm::StringRef Flag : Options.Flags.Macros)
+    Bodies.erase(Flag.drop_front(2).split('=').first.str());
+}
+
+/// \p Body has names, numbers and commas, with a space between each two.
+MacroInfo *NvccMacros::macroOf(llvm::StringRef Body) {
+  llvm::SmallVector<Token> Tokens;
+  for (const llvm::StringRef Word : llvm::split(Body, ' ')) {
+    Token &Next = Tokens.emplace_back();
+    Next.startToken();
+    Next.setKind(Word == ","                   ? tok::comma
+                 : llvm::isDigit(Word.front()) ? tok::numeric_constant
+                                               : tok::identifier);
+    Reader.CreateString(Word, Next);
+    if (Next.is(tok::identifier))
+      Next.setIdentifierInfo(Reader.getIdentifierInfo(Word));
+  }
+  MacroInfo *Macro = Reader.AllocateMacroInfo(Tokens.front().getLocation());
+  Macro->setDefinitionEndLoc(Tokens.back().getLocation());
+  Macro->setTokens(Tokens, Reader.getPreprocessorAllocator());
+  return Macro;
+}
+
+void NvccMacros::exchange(SourceLocation Where) {
+  if (Hidden.empty())
+    for (const auto &[Name, Body] : Bodies)
+      Hidden.emplace_back(Reader.getIdentifierInfo(Name), Body ? macroOf(*Body) : nullptr);
+  for (auto &[Name, Other] : Hidden) {
+    MacroInfo *Wanted = std::exchange(Other, Reader.getMacroInfo(Name));
+    if (Wanted)
+      Reader.appendDefMacroDirective(Name, Wanted, Where);
+    else if (Other)
+      Reader.appendMacroDirective(Name, new (Reader.getPreprocessorAllocator())
+                                            UndefMacroDirective(Where));
+  }
+  IsInProject = !IsInProject;
+}
+
+void NvccMacros::FileChanged(SourceLocation Where, FileChangeReason /*Reason*/,
+                             SrcMgr::CharacteristicKind Kind, FileID /*Previous*/) {
+  const llvm::StringRef Path = Reader.getSourceManager().getFilename(Where);
+  // A project may carry its own copy of the toolkit's C++ libraries.
+  const bool IsWanted = Kind == SrcMgr::C_User && !Path.empty() && !isVirtual(Path) &&
+                        !Path.contains("/cccl/") && !Path.contains("/__cccl/");
+  if (IsWanted != IsInProject)
+    exchange(Where);
+}
+
+void NvccMacros::withdraw() {
+  const SourceManager &Sources = Reader.getSourceManager();
+  if (IsInProject)
+    exchange(Sources.getLocForEndOfFile(Sources.getMainFileID()));
+}
+
+} // namespace cudalint

@@ -1,0 +1,58 @@
+#include "analyzer/lower/Linker.h"
+
+#include "analyzer/lower/Lowering.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/AST/Mangle.h>
+
+namespace cudalint::lower {
+
+using namespace clang;
+
+namespace {
+
+bool isKernel(const FunctionDecl *Function) { return Function->hasAttr<CUDAGlobalAttr>(); }
+
+/// Empty for what has errors. A name that only its own file sees gets that file's path.
+std::string symbolOf(const Lowering &Owner, const ValueDecl *D) {
+  if (D->isInvalidDecl() || D->isTemplated() || D->getType()->containsErrors())
+    return "";
+  return (D->isExternallyVisible() ? "" : Owner.Tree.Unit.path()) +
+         ASTNameGenerator(Owner.Tree.Context).getName(D);
+}
+
+} // namespace
+
+bool isExportedToDevice(const FunctionDecl *Function) {
+  return (isKernel(Function) || hasWritten<CUDADeviceAttr>(Function)) &&
+         Function->isExternallyVisible() && !Function->isDependentContext() &&
+         (!Function->isInlined() || isKernel(Function)) &&
+         (!Function->hasBody() ||
+          Function->getTemplateSpecializationKind() != TSK_ImplicitInstantiation);
+}
+
+void Linker::offer(Lowering &Owner, llvm::ArrayRef<const FunctionDecl *> Definitions) {
+  for (const FunctionDecl *Function : Definitions)
+    // Only the kernels of the file that is linted are run.
+    if (isKernel(Function) ? !Owner.isGuest() : isExportedToDevice(Function))
+      if (const std::string Symbol = symbolOf(Owner, Function); !Symbol.empty())
+        Functions.try_emplace(Symbol, Definition{&Owner, Function});
+}
+
+Linker::Definition Linker::resolve(Lowering &User, const FunctionDecl *Function) const {
+  const bool IsWanted = Function->hasBody()
+                            ? isKernel(Function) && User.isGuest()
+                            : User.Tree.isInProject(Function) && isExportedToDevice(Function);
+  const Definition Found = IsWanted ? Functions.lookup(symbolOf(User, Function)) : Definition();
+  return Found.Owner != &User ? Found : Definition();
+}
+
+ir::VariableId *Linker::sharedId(Lowering &User, const VarDecl *Variable) {
+  if (!Variable->isFileVarDecl() ||
+      (!hasWritten<CUDADeviceAttr>(Variable) && !hasWritten<CUDAConstantAttr>(Variable)))
+    return nullptr;
+  const std::string Symbol = symbolOf(User, Variable);
+  return Symbol.empty() ? nullptr : &Variables[Symbol];
+}
+
+} // namespace cudalint::lower

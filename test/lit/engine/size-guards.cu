@@ -1,0 +1,59 @@
+// A guard that throws, returns or asserts is a fact about a size.
+// RUN: %check-marks --ignore=wrong-stream,index-overflow %s
+// RUN: %check-marks --ignore=wrong-stream,index-overflow --cuda-path none %s
+
+#include <cassert>
+#include <stdexcept>
+#include <torch/extension.h>
+
+__global__ void rows(float *a, int k, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  for (int j = 0; i < n && j < k; ++j)
+    a[i * k + j] = 0;
+}
+void checked(torch::Tensor a) {
+  const int n = a.size(0), k = a.size(1);
+  TORCH_CHECK(k <= 1, "one column at most");
+  rows<<<(n + 127) / 128, 128>>>(a.data_ptr<float>(), k, n);
+}
+void throws(float *a, int k, int n) {
+  if (k > 1)
+    throw std::invalid_argument("k");
+  rows<<<(n + 127) / 128, 128>>>(a, k, n);
+}
+void returns(float *a, int k, int n) {
+  if (k >= 2)
+    return;
+  rows<<<(n + 127) / 128, 128>>>(a, k, n);
+}
+
+__global__ void wideRows(float *a, int k, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  for (int j = 0; i < n && j < k; ++j)
+    a[i * k + j] = 0; // expect: uncoalesced-access
+}
+void unchecked(torch::Tensor a) {
+  TORCH_CHECK(a.size(1) <= 4096);
+  wideRows<<<(a.size(0) + 127) / 128, 128>>>(a.data_ptr<float>(), a.size(1), a.size(0));
+}
+
+// These need whole blocks, and their hosts see to that.
+__global__ void unguarded(float *a) { a[blockIdx.x * blockDim.x + threadIdx.x] = 0; }
+void asserts(int n) {
+  assert(n % 128 == 0);
+  float *a;
+  cudaMalloc(&a, n * sizeof(float));
+  unguarded<<<(n + 127) / 128, 128>>>(a);
+}
+void wholeTensor(torch::Tensor a) {
+  TORCH_CHECK((a.numel() & 127) == 0);
+  unguarded<<<(a.numel() + 127) / 128, 128>>>(a.data_ptr<float>());
+}
+
+// A tensor's sizes bound its data.
+__global__ void overruns(float *a) {
+  a[blockIdx.x * blockDim.x + threadIdx.x] = 0; // expect: array-bounds
+}
+void anyTensor(torch::Tensor a) {
+  overruns<<<(a.numel() + 127) / 128, 128>>>(a.data_ptr<float>());
+}
