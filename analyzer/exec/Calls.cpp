@@ -118,6 +118,10 @@ bool isTooDeep(const Thread &T, const Call &C) {
 Task dispatch(Thread &T, const Call &C, Value &Result) {
   const ir::Function &Target = *C.Target;
   if (Target.IsNoReturn || Target.Builtin.Does == Effect::Trap) {
+    if (T.Is.HasLanes && T.Now.isLive() && T.Muted == 0 && T.Now.Path.Mask.isKnown() &&
+        !T.Now.Path.Mask.has(Provenance::Position))
+      T.Side.reportGap(GapKind::Access, C.Op.Site,
+                       "every thread traps here, so what follows was not run");
     T.Now.Active = 0;
     return {};
   }

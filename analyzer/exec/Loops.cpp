@@ -23,6 +23,8 @@ private:
   void number(unsigned Iteration);
   Task test(unsigned Iteration, State &Leavers);
   Task iterate(State &Leavers);
+  void noteConstants();
+  void restoreConstants();
   void markCarried(Stamp Since);
   void planRest(Stamp Since);
   Task cut(unsigned Iteration, Stamp Since);
@@ -52,6 +54,8 @@ private:
   bool SplitsOnData = false, IsCut = false;
   std::array<unsigned, WarpSize> Trips{};
   double FirstCost = 0;
+  /// The variables that a rolled loop writes and that are constants at its start, by their slots.
+  std::vector<std::pair<unsigned, Cell>> Constants;
 };
 
 void LoopRun::number(unsigned Iteration) {
@@ -116,8 +120,34 @@ Task LoopRun::iterate(State &Leavers) {
   co_await exec::run(T, Op.Regions[ir::Step].Ops);
 }
 
+void LoopRun::noteConstants() {
+  for (const unsigned Written : Loop.Written) {
+    const unsigned Slot = T.frame().FirstSlot + Written;
+    if (const Contents *Held = T.Now.Locals.find(Slot); Held && Held->Cells.size() == 1 &&
+                                                        Held->Cells.front().Held.isConstant() &&
+                                                        Held->Cells.front().Type.isInteger())
+      Constants.emplace_back(Slot, Held->Cells.front());
+  }
+}
+
+/// The compiler sees that a variable is still a constant if each iteration leaves it as it found
+/// it, such as the index of a double buffer that is flipped twice.
+void LoopRun::restoreConstants() {
+  llvm::erase_if(Constants, [&](const std::pair<unsigned, Cell> &Entry) {
+    const auto &[Slot, First] = Entry;
+    const Contents *Held = T.Now.Locals.find(Slot);
+    const Cell *Now = Held && Held->Cells.size() == 1 ? &Held->Cells.front() : nullptr;
+    if (!Now || Now->Changed == First.Changed || !Now->Held.isConstant() ||
+        Now->Held.Bits[0] != First.Held.Bits[0] || hasUnrunCode())
+      return true;
+    T.Now.Locals.amend(Slot)->Cells.front() = First;
+    return false;
+  });
+}
+
 /// What an iteration of a rolled loop has changed is a run-time value in the next.
 void LoopRun::markCarried(Stamp Since) {
+  restoreConstants();
   demote(T, Since, Provenance::Carried);
   if (!Loop.HasStep && Loop.HasCondition)
     T.Now.revise(Since, [](Cell &C, Contents &Owner) {
@@ -173,6 +203,9 @@ Task LoopRun::runLastIteration(const std::vector<Counter> &Counters) {
 Task LoopRun::cut(unsigned Iteration, Stamp Since) {
   IsCut = true;
   forgetWritten(T, Loop, Start);
+  for (const auto &[Slot, First] : Constants)
+    if (Contents *Held = T.Now.Locals.amend(Slot))
+      Held->Cells = {First};
   if (hasUnrunCode())
     doubtReachable(T, Loop);
   std::vector<Counter> Counters;
@@ -226,6 +259,8 @@ Task LoopRun::run() {
   Unrolled = T.Rules.Compiled.unroll(Loop, Count);
   if (!Unrolled.IsFull && Loop.HasStep)
     co_await markCounters(T, Op, Count, Unrolled.Copies);
+  if (!Unrolled.IsFull && T.Is.IsOptimized)
+    noteConstants();
 
   Jumps &Ahead = T.frame().Ahead;
   const PathCondition Before = T.Now.Path;

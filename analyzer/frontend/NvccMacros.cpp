@@ -48,7 +48,7 @@ NvccMacros::NvccMacros(Preprocessor &Reader, const ParseOptions &Options)
   std::set<unsigned> Targets = Options.Flags.Targets;
   Targets.insert(Options.Arch.Number);
   const auto Spell = [](unsigned Number) { return std::to_string(Number * 10); };
-  Bodies["__CUDA_ARCH_LIST__"] = llvm::join(llvm::map_range(Targets, Spell), " , ");
+  Bodies["__CUDA_ARCH_LIST__"] = llvm::join(llvm::map_range(Targets, Spell), ",");
   const std::string Number = Spell(Options.Arch.Number);
   const std::string Features = "__CUDA_ARCH_FEAT_SM" + std::to_string(Options.Arch.Number) + "_ALL";
   Bodies[Features] = std::nullopt;
@@ -65,23 +65,36 @@ NvccMacros::NvccMacros(Preprocessor &Reader, const ParseOptions &Options)
     Bodies.erase(Flag.drop_front(2).split('=').first.str());
 }
 
-/// \p Body has names, numbers and commas, with a space between each two.
 MacroInfo *NvccMacros::macroOf(llvm::StringRef Body) {
+  Token Text;
+  Text.startToken();
+  Text.setKind(tok::string_literal);
+  Reader.CreateString(Body, Text);
+  const char *Start = Text.getLiteralData();
+  Lexer Splitter(Text.getLocation(), Reader.getLangOpts(), Start, Start, Start + Body.size());
   llvm::SmallVector<Token> Tokens;
-  for (const llvm::StringRef Word : llvm::split(Body, ' ')) {
-    Token &Next = Tokens.emplace_back();
-    Next.startToken();
-    Next.setKind(Word == ","                   ? tok::comma
-                 : llvm::isDigit(Word.front()) ? tok::numeric_constant
-                                               : tok::identifier);
-    Reader.CreateString(Word, Next);
-    if (Next.is(tok::identifier))
-      Next.setIdentifierInfo(Reader.getIdentifierInfo(Word));
+  for (Token Next; Splitter.LexFromRawLexer(Next), Next.isNot(tok::eof); Tokens.push_back(Next)) {
+    Next.clearFlag(Token::StartOfLine);
+    if (Next.is(tok::raw_identifier))
+      Reader.LookUpIdentifierInfo(Next);
   }
-  MacroInfo *Macro = Reader.AllocateMacroInfo(Tokens.front().getLocation());
+  MacroInfo *Macro = Reader.AllocateMacroInfo(Text.getLocation());
   Macro->setDefinitionEndLoc(Tokens.back().getLocation());
   Macro->setTokens(Tokens, Reader.getPreprocessorAllocator());
   return Macro;
+}
+
+/// nvcc compiles what its preprocessor has written, so there a macro can expand to a directive.
+void NvccMacros::MacroDefined(const Token &Name, const MacroDirective *Macro) {
+  const llvm::ArrayRef<Token> Body = Macro->getMacroInfo()->tokens();
+  if (Macro->getMacroInfo()->isFunctionLike() || Body.size() < 3 || Body[0].isNot(tok::hash) ||
+      Reader.getSpelling(Body[1]) != "pragma")
+    return;
+  const auto Spell = [&](const Token &Word) { return Reader.getSpelling(Word); };
+  const std::string Words = llvm::join(llvm::map_range(Body.drop_front(2), Spell), " ");
+  Reader.appendDefMacroDirective(Name.getIdentifierInfo(),
+                                 macroOf("_Pragma(\"" + Lexer::Stringify(Words) + "\")"),
+                                 Macro->getLocation());
 }
 
 void NvccMacros::exchange(SourceLocation Where) {

@@ -15,6 +15,7 @@ public:
   static NvccMacros &install(clang::Preprocessor &Reader, const ParseOptions &Options);
 
   NvccMacros(clang::Preprocessor &Reader, const ParseOptions &Options);
+  void MacroDefined(const clang::Token &Name, const clang::MacroDirective *Macro) override;
   void FileChanged(clang::SourceLocation Where, FileChangeReason Reason,
                    clang::SrcMgr::CharacteristicKind Kind, clang::FileID Previous) override;
   /// Leaves Clang's own in force, as a precompiled header must.

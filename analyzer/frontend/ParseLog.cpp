@@ -112,16 +112,18 @@ void ParseLog::HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
     BrokenOff = {Info.getLocation(), "the file ends too early (" + Errors.back().Message + ")"};
 }
 
+bool ParseError::liesIn(clang::SourceRange Range, const clang::SourceManager &Sources) const {
+  if (Where.isInvalid() || Range.isInvalid())
+    return false;
+  const clang::CharSourceRange Text = Sources.getExpansionRange(Range);
+  return Sources.isPointWithin(Sources.getExpansionLoc(Where), Text.getBegin(), Text.getEnd());
+}
+
 const ParseError *ParseLog::errorIn(clang::SourceRange Range,
                                     const clang::SourceManager &Sources) const {
-  if (Errors.empty() || Range.isInvalid())
-    return nullptr;
-  const clang::CharSourceRange Text = Sources.getExpansionRange(Range);
-  for (const ParseError &Error : Errors)
-    if (Error.Where.isValid() &&
-        Sources.isPointWithin(Sources.getExpansionLoc(Error.Where), Text.getBegin(), Text.getEnd()))
-      return &Error;
-  return nullptr;
+  const auto Found =
+      llvm::find_if(Errors, [&](const ParseError &Error) { return Error.liesIn(Range, Sources); });
+  return Found != Errors.end() ? &*Found : nullptr;
 }
 
 } // namespace cudalint

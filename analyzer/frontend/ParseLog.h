@@ -14,6 +14,9 @@ namespace cudalint {
 struct ParseError {
   clang::SourceLocation Where;
   std::string Message;
+
+  /// By where their macros are used.
+  bool liesIn(clang::SourceRange Range, const clang::SourceManager &Sources) const;
 };
 
 /// Whether it is an error that nvcc would have too, and that harms the AST.

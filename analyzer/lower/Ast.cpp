@@ -100,10 +100,39 @@ bool Ast::isInProject(const Decl *D) {
   return Slot->second;
 }
 
+std::vector<const ParseError *> Ast::errorsIn(const FunctionDecl *Function) {
+  // The range of an instance may start at another declaration than the one with the body.
+  const FunctionDecl *Pattern = Function->getTemplateInstantiationPattern();
+  const SourceRange Whole = (Pattern ? Pattern : Function)->getSourceRange();
+  std::vector<const ParseError *> Found;
+  if (!isInProject(Function))
+    return Found;
+  for (const ParseError &Error : Unit.log().Errors)
+    if (Error.liesIn(Whole, Unit.sources()))
+      Found.push_back(&Error);
+  for (llvm::SmallVector<const Stmt *> Work{Function->getBody()};
+       Pattern && !Found.empty() && !Work.empty();)
+    if (const Stmt *Next = Work.pop_back_val()) {
+      llvm::append_range(Work, Next->children());
+      const auto *If = dyn_cast<IfStmt>(Next);
+      const auto Kept = If ? If->getNondiscardedCase(Context) : std::nullopt;
+      const Stmt *Discarded = !Kept                    ? nullptr
+                              : *Kept == If->getThen() ? If->getElse()
+                                                       : If->getThen();
+      // One use of a macro may hold both arms.
+      if (Discarded && Discarded->getBeginLoc().isFileID() && Discarded->getEndLoc().isFileID())
+        llvm::erase_if(Found, [&](const ParseError *Error) {
+          return Error->liesIn(Discarded->getSourceRange(), Unit.sources());
+        });
+    }
+  return Found;
+}
+
 const ParseError *Ast::errorIn(const FunctionDecl *Function) {
   const auto [Slot, IsNew] = Errors.try_emplace(Function);
-  if (IsNew && isInProject(Function))
-    Slot->second = Unit.log().errorIn(Function->getSourceRange(), Unit.sources());
+  if (IsNew)
+    if (const std::vector<const ParseError *> Found = errorsIn(Function); !Found.empty())
+      Slot->second = Found.front();
   return Slot->second;
 }
 

@@ -22,7 +22,9 @@ public:
                         const clang::CXXBaseSpecifier &Base) const;
 
   bool isInProject(const clang::Decl *D);
-  /// The first parse error in a function of the project.
+  /// The parse errors in a function of the project, but for the arms that its instance discards.
+  std::vector<const ParseError *> errorsIn(const clang::FunctionDecl *Function);
+  /// The first of them.
   const ParseError *errorIn(const clang::FunctionDecl *Function);
   ir::Intrinsic intrinsicOf(const clang::FunctionDecl *Function);
   ir::Summary summarize(const clang::Stmt *Code);

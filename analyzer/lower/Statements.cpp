@@ -253,24 +253,18 @@ bool isWholeHostCode(Builder &B) {
   if (hasWritten<CUDADeviceAttr>(B.Function) || B.Function->hasAttr<CUDAGlobalAttr>())
     return false;
   const SourceManager &Sources = B.Tree.Unit.sources();
-  const auto Holds = [&](SourceRange Range, SourceLocation Where) {
-    const CharSourceRange Text = Sources.getExpansionRange(Range);
-    return Range.isValid() && Where.isValid() &&
-           Sources.isPointWithin(Sources.getExpansionLoc(Where), Text.getBegin(), Text.getEnd());
-  };
   std::vector<SourceRange> Kept;
   for (llvm::SmallVector<const Stmt *> Work{B.Function->getBody()}; !Work.empty();)
     if (const Stmt *Next = Work.pop_back_val(); isa_and_nonnull<RecoveryExpr>(Next))
       Kept.push_back(Next->getSourceRange());
     else if (Next)
       llvm::append_range(Work, Next->children());
-  return llvm::all_of(B.Tree.Unit.log().Errors, [&](const ParseError &Error) {
-    return !Holds(B.Function->getSourceRange(), Error.Where) ||
-           llvm::any_of(Kept, [&](SourceRange Range) {
-             // One use of a macro may hold many statements, so the places within it count.
-             return Range.isValid() &&
-                    Sources.isPointWithin(Error.Where, Range.getBegin(), Range.getEnd());
-           });
+  return llvm::all_of(B.Tree.errorsIn(B.Function), [&](const ParseError *Error) {
+    // One use of a macro may hold many statements, so the places within it count.
+    return llvm::any_of(Kept, [&](SourceRange Range) {
+      return Range.isValid() &&
+             Sources.isPointWithin(Error->Where, Range.getBegin(), Range.getEnd());
+    });
   });
 }
 

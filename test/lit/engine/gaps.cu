@@ -2,7 +2,7 @@
 // RUN: cuda-lint --format json %s | FileCheck %s
 // RUN: %exits 2 cuda-lint --fail-on-partial %s | FileCheck %s --check-prefix=TEXT
 // TEXT: gaps.cu: partial:
-// TEXT: No findings in what was analyzed (9 kernels in 1 file; 1 file only partly analyzed).
+// TEXT: No findings in what was analyzed (10 kernels in 1 file; 1 file only partly analyzed).
 
 __device__ void elsewhere(float *);
 __global__ void undefined_callee(float *a) { elsewhere(a); }
@@ -36,3 +36,10 @@ __global__ void endless(int *a) { while (true) a[threadIdx.x] += 1; }
 // CHECK:      "name": "endless"
 // CHECK:      "status":
 // CHECK-SAME: "analyzed"
+
+template <class T> __device__ void redeclared(T *a) {
+  // CHECK: "reason": "{{.*}}:[[@LINE+1]]: expected expression"
+  for (? int i = 0; i < 4; ++i) a[i] = 0;
+}
+template <class T> __device__ void redeclared(T *a);
+__global__ void calls_redeclared(float *a) { redeclared(a); }

@@ -82,3 +82,20 @@ __global__ void never_unrolled(float *out, const float *in) {
 __global__ void lent_parameter(float *out, Taps taps) { // expect: local-array-spill = 256/0
   out[INDEX] = apply(taps, INDEX);
 }
+// The index of a double buffer that is flipped twice in each turn is a constant.
+__global__ void flipped_twice(float *out, const float *in, int n) {
+  float kept[2][16] = {};
+  int side = 0;
+  for (int turn = 0; turn < n; ++turn)
+    for (int half = 0; half < 2; ++half, side ^= 1)
+      for (int k = 0; k < 16; ++k) kept[side][k] += in[(turn * 32 + half * 16 + k) * 4096 + INDEX];
+  for (int k = 0; k < 16; ++k) out[k * 4096 + INDEX] = kept[side][k] * kept[side ^ 1][k];
+}
+__global__ void flipped_once(float *out, const float *in, int n) {
+  float kept[2][16] = {}; // expect: local-array-spill = 128/0
+  int side = 0;
+#pragma unroll 1
+  for (int turn = 0; turn < n; ++turn, side ^= 1)
+    for (int k = 0; k < 16; ++k) kept[side][k] += in[(turn * 16 + k) * 4096 + INDEX];
+  for (int k = 0; k < 16; ++k) out[k * 4096 + INDEX] = kept[side][k] * kept[side ^ 1][k];
+}
