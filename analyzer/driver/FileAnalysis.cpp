@@ -98,6 +98,7 @@ Report analyzeFile(const std::string &File, const RunOptions &Options, Workspace
   for (const clang::SourceRange Range : Log.Preprocessed.Skipped)
     Result.Files.back().Skipped.push_back(Unit.locate(clang::CharSourceRange::getCharRange(Range)));
   Result.Files.back().Omissions = Seen.unchecked(Options.Rules);
+  Result.Files.back().Unused = Seen.Found.Unused;
   if (Seen.Linked)
     for (const auto &[How, Name] : Seen.Linked->Wanted)
       Result.Files.back().Wanted.emplace_back(static_cast<unsigned>(How), Name);

@@ -19,6 +19,8 @@ std::optional<std::string> entryFor(const std::string &File, const RunOptions &O
   std::vector<std::string> Key = keyOf(Options.Parsing);
   for (const auto &[Kernel, Line] : Options.Assumed)
     Key.insert(Key.end(), {Kernel, Line});
+  for (const auto &[Header, Name] : Options.Templates)
+    Key.insert(Key.end(), {Header, Name});
   // Paths are shown from the working directory.
   Key.insert(Key.end(), {File, canonicalPath("."), std::to_string(Options.Parsing.Flags.OldestArch),
                          Options.Parsing.Flags.Loss});

@@ -12,6 +12,7 @@
 #include "analyzer/frontend/KernelScan.h"
 #include "analyzer/frontend/Paths.h"
 #include "analyzer/frontend/Vendored.h"
+#include "analyzer/lower/Inventory.h"
 #include "analyzer/triage/Triage.h"
 
 #include <llvm/ADT/ScopeExit.h>
@@ -20,6 +21,8 @@
 
 namespace cudalint {
 namespace {
+
+using lower::TemplateName;
 
 /// A run on more files is taken for one on a tree, and not on the files that somebody is editing.
 constexpr std::size_t MaxEditedFiles = 4;
@@ -54,7 +57,8 @@ public:
       : Given(Given), Chooser(Chooser), Shared(Shared) {}
 
   /// The results are in the order of \p Files, whichever worker ends first.
-  std::vector<Report> lint(llvm::ArrayRef<std::string> Files) {
+  std::vector<Report> lint(llvm::ArrayRef<std::string> Files,
+                           llvm::ArrayRef<std::vector<TemplateName>> Templates = {}) {
     std::vector<Report> Results(Files.size());
     RunOptions Options;
     Total += Files.size();
@@ -79,13 +83,44 @@ public:
         },
         [&](std::size_t Index) {
           Options = Chooser.optionsFor(Files[Index]);
+          if (!Templates.empty())
+            Options.Templates = Templates[Index];
           auto Kept = Cache.find(Files[Index], Options);
           if (!Kept)
             prepareWorker(Files[Index], Options.Parsing);
           return Kept;
         });
     reconcileFixes(Files, Results, Shared.Headers);
+    for (const auto [File, Result] : llvm::zip_equal(Files, Results))
+      for (const TemplateName &Name : Result.Files.front().Unused)
+        Unused.try_emplace(Name, File);
     return Results;
+  }
+
+  /// Studies the kernel templates in \p Headers that no file has used, each through one that
+  /// includes it.
+  void addUnusedTemplates(const std::set<std::string> &Headers, Report &Whole) {
+    for (const KernelReport &Kernel : Whole.Kernels)
+      Unused.erase({Kernel.Where.File, Kernel.Name});
+    std::vector<std::string> Files;
+    std::vector<std::vector<TemplateName>> Templates;
+    for (const auto &[Name, File] : Unused) {
+      if (!Headers.contains(canonicalPath(Name.first)))
+        continue;
+      if (Files.empty() || Files.back() != File || Templates.back().back().first != Name.first) {
+        Files.push_back(File);
+        Templates.emplace_back();
+      }
+      Templates.back().push_back(Name);
+    }
+    std::vector<Report> Results = lint(Files, Templates);
+    for (const auto [Names, Result] : llvm::zip_equal(Templates, Results)) {
+      FileReport &File = Result.Files.front();
+      File = File.standingFor(Names.front().first);
+      if (File.State == Status::Analyzed && File.Omissions.empty())
+        Result.Files.clear();
+      Whole.append(std::move(Result));
+    }
   }
 
   /// What a file that includes \p Header finds in it, if there is such a file.
@@ -120,6 +155,7 @@ private:
   Settings &Chooser;
   Workspace &Shared;
   ResultCache Cache{Shared};
+  std::map<TemplateName, std::string> Unused; ///< With the first file that has passed each over.
   std::size_t Started = 0, Finished = 0, Total = 0;
 };
 
@@ -183,6 +219,11 @@ llvm::Expected<Report> lintPaths(llvm::ArrayRef<std::string> Paths, const RunOpt
       Options.Parsing.Texts);
   if (!Found)
     return Found.takeError();
+  std::set<std::string> Covered;
+  for (const auto *Files :
+       {&Found->Units, &Found->Headers, &Found->NamedHeaders, &Found->OtherHeaders})
+    llvm::copy_if(*Files, std::inserter(Covered, Covered.end()),
+                  [&](const std::string &File) { return !Chooser->excludes(File); });
   if (Options.TakesIncluders)
     takeIncluders(*Found, *Chooser, Shared);
   Report Whole;
@@ -232,6 +273,7 @@ llvm::Expected<Report> lintPaths(llvm::ArrayRef<std::string> Paths, const RunOpt
       Whole.append(std::move(*Part));
     else
       Whole.append(std::move(Tool.lint(Header).front()));
+  Tool.addUnusedTemplates(Covered, Whole);
   for (const UnreadableFolder &Folder : Found->Unreadable)
     if (!Chooser->excludes(Folder.Path + "/."))
       Whole.append(failedFile(Folder.Path, "cannot read the folder: " + Folder.Reason));

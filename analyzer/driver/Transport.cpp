@@ -57,7 +57,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelReport, Name, Where, State, Reason, IsL
                                    Compiled, Launches)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unchecked, Where, Kernel, Rules, Reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileReport, Path, State, Reason, MissingHeaders, Included,
-                                   IncludeDirs, Skipped, HasToolkit, Omissions, Ir, Wanted)
+                                   IncludeDirs, Skipped, HasToolkit, Omissions, Ir, Wanted, Unused)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, Findings, Kernels, Files, LaunchSites, Warnings)
 // NOLINTEND(misc-use-internal-linkage)
 

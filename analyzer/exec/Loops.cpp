@@ -138,7 +138,7 @@ void LoopRun::restoreConstants() {
     const Contents *Held = T.Now.Locals.find(Slot);
     const Cell *Now = Held && Held->Cells.size() == 1 ? &Held->Cells.front() : nullptr;
     if (!Now || Now->Changed == First.Changed || !Now->Held.isConstant() ||
-        Now->Held.Bits[0] != First.Held.Bits[0] || hasUnrunCode())
+        Now->Held.Bits[0] != First.Held.Bits[0] || T.LastRunTimeSkip > Start)
       return true;
     T.Now.Locals.amend(Slot)->Cells.front() = First;
     return false;

@@ -109,6 +109,8 @@ public:
   void skipCode(const Provenance &From, bool IsConstant) {
     if (IsConstant || From.has(Provenance::Counter | Provenance::Carried))
       LastUnrun = mark();
+    if (!IsConstant)
+      LastRunTimeSkip = Clock;
   }
 
   unsigned leader() const { return gpu::firstLane(Now.Active); }
@@ -161,7 +163,8 @@ public:
   Stamp LastPolledTest = 0; ///< When it last branched on what another thread may have signalled.
   /// When an arm with accesses was last skipped on a value that a loop changes, and on a constant.
   Stamp LastSkip = 0, LastConstantSkip = 0;
-  Stamp LastUnrun = 0; ///< When any code was last skipped on either.
+  Stamp LastUnrun = 0;       ///< When any code was last skipped on either.
+  Stamp LastRunTimeSkip = 0; ///< When any was last skipped on what is no constant.
   llvm::SmallSetVector<ir::FunctionId, 4> TakenFunctions; ///< Whose addresses it has taken.
   llvm::SmallDenseSet<std::uint64_t> LateLoops;           ///< Whose last iteration it has run.
 

@@ -77,6 +77,8 @@ struct FileReport {
   /// The names by which a run on another file may report something in this one, with the Relation
   /// that such a file has to each.
   std::vector<std::pair<unsigned, std::string>> Wanted;
+  /// The kernel templates of its headers that it does not use, by their paths as shown and names.
+  std::vector<std::pair<std::string, std::string>> Unused;
 
   /// The entry of \p Inner, which was linted as a part of this file.
   FileReport standingFor(std::string Inner) const;

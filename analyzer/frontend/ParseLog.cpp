@@ -62,6 +62,7 @@ bool isRealError(clang::DiagnosticsEngine::Level Level, const clang::Diagnostic 
          Info.getID() != clang::diag::err_ref_bad_target &&
          // nvcc reads a static member through any object, and the variable is kept as a plain one.
          Info.getID() != clang::diag::err_constexpr_var_requires_const_init &&
+         Info.getID() != clang::diag::err_pragma_loop_precedes_nonloop &&
          // InstantiationFilter leaves functions undefined.
          Info.getID() != clang::diag::err_undefined_internal_type;
 }

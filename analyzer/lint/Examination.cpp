@@ -9,9 +9,13 @@ Examination::run(const std::string &File, const LintOptions &Options, Workspace 
           TranslationUnit::parse(File, Options.Parsing, Shared).moveInto(Seen->Unit))
     return Error;
   lower::Lowering &Module = Seen->Module.emplace(Seen->Code.emplace(*Seen->Unit));
-  Seen->Found = lower::takeInventory(Module, Options.Assumed);
-  Seen->Omitted = lower::findOmissions(*Seen->Code, Seen->Found);
-  Seen->Linked.emplace(Module, Seen->Found, Options.Parsing, Shared);
+  if (Options.Templates.empty()) {
+    Seen->Found = lower::takeInventory(Module, Options.Assumed);
+    Seen->Omitted = lower::findOmissions(*Seen->Code, Seen->Found);
+    Seen->Linked.emplace(Module, Seen->Found, Options.Parsing, Shared);
+  } else {
+    Seen->Found = lower::takeTemplates(Module, Options.Templates, Options.Assumed);
+  }
   // A fix is checked by the costs of all accesses.
   observe::Topics Wanted =
       Options.OffersFixes || Options.ListsAccesses ? observe::topic::Traffic : 0;

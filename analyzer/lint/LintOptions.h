@@ -13,6 +13,8 @@ struct LintOptions {
   std::string Nvcc;
   /// From the configuration: the name of a kernel, and a line as its comment would have it.
   std::vector<std::pair<std::string, std::string>> Assumed;
+  /// If not empty, nothing is studied but these kernel templates, by their headers and names.
+  std::vector<std::pair<std::string, std::string>> Templates;
   bool OffersFixes = false;
   bool ListsAccesses = false;
 };

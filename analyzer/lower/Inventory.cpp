@@ -89,6 +89,32 @@ void addInstances(Ast &Code, FunctionTemplateDecl *Template, const Assumptions &
   }
 }
 
+void describeExtras(Lowering &Module, llvm::ArrayRef<Extra> Extras, const Assumptions &Configured,
+                    Inventory &Result) {
+  for (const Extra &Next : Extras) {
+    // The user may name an instance that the file has.
+    if (!Next.Instances.front()->isDependentContext() &&
+        llvm::is_contained(Result.Functions, Next.Instances.front()))
+      continue;
+    ir::Kernel &Made = Result.Kernels.emplace_back(
+        describeKernel(Module, Next.Instances, Next.IsGuessed, Configured));
+    if (!Next.Fault.empty())
+      Made.Fault = {Module.Code.Functions[Made.id()].Site, Next.Fault};
+  }
+}
+
+std::vector<FunctionTemplateDecl *> kernelTemplatesOf(const Declarations &Found) {
+  std::vector<FunctionTemplateDecl *> Templates;
+  for (const FunctionDecl *Function : Found.Functions)
+    if (Function->getDescribedFunctionTemplate() && Function->hasAttr<CUDAGlobalAttr>())
+      Templates.push_back(Function->getDescribedFunctionTemplate());
+  return Templates;
+}
+
+TemplateName nameOf(const Ast &Code, const FunctionTemplateDecl *Template) {
+  return {Code.Unit.locate(Template->getLocation()).File, Template->getNameAsString()};
+}
+
 } // namespace
 
 ir::HostCode describeHostCode(Lowering &Module, const Declarations &Found) {
@@ -115,28 +141,33 @@ ir::HostCode describeHostCode(Lowering &Module, const Declarations &Found) {
 }
 
 Inventory takeInventory(Lowering &Module, const Assumptions &Configured) {
-  Inventory Result{{}, findDeclarations(Module.Tree)};
+  Ast &Code = Module.Tree;
+  Inventory Result{{}, findDeclarations(Code)};
   // An entry in the module says whether its function has a body, so all instances come first.
   std::vector<Extra> Extras;
-  for (const FunctionDecl *Function : Result.Functions)
-    if (FunctionTemplateDecl *Template = Function->getDescribedFunctionTemplate();
-        Template && Function->hasAttr<CUDAGlobalAttr>())
-      addInstances(Module.Tree, Template, Configured, Extras);
+  for (FunctionTemplateDecl *Template : kernelTemplatesOf(Result))
+    if (Code.Unit.sources().isInMainFile(Template->getLocation()) || !isUnused(Template) ||
+        !statedInstancesOf(Code, Template->getTemplatedDecl(), Configured).empty())
+      addInstances(Code, Template, Configured, Extras);
+    else
+      Result.Unused.push_back(nameOf(Code, Template));
 
   for (const FunctionDecl *Function : Result.Functions)
     if (Function->hasAttr<CUDAGlobalAttr>() && !Function->isDependentContext())
       Result.Kernels.push_back(describeKernel(Module, Function, /*IsGuessed=*/false, Configured));
-  for (const Extra &Next : Extras) {
-    // The user may name an instance that the file has.
-    if (!Next.Instances.front()->isDependentContext() &&
-        llvm::is_contained(Result.Functions, Next.Instances.front()))
-      continue;
-    ir::Kernel &Made = Result.Kernels.emplace_back(
-        describeKernel(Module, Next.Instances, Next.IsGuessed, Configured));
-    if (!Next.Fault.empty())
-      Made.Fault = {Module.Code.Functions[Made.id()].Site, Next.Fault};
-  }
+  describeExtras(Module, Extras, Configured, Result);
   static_cast<ir::HostCode &>(Result) = describeHostCode(Module, Result);
+  return Result;
+}
+
+Inventory takeTemplates(Lowering &Module, llvm::ArrayRef<TemplateName> Wanted,
+                        const Assumptions &Configured) {
+  Inventory Result{{}, findDeclarations(Module.Tree)};
+  std::vector<Extra> Extras;
+  for (FunctionTemplateDecl *Template : kernelTemplatesOf(Result))
+    if (llvm::is_contained(Wanted, nameOf(Module.Tree, Template)))
+      addInstances(Module.Tree, Template, Configured, Extras);
+  describeExtras(Module, Extras, Configured, Result);
   return Result;
 }
 

@@ -8,12 +8,21 @@
 
 namespace cudalint::lower {
 
+/// The path of its header as it is shown, and its name.
+using TemplateName = std::pair<std::string, std::string>;
+
 struct Inventory : ir::Inventory, Declarations {
   using ir::Inventory::LauncherCalls;
+  /// The kernel templates in headers that were passed over, since another file may use them.
+  std::vector<TemplateName> Unused;
 };
 
-/// Makes instances of the kernel templates that the file never uses.
+/// Makes instances of the kernel templates that the file itself holds and never uses.
 Inventory takeInventory(Lowering &Module, const Assumptions &Configured = {});
+
+/// Has nothing but instances that it makes of the \p Wanted ones.
+Inventory takeTemplates(Lowering &Module, llvm::ArrayRef<TemplateName> Wanted,
+                        const Assumptions &Configured);
 
 ir::HostCode describeHostCode(Lowering &Module, const Declarations &Found);
 

@@ -16,6 +16,7 @@
 #define CUTLASS_PRAGMA_NO_UNROLL _Pragma("unroll 1")
 #define CUTE_HOST_DEVICE CUTLASS_HOST_DEVICE
 #define CUTE_DEVICE CUTLASS_DEVICE
+#define CUTE_GRID_CONSTANT __grid_constant__
 #define CUTE_UNROLL CUTLASS_PRAGMA_UNROLL
 #define CUTE_NO_UNROLL CUTLASS_PRAGMA_NO_UNROLL
 
@@ -98,11 +99,19 @@ template <class A, class B> CUTLASS_HOST_DEVICE constexpr auto ceil_div(A a, B b
 template <class A, class B> CUTLASS_HOST_DEVICE constexpr auto round_up(A a, B b) {
   return ceil_div(a, b) * b;
 }
+CUTLASS_DEVICE int canonical_lane_idx() { return threadIdx.x % 32; }
+CUTLASS_DEVICE int canonical_warp_idx() { return threadIdx.x / 32; }
 CUTLASS_DEVICE int canonical_warp_idx_sync() { return __shfl_sync(~0U, threadIdx.x / 32, 0); }
 CUTLASS_DEVICE int canonical_warp_group_idx() { return __shfl_sync(~0U, threadIdx.x / 128, 0); }
 
 namespace arch {
 CUTLASS_DEVICE int LaneId() { return __nvvm_read_ptx_sreg_laneid(); }
+template <class T, int Bytes> CUTLASS_DEVICE void global_load(T &to, const void *from, bool guard) {
+  if (guard)
+    to = *static_cast<const T *>(from);
+}
+template <unsigned Count> CUTLASS_DEVICE void warpgroup_reg_alloc() {}
+template <unsigned Count> CUTLASS_DEVICE void warpgroup_reg_dealloc() {}
 CUTLASS_DEVICE void launch_dependent_grids() {}
 CUTLASS_DEVICE void wait_on_dependent_grids() {}
 } // namespace arch
@@ -116,5 +125,13 @@ using std::conditional_t, std::false_type, std::is_same, std::is_same_v, std::tr
 template <class T> constexpr int sizeof_bits_v = sizeof_bits<T>::value;
 template <class A, class B> CUTE_HOST_DEVICE constexpr auto min(A a, B b) { return b < a ? b : a; }
 template <class A, class B> CUTE_HOST_DEVICE constexpr auto max(A a, B b) { return a < b ? b : a; }
+template <class...> constexpr bool dependent_false = false;
+CUTE_DEVICE uint32_t cast_smem_ptr_to_uint(const void *at) { return __cvta_generic_to_shared(at); }
+CUTE_DEVICE void warpgroup_arrive() { asm volatile("wgmma.fence.sync.aligned;"); }
+CUTE_DEVICE void warpgroup_commit_batch() { asm volatile("wgmma.commit_group.sync.aligned;"); }
+template <int Pending> CUTE_DEVICE void warpgroup_wait() {
+  asm volatile("wgmma.wait_group.sync.aligned %0;" ::"n"(Pending));
+}
+template <class T> CUTE_DEVICE void warpgroup_fence_operand(T &) {}
 CUTE_DEVICE uint32_t elect_one_sync() { return __nvvm_read_ptx_sreg_laneid() == 0; }
 } // namespace cute

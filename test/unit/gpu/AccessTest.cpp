@@ -106,6 +106,21 @@ TEST(Access, CopiesAgreeWithTheHardwareCounters) {
   EXPECT_GE(Exact, 322U);
 }
 
+/// The patterns of 16 bytes from the table above, counted for `cp.async.cg` in its place.
+TEST(Access, UncachedCopiesAgreeWithTheHardwareCounters) {
+  const auto Rows = readFields("sm90-uncached-copies.tsv");
+  unsigned Exact = 0;
+  for (const std::vector<std::string> &Fields : Rows) {
+    const unsigned Counted = std::stoi(Fields[0]);
+    const Cost Model =
+        copyWavefronts(accessOf("16", Fields[1]), accessOf("16", Fields[2]), /*IsCached=*/false);
+    Exact += Model.Actual == Counted ? 1 : 0;
+    EXPECT_NEAR(Model.Actual, Counted, 4) << Fields[1] << Fields[2];
+  }
+  EXPECT_EQ(Rows.size(), 173U);
+  EXPECT_GE(Exact, 141U);
+}
+
 TEST(Access, MisalignmentAloneIsNoWaste) {
   EXPECT_FALSE(wastesSectors(5, 4));
   EXPECT_FALSE(wastesSectors(2, 1));
