@@ -63,6 +63,18 @@ Value addressOfFunction(Thread &T, ir::FunctionId Id) {
   return Value::constant(At.bits());
 }
 
+Value broadcast(Thread &T, const Value &Sent, const Op &Next) {
+  if (Sent.From.has(Provenance::Scattered)) {
+    Value Shared = derived(T, {}, Next.Type, Next.Site);
+    Shared.From.add(Provenance::Data | (Sent.From.flags() & Provenance::Polled));
+    return Shared;
+  }
+  Value Result = Value::runtime(Sent.Bits[Next.Number], mix(Next.Site.key(), T.Clock));
+  Result.From = Sent.From;
+  Result.Unsure = Sent.Unsure != 0 ? AllLanes : 0;
+  return Result;
+}
+
 void request(Thread &T, const Op &Next, Operation Kind) {
   if (Next.has(Op::Free))
     return;
@@ -130,6 +142,8 @@ Value evaluate(Thread &T, const Op &Next) {
     Result.From.add(Next.has(Op::Volatile) ? Provenance::Polled : 0);
     return Result;
   }
+  case Opcode::Broadcast:
+    return broadcast(T, Operand(0), Next);
   case Opcode::ReadRegister:
     return T.Side.readRegister(static_cast<ir::Register>(Next.Index), Next.Number);
   case Opcode::Local:

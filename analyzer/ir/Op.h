@@ -42,6 +42,7 @@ enum class Opcode : std::uint8_t {
   Binary,       ///< A How B, in Type.
   Convert,      ///< A, of the type From. With a Site, it widens an integer to 64 bits.
   Derive,       ///< Some function of the operands.
+  Broadcast,    ///< What A is in the lane Number.
   ReadRegister, ///< The Register Index, on the axis Number.
   Spend,        ///< Number instructions that are not otherwise in the IR.
   Mention,      ///< An instruction for `inspect` to list, with the name Module::Reasons[Number].

@@ -10,16 +10,60 @@
 namespace cudalint::ir {
 namespace {
 
-constexpr std::array OpcodeNames{
-    "const",    "",          "convert",     "derive",     "register",    "spend",
-    "mention",  "local",     "global",      "function",   "literal",     "this",
-    "result",   "new",       "member",      "element",    "is_set",      "compare_pointers",
-    "distance", "to_window", "from_window", "declare",    "initialized", "release",
-    "get",      "set",       "load",        "store",      "store_bits",  "copy",
-    "zero",     "forget",    "access",      "test",       "compare",     "and",
-    "or",       "not",       "if",          "loop",       "switch",      "label",
-    "goto",     "break",     "continue",    "return",     "exit",        "trap",
-    "call",     "launch",    "synchronize", "coordinate", "gap"};
+constexpr std::array OpcodeNames{"const",
+                                 "",
+                                 "convert",
+                                 "derive",
+                                 "broadcast",
+                                 "register",
+                                 "spend",
+                                 "mention",
+                                 "local",
+                                 "global",
+                                 "function",
+                                 "literal",
+                                 "this",
+                                 "result",
+                                 "new",
+                                 "member",
+                                 "element",
+                                 "is_set",
+                                 "compare_pointers",
+                                 "distance",
+                                 "to_window",
+                                 "from_window",
+                                 "declare",
+                                 "initialized",
+                                 "release",
+                                 "get",
+                                 "set",
+                                 "load",
+                                 "store",
+                                 "store_bits",
+                                 "copy",
+                                 "zero",
+                                 "forget",
+                                 "access",
+                                 "test",
+                                 "compare",
+                                 "and",
+                                 "or",
+                                 "not",
+                                 "if",
+                                 "loop",
+                                 "switch",
+                                 "label",
+                                 "goto",
+                                 "break",
+                                 "continue",
+                                 "return",
+                                 "exit",
+                                 "trap",
+                                 "call",
+                                 "launch",
+                                 "synchronize",
+                                 "coordinate",
+                                 "gap"};
 static_assert(OpcodeNames.size() == static_cast<unsigned>(Opcode::Gap) + 1);
 constexpr std::array OperatorNames{"add", "sub",     "mul",    "div", "rem", "shl",
                                    "shr", "bit_and", "bit_or", "xor", "min", "max",
@@ -162,6 +206,7 @@ private:
       break;
     case Opcode::Binary:
     case Opcode::Derive:
+    case Opcode::Broadcast:
     case Opcode::Load:
     case Opcode::Store:
       Out << Type;

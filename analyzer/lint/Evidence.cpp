@@ -39,6 +39,15 @@ std::pair<unsigned, unsigned> countInstances(const RuleContext &Context,
   return {std::max(Wasting, 1U), Reaching};
 }
 
+/// Whether it has no launch in sight though another instance has. Then the host mostly picks among
+/// them by the very sizes that are unknown here.
+bool isPassedOver(const RuleContext &Context, const exec::Launch &Start) {
+  return !Start.Site && llvm::any_of(Context.Studied.Kernels, [&](const study::KernelStudy &Other) {
+    return Context.Map[Other.Kernel]->getLocation() == Context.Map[Start.Kernel]->getLocation() &&
+           !Other.Launches.empty() && Other.Launches.front().main().Start.Site;
+  });
+}
+
 /// Likely if the waste shows under every choice of stand-ins that reaches the access.
 Certainty certaintyOf(const study::LaunchStudy &Launched, const observe::AccessFact &Fact) {
   Certainty Sureness = Certainty::Likely & certainIf(!Fact.IsDoubtful);
@@ -254,6 +263,11 @@ Finding accessFinding(const RuleContext &Context, const study::LaunchStudy &Laun
     F.Assumptions.push_back(shorten(instanceName(Kernel)) + " takes much of the time; " +
                             std::to_string(Reaching - Wasting) + " of the template's " +
                             std::to_string(Reaching) + " instances waste nothing here");
+  }
+  if (!untested(Context, Launched, Fact).unknowns().empty() &&
+      isPassedOver(Context, Launched.main().Start)) {
+    F.Level = Severity::Note;
+    F.Assumptions.push_back(shorten(instanceName(Kernel)) + " is used with such sizes");
   }
   if (isOpaque(Context, Fact)) {
     F.Level = Severity::Note;

@@ -178,8 +178,9 @@ private:
     }
     if (Kind == Family::Collective || Kind == Family::Unmodelled)
       Inputs.push_back(readRegister(ir::Register::Lane));
-    Reg Result =
-        !HasBranched && (Kind == Family::Arithmetic || I.Words[0] == "elect") ? compute(I) : 0;
+    const bool IsComputed =
+        Kind == Family::Arithmetic || I.Words[0] == "elect" || I.Words[0] == "shfl";
+    Reg Result = !HasBranched && IsComputed ? compute(I) : 0;
     if (Result != 0 && I.Predicate)
       Result =
           choose(valueOf(*I.Predicate), I.Predicate->IsNegated, Result, valueOf(I.Operands[0]));
@@ -445,6 +446,22 @@ private:
                            : 0;
     if (Source == 0 || Name == "mov")
       return Source;
+    if (Name == "shfl") {
+      const auto IsBelow = [&](unsigned Position, std::int64_t End) {
+        const Operand &Given = I.Operands[Position];
+        return Given.Is == Operand::Number && Given.Value >= 0 && Given.Value < End;
+      };
+      // The clamp is the last lane, and its higher bits would part the warp.
+      const bool IsBroadcast = I.has("idx") && I.Operands.size() > 3 && IsBelow(3, gpu::WarpSize) &&
+                               IsBelow(2, I.Operands[3].Value + 1);
+      return IsBroadcast ? B.emit({Opcode::Broadcast,
+                                   *Type,
+                                   {Source},
+                                   Whole,
+                                   0,
+                                   static_cast<std::uint64_t>(I.Operands[2].Value)})
+                         : 0;
+    }
     if (Name == "cvta")
       return I.has("shared")
                  ? B.emit({I.has("to") ? Opcode::ToWindow : Opcode::FromWindow, *Type, {Source}})

@@ -57,3 +57,15 @@ __global__ void overruns(float *a) {
 void anyTensor(torch::Tensor a) {
   overruns<<<(a.numel() + 127) / 128, 128>>>(a.data_ptr<float>());
 }
+
+// The host picks the instance by the size, so none gets a size that is meant for another.
+template <int Lanes> __global__ void grouped(float *a, int k) {
+  if (threadIdx.x % Lanes < k)
+    a[threadIdx.x / Lanes * k + threadIdx.x % Lanes] = 0; // expect-note: uncoalesced-access
+}
+void picks(float *a, int k) {
+  auto *kernel = grouped<32>;
+  if (k <= 1)
+    kernel = grouped<1>;
+  kernel<<<1, 256>>>(a, k);
+}

@@ -78,3 +78,14 @@ __global__ void engines(const void *map, unsigned long a, unsigned long b) {
       : "+r"(c), "+r"(d)
       : "l"(a), "l"(b));
 }
+
+// The index of the warp, as CUTLASS and generated code make it uniform.
+// cuda-lint: assume blockDim=128
+__global__ void uniform(float *out) {
+  __shared__ float tile[32][32];
+  int warp;
+  asm("shfl.sync.idx.b32 %0, %1, 0, 0x1F, 0xFFFFFFFF;" : "=r"(warp) : "r"(threadIdx.x / 32));
+  tile[warp][threadIdx.x % 32] = 0;
+  __syncthreads();
+  out[threadIdx.x] = tile[threadIdx.x % 32][warp]; // expect: bank-conflict = 32/1
+}
