@@ -61,8 +61,9 @@ void checkCluster(RuleContext &Context, const exec::Launch &Start) {
     report(Context, Context.Map.rangeOf(Start.Site), Start.Kernel, Message,
            "the launch fails, and the kernel never runs", Advice);
   };
-  const bool MayExceed = Start.IsFromOtherFile || mentions(Context, "NonPortableCluster") ||
-                         mentions(Context, "NON_PORTABLE_CLUSTER");
+  const bool MayExceed =
+      Start.IsFromOtherFile || Context.Unit.isVendored(Context.Map.locationOf(Start.Site)) ||
+      mentions(Context, "NonPortableCluster") || mentions(Context, "NON_PORTABLE_CLUSTER");
   if (const unsigned Most = MayExceed ? gpu::MaxClusterBlocks : gpu::PortableClusterBlocks;
       Cluster->volume() > Most)
     return Fail("the cluster has " + std::to_string(Cluster->volume()) +
@@ -207,6 +208,10 @@ void checkSharedMemory(RuleContext &Context, const observe::Trial &Run) {
   const std::string Parts = std::to_string(Static) + " are static and " +
                             std::to_string(*Start.SharedBytes) + " dynamic, so the launch fails";
   const bool IsGuarded = isGuarded(Start, *Start.SharedBytes);
+  // The text that is searched for an opt-in is that of this file and of the project's headers.
+  const bool IsOutOfSight = Start.IsFromOtherFile || Start.OptedIn ||
+                            Context.Unit.isVendored(Context.Map.locationOf(Start.Site)) ||
+                            Context.Unit.isVendored(Context.Map[Start.Kernel]->getLocation());
   if (Total > gpu::MaxSharedBytes && !IsGuarded)
     report(Context, Context.Map.rangeOf(Start.Site), Start.Kernel,
            Asks + ", and no GPU gives more than " + std::to_string(gpu::MaxSharedBytes), Parts,
@@ -219,7 +224,7 @@ void checkSharedMemory(RuleContext &Context, const observe::Trial &Run) {
            "the launch fails, and the kernel never runs",
            "pass the same size to cudaFuncSetAttribute and to the launch");
   else if (Total > gpu::MaxStaticSharedBytes && *Start.SharedBytes != 0 && !IsGuarded &&
-           !Start.IsFromOtherFile && !mayOptIn(Context, Context.Map[Start.Kernel]))
+           !IsOutOfSight && !mayOptIn(Context, Context.Map[Start.Kernel]))
     report(Context, Context.Map.rangeOf(Start.Site), Start.Kernel,
            Asks + ", and the kernel has not opted in to more than 49152", Parts,
            "call cudaFuncSetAttribute with cudaFuncAttributeMaxDynamicSharedMemorySize first");

@@ -47,7 +47,7 @@ void Thread::runOutOfSteps() {
 Value Thread::unknown(std::uint64_t Key, Scalar Type, const llvm::Twine &Name) const {
   Value Result = World.unknown(Key, Type, Case, Is.Outside, Name);
   for (const Narrowing &Guarded : Now.Narrowed)
-    if (Type.isInteger() && Result.From.unknowns().front() == Guarded.Id)
+    if (Type.isInteger() && llvm::is_contained(Result.From.unknowns(), Guarded.Id))
       Guarded.applyTo(Result, Type);
   return Result;
 }

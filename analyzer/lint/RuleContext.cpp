@@ -19,6 +19,15 @@ gpu::Work withAccessesMended(const observe::Trial &Run) {
   return Left;
 }
 
+/// The waste of a library's own kernel is not in the project's hands.
+void excuseLibrary(Finding &F, const TranslationUnit &Unit, clang::SourceRange Where) {
+  if (!F.OwnCall.Where.File.empty() || !Unit.isVendored(Where.getBegin()))
+    return;
+  F.Level = Severity::Note;
+  F.Assumptions.emplace_back("the library's kernel can be changed, or set up in another way");
+  F.Fixes.clear();
+}
+
 } // namespace
 
 bool RuleContext::wantsFix(const Finding &F) const {
@@ -75,6 +84,8 @@ void RuleContext::add(Finding F, clang::SourceRange Where, ir::FunctionId Id) {
 }
 
 void RuleContext::report(Finding F, clang::SourceRange Where, ir::FunctionId Kernel) {
+  if (!RunningRule->FixedImpact)
+    excuseLibrary(F, Unit, Where);
   if (F.Level != Severity::Note) {
     double &Worst = WarnedFactors[{Kernel, RunningRule->Name}];
     Worst = std::max(Worst, F.Slowdown);
@@ -97,6 +108,7 @@ void RuleContext::report(Finding F, clang::SourceRange Where, const observe::Tri
 void RuleContext::addWaste(Finding F, clang::SourceRange Where, const observe::Trial &Run,
                            const gpu::Work &Cost, const gpu::Work &Waste) {
   F.Slowdown = gpu::slowdown(Cost, Waste);
+  excuseLibrary(F, Unit, Where);
   if (F.Level != Severity::Note)
     WarnedWaste[&Run] += Waste;
   relate(F, "launched here", Run.Start.Site);

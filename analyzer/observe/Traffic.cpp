@@ -99,7 +99,9 @@ void Traffic::onAccess(const Warp &W, const AccessEvent &Event) {
   Next.IsUncached = Event.Made.IsUncached;
   Next.Instruction = instructionOf(Event.Made);
   Next.OwnCall = W.T.frame().OwnCall;
-  if (const exec::Value *Source = Event.Made.Source) {
+  // Lanes that only fill with zeros are all given one address, and read nothing there.
+  if (const exec::Value *Source = Event.Made.Source;
+      Source && !Source->Bits.isUniformIn(Event.Lanes)) {
     Next.Source = Source->Bits;
     Next.Pointer.From |= Source->From;
   }

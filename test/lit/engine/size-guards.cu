@@ -69,3 +69,18 @@ void picks(float *a, int k) {
     kernel = grouped<1>;
   kernel<<<1, 256>>>(a, k);
 }
+
+// Its loop is run again with a size that is chosen, behind the guard on another.
+__global__ void steps(float *a, int turns, int width) {
+  __shared__ float row[128];
+  for (int turn = 0; turn < turns; ++turn) {
+    row[threadIdx.x] = a[turn * width + threadIdx.x];
+    __syncthreads();
+    a[turn * width + threadIdx.x] = row[127 - threadIdx.x];
+    __syncthreads();
+  }
+}
+void guardsAnother(float *a, int turns, int width) {
+  if (width <= 512)
+    steps<<<1, 128>>>(a, turns, width);
+}

@@ -21,6 +21,8 @@ __global__ void copies(const float4 *in) {
   asm("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(shared(far + lane)), "l"(in + 128 * lane)); // expect: bank-conflict = 32/4
   // clang-format on
   asm("cp.async.wait_all;");
+  asm("cp.async.cg.shared.global [%0], [%1], 16, 0;" ::"r"(shared(rows + lane)), "l"(in));
+  asm("cp.async.wait_all;");
 }
 
 // CHECK-LABEL: matrices
