@@ -53,6 +53,7 @@ struct Launch {
   Extent Grid, Block;
   std::optional<std::uint64_t> SharedBytes; ///< The dynamic ones, if they are certain.
   bool IsConditional = false;               ///< Whether it runs depends on an unknown.
+  ir::SiteId OwnCall; ///< The project's call that leads to a Site in vendored code.
   bool IsFromDevice = false;
   bool IsFromOtherFile = false;
   bool IsGraphNode = false; ///< It runs only when its graph is launched.

@@ -25,7 +25,22 @@ private:
     return Compiler.getSourceManager().isInSystemHeader(D->getLocation());
   }
 
+  /// Whether it is of the parts of Thrust and CUB that launch the library's own kernels.
+  bool isDispatcher(const FunctionDecl *Function) const {
+    if (!isInLibrary(Function) || Function->isConstexpr())
+      return false;
+    const auto *Class = dyn_cast<CXXRecordDecl>(Function->getParent());
+    for (const DeclContext *Scope = Function->getParent(); Scope; Scope = Scope->getParent())
+      if (const auto *Space = dyn_cast<NamespaceDecl>(Scope);
+          Space && (Class ? Space->getName() == "cub" && Class->getName().starts_with("Device")
+                          : Space->getName() == "cuda_cub"))
+        return true;
+    return false;
+  }
+
   bool isNeeded(const FunctionDecl *Function) {
+    if (isDispatcher(Function))
+      return false;
     if (!isInLibrary(Function) || Function->isConstexpr() || Function->hasAttr<CUDADeviceAttr>() ||
         (Function->getIdentifier() && Function->getName() == "swap"))
       return true;

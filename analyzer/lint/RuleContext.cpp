@@ -63,6 +63,13 @@ void RuleContext::add(Finding F, clang::SourceRange Where, ir::FunctionId Id) {
   const clang::FunctionDecl *Kernel = Map[Id];
   if (!Unit.isInProject(Where.getBegin()))
     return;
+  // A library's kernel is the project's affair where the project has it launched.
+  if (Unit.isVendored(Where.getBegin()))
+    for (const study::LaunchFact &Fact : Studied.Launches)
+      if (const ir::SiteId Call = Fact.Start.OwnCall ? Fact.Start.OwnCall : Fact.Start.Site;
+          F.OwnCall.Where.File.empty() && Fact.Start.Kernel == Id &&
+          Unit.isOwn(Map.locationOf(Call)))
+        attribute(F, Call);
   F.Rule = RunningRule->Name;
   F.Where = Unit.locate(Where);
   F.SourceLine = Unit.lineOf(Where);

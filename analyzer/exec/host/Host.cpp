@@ -281,6 +281,7 @@ void Host::launched(Launch Started, const ir::Op &By) {
     return;
   if (IsUnreliable)
     doubt(Started, By);
+  Started.OwnCall = T.frame().OwnCall;
   noteGuards(Started);
   Started.Guards = guardsOf(Started);
   Started.OptedIn = OptIns.contains({}) ? std::nullopt : OptIns.lookup(Started.Kernel);
