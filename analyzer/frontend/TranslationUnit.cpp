@@ -9,11 +9,14 @@
 #include <clang/Lex/Lexer.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Parse/Parser.h>
+#include <llvm/Support/Path.h>
 
 namespace cudalint {
 namespace {
 
 constexpr unsigned MaxQuotedBytes = 60;
+/// A wrong choice of prelude costs only time, and so does the search.
+constexpr unsigned MaxScannedHeaders = 64;
 
 std::vector<std::string> flagsFor(const ParseOptions &Options, Prelude Kind,
                                   const std::optional<PrecompiledPrelude> &Precompiled) {
@@ -22,6 +25,18 @@ std::vector<std::string> flagsFor(const ParseOptions &Options, Prelude Kind,
   if (Precompiled)
     Flags.insert(Flags.end(), {"-Xclang", "-include-pch", "-Xclang", Precompiled->path()});
   return Flags;
+}
+
+/// The widest that \p File, which holds \p Text, or a header beside it asks for.
+Prelude choosePrelude(llvm::StringRef File, llvm::StringRef Text, const ParseOptions &Options,
+                      std::set<std::string> &Seen) {
+  Prelude Kind = preludeFor(Text, Options);
+  for (const llvm::StringRef Name : includedNames(Text))
+    if (const std::string Header = (llvm::sys::path::parent_path(File) + "/" + Name).str();
+        Kind != Prelude::Libraries && Seen.size() < MaxScannedHeaders && Seen.insert(Header).second)
+      if (const auto Inner = llvm::expectedToOptional(readSource(Header, Options.Texts)))
+        Kind = choosePrelude(Header, *Inner, Options, Seen);
+  return Kind;
 }
 
 } // namespace
@@ -42,7 +57,8 @@ TranslationUnit::parse(const std::string &File, const ParseOptions &Options, Wor
   // Clang reads a file that is not text as one with errors and no kernels, which would look clean.
   if (llvm::Error Error = decodeText(*Text).takeError())
     return Error;
-  const Prelude Kind = preludeFor(*Text, Options);
+  std::set<std::string> Scanned;
+  const Prelude Kind = choosePrelude(File, *Text, Options, Scanned);
   if (auto Quick = parseWithPreamble(Kind, File, Options, Shared))
     return Quick;
   auto Wide = parseWith(Kind, File, Options, Shared);
