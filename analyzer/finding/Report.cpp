@@ -92,8 +92,7 @@ void Report::normalize() {
     llvm::sort(F.Kernels);
     F.Kernels.erase(llvm::unique(F.Kernels), F.Kernels.end());
   }
-  foldEqual(
-      Kernels, [](const KernelReport &K) { return std::tie(K.Where, K.Name); }, foldKernel);
+  foldEqual(Kernels, [](const KernelReport &K) { return std::tie(K.Where, K.Name); }, foldKernel);
   foldEqual(
       LaunchSites, [](const LaunchSiteReport &L) { return L.Where; },
       [](LaunchSiteReport &Kept, LaunchSiteReport &Other) {

@@ -104,7 +104,7 @@ bool Makefile::readConditional(StringRef Line) {
   } else if (Directive == "else" && !Conditionals.empty()) {
     const StringRef Next = Rest.take_while(llvm::isAlpha);
     Conditionals.back() = Conditionals.back() != Arm::Awaited ? Arm::Passed
-                          : Next.empty()                      ? Arm::Taken
+                          : Next.empty() ? Arm::Taken
                                          : test(Next, Rest.drop_front(Next.size()).trim());
   } else if ((Directive == "endif" || Directive == "endef") && !Conditionals.empty()) {
     Conditionals.pop_back();

@@ -15,9 +15,8 @@ public:
               const study::Study &Studied, const KernelResources &Compiled,
               const LintOptions &Options)
       : Code(Module.Tree), Map(Module.Map), Unit(Code.Unit), World(World),
-        Functions(Found.Functions), Studied(Studied),
-        Compiled(Compiled), Rewriting{Code, Map, Studied, Options.Parsing.Arch,
-                                      Options.Parsing.Flags.OldestArch},
+        Functions(Found.Functions), Studied(Studied), Compiled(Compiled),
+        Rewriting{Code, Map, Studied, Options.Parsing.Arch, Options.Parsing.Flags.OldestArch},
         Options(Options) {}
 
   /// Whether \p F should get a fix. A note gets one only if its rule makes no warnings.

@@ -257,9 +257,8 @@ void Builder::addCleanup(std::function<void()> Emit, bool IsExtended) {
   store(Flag, ir::BoolType, constant(1, ir::BoolType), nullptr);
   Owner.Cleanups.emplace_back([this, Flag, Emit = std::move(Emit)] {
     Op Guard{Opcode::If};
-    Guard.Regions.push_back(region([&] {
-      run({Opcode::Test, {}, {load(Flag, ir::BoolType, nullptr)}});
-    }));
+    Guard.Regions.push_back(
+        region([&] { run({Opcode::Test, {}, {load(Flag, ir::BoolType, nullptr)}}); }));
     Guard.Regions.push_back(region(Emit));
     Guard.Regions.emplace_back();
     run(std::move(Guard));

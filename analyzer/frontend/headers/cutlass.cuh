@@ -70,7 +70,7 @@ template <class T, int N> struct Array {
   CUTLASS_HOST_DEVICE static constexpr size_t size() { return N; }
   CUTLASS_HOST_DEVICE void fill(const T &), clear();
 };
-template <class T, int N, int Alignment = sizeof_bits<T>::value *N / 8>
+template <class T, int N, int Alignment = sizeof_bits<T>::value * N / 8>
 struct alignas(Alignment) AlignedArray : Array<T, N> {};
 
 #define CUDA_LINT_OPERATOR(OP)                                                                     \

@@ -187,12 +187,12 @@ template <class T> using __same = typename std::enable_if<true, T>::type;
   CUDA_LINT_QUATERNION qua<T> operator OP(const qua<T> &, __same<T>);                              \
   CUDA_LINT_QUATERNION qua<T> operator OP(__same<T>, const qua<T> &);                              \
   template <length_t N, class T, class U>                                                          \
-  CUDA_LINT_GLM vec<N, T> &operator OP##=(vec<N, T> &a, const U &b) {                              \
+  CUDA_LINT_GLM vec<N, T> &operator OP## = (vec<N, T> & a, const U &b) {                           \
     return a = a OP b;                                                                             \
   }                                                                                                \
   template <length_t C, length_t R, class T, class U>                                              \
-  CUDA_LINT_GLM mat<C, R, T> &operator OP##=(mat<C, R, T> &, const U &);                           \
-  template <class T, class U> CUDA_LINT_GLM qua<T> &operator OP##=(qua<T> &, const U &);
+  CUDA_LINT_GLM mat<C, R, T> &operator OP## = (mat<C, R, T> &, const U &);                         \
+  template <class T, class U> CUDA_LINT_GLM qua<T> &operator OP## = (qua<T> &, const U &);
 CUDA_LINT_OPERATOR(+)
 CUDA_LINT_OPERATOR(-)
 CUDA_LINT_OPERATOR(*)
@@ -240,9 +240,10 @@ CUDA_LINT_LIKE(abs)
 CUDA_LINT_LIKE(acos)
 CUDA_LINT_LIKE(asin)
 CUDA_LINT_LIKE(atan)
-CUDA_LINT_LIKE(ceil) CUDA_LINT_LIKE(clamp) CUDA_LINT_LIKE(conjugate) CUDA_LINT_LIKE(cos)
-    CUDA_LINT_LIKE(cross) CUDA_LINT_LIKE(exp) CUDA_LINT_LIKE(floor) CUDA_LINT_LIKE(fract)
-        CUDA_LINT_LIKE(inverse) CUDA_LINT_LIKE(inversesqrt) CUDA_LINT_LIKE(lerp) CUDA_LINT_LIKE(log)
+CUDA_LINT_LIKE(ceil)
+CUDA_LINT_LIKE(clamp) CUDA_LINT_LIKE(conjugate) CUDA_LINT_LIKE(cos) CUDA_LINT_LIKE(cross)
+    CUDA_LINT_LIKE(exp) CUDA_LINT_LIKE(floor) CUDA_LINT_LIKE(fract) CUDA_LINT_LIKE(inverse)
+        CUDA_LINT_LIKE(inversesqrt) CUDA_LINT_LIKE(lerp) CUDA_LINT_LIKE(log)
             CUDA_LINT_LIKE(matrixCompMult) CUDA_LINT_LIKE(max) CUDA_LINT_LIKE(min)
                 CUDA_LINT_LIKE(mix) CUDA_LINT_LIKE(normalize) CUDA_LINT_LIKE(pow)
                     CUDA_LINT_LIKE(radians) CUDA_LINT_LIKE(reflect) CUDA_LINT_LIKE(round)

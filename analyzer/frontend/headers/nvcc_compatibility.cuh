@@ -56,7 +56,9 @@ using std::signbit;
 template <int = 0> __host__ float rsqrtf(float);
 template <int = 0> __host__ double rsqrt(double);
 
-template <class T> struct __cuda_lint_same { using type = T; };
+template <class T> struct __cuda_lint_same {
+  using type = T;
+};
 #define CUDA_LINT_LOAD(NAME) template <class T> __device__ T NAME(const T *);
 #define CUDA_LINT_STORE(NAME)                                                                      \
   template <class T> __device__ void NAME(T *, typename __cuda_lint_same<T>::type);

@@ -75,7 +75,9 @@ constexpr ScalarType kByte{0}, kUInt8{0}, kChar{1}, kInt8{1}, kShort{2}, kInt16{
     kInt32{3}, kLong{4}, kInt64{4}, kHalf{5}, kFloat16{5}, kFloat{6}, kFloat32{6}, kDouble{7},
     kFloat64{7}, kBool{8}, kBFloat16{9}, kFloat8_e4m3fn{10}, kFloat8_e5m2{11}, kUInt16{12},
     kUInt32{13}, kUInt64{14};
-template <class T> struct CppTypeToScalarType { static const ScalarType value; };
+template <class T> struct CppTypeToScalarType {
+  static const ScalarType value;
+};
 size_t elementSize(ScalarType);
 const char *toString(ScalarType);
 enum class DeviceType { CPU, CUDA };
@@ -169,8 +171,12 @@ namespace at {
 
 using namespace c10;
 
-template <class T> struct DefaultPtrTraits { using PtrType = T *; };
-template <class T> struct RestrictPtrTraits { using PtrType = T *__restrict__; };
+template <class T> struct DefaultPtrTraits {
+  using PtrType = T *;
+};
+template <class T> struct RestrictPtrTraits {
+  using PtrType = T *__restrict__;
+};
 template <class T, bool = true>
 using acc_type = std::conditional_t<std::is_integral_v<T>, int64_t,
                                     std::conditional_t<sizeof(T) == 2, float, T>>;
@@ -288,7 +294,7 @@ struct Tensor : cuda_lint::Shaped {
 };
 
 #define CUDA_LINT_OPERATOR(OP)                                                                     \
-  Tensor operator OP(const Tensor &, __any), &operator OP##=(const Tensor &, __any);
+  Tensor operator OP(const Tensor &, __any), &operator OP## = (const Tensor &, __any);
 CUDA_LINT_OPERATOR(+)
 CUDA_LINT_OPERATOR(-)
 CUDA_LINT_OPERATOR(*)

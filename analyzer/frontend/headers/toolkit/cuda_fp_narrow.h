@@ -5,7 +5,7 @@
 
 #define CUDA_LINT_NARROW_OPERATOR(T, OP)                                                           \
   CUDA_LINT_BOTH T operator OP(const T &, const T &);                                              \
-  CUDA_LINT_BOTH T &operator OP##=(T &, const T &);
+  CUDA_LINT_BOTH T &operator OP## = (T &, const T &);
 #define CUDA_LINT_NARROW_TEST(T, OP) CUDA_LINT_BOTH bool operator OP(const T &, const T &);
 
 /// The arithmetic of a scalar, with no SUFFIX, or of a pair, with a 2.

@@ -4,18 +4,10 @@
 #include "host_defines.h"
 
 #define CUDA_LINT_VECTORS(NAME, T)                                                                 \
-  struct NAME##1 {                                                                                 \
-    T x;                                                                                           \
-  };                                                                                               \
-  struct __align__(2 * sizeof(T)) NAME##2 {                                                        \
-    T x, y;                                                                                        \
-  };                                                                                               \
-  struct NAME##3 {                                                                                 \
-    T x, y, z;                                                                                     \
-  };                                                                                               \
-  struct __align__(sizeof(T) < 4 ? 4 * sizeof(T) : 16) NAME##4 {                                   \
-    T x, y, z, w;                                                                                  \
-  };                                                                                               \
+  struct NAME##1 { T x; };                                                                         \
+  struct __align__(2 * sizeof(T)) NAME##2 { T x, y; };                                             \
+  struct NAME##3 { T x, y, z; };                                                                   \
+  struct __align__(sizeof(T) < 4 ? 4 * sizeof(T) : 16) NAME##4 { T x, y, z, w; };                  \
   __host__ __device__ inline NAME##1 make_##NAME##1(T x) { return {x}; }                           \
   __host__ __device__ inline NAME##2 make_##NAME##2(T x, T y) { return {x, y}; }                   \
   __host__ __device__ inline NAME##3 make_##NAME##3(T x, T y, T z) { return {x, y, z}; }           \
@@ -35,9 +27,7 @@ CUDA_LINT_VECTORS(double, double)
 #undef CUDA_LINT_VECTORS
 #define CUDA_LINT_WIDE_VECTORS(NAME, T)                                                            \
   using NAME##4_16a = NAME##4;                                                                     \
-  struct __align__(32) NAME##4_32a {                                                               \
-    T x, y, z, w;                                                                                  \
-  };                                                                                               \
+  struct __align__(32) NAME##4_32a { T x, y, z, w; };                                              \
   __host__ __device__ inline NAME##4_16a make_##NAME##4_16a(T x, T y, T z, T w) {                  \
     return {x, y, z, w};                                                                           \
   }                                                                                                \
