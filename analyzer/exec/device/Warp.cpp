@@ -472,6 +472,14 @@ Value Warp::callOpaque(const Call &C) {
     if (Given.IsWritable)
       Outputs.emplace_back(&Argument, &Given);
   }
+  // Such as the address of a variable in another block of the cluster. It leads to no object of
+  // ours, and must not pass for global memory.
+  if (T.Code.Types[C.Shape.Result].scalar() == ir::PointerType && ReachesMemory &&
+      !Inputs.empty() && T.firstOf(Inputs.front()).space() == Space::Shared) {
+    reportGap(ir::GapKind::Access, C.Op.Site,
+              "the accesses through this pointer to shared memory are not followed");
+    return Value::runtime(Address(Space::None, 1).bits(), C.Op.Site.key(), Provenance::Assumed);
+  }
   if (ReachesMemory && C.Callee && !C.Target->IsInProject && !C.Target->HasBody &&
       C.intrinsic().Does == Effect::None)
     reportGap(ir::GapKind::Access, C.Op.Site,
