@@ -91,11 +91,11 @@ __global__ void flipped_twice(float *out, const float *in, int n) {
       for (int k = 0; k < 16; ++k) kept[side][k] += in[(turn * 32 + half * 16 + k) * 4096 + INDEX];
   for (int k = 0; k < 16; ++k) out[k * 4096 + INDEX] = kept[side][k] * kept[side ^ 1][k];
 }
-__global__ void flipped_once(float *out, const float *in, int n) {
-  float kept[2][16] = {}; // expect: local-array-spill = 128/0
+__global__ void rotated(float *out, const float *in, int n) {
+  float kept[4][16] = {}; // expect: local-array-spill = 256/0
   int side = 0;
 #pragma unroll 1
-  for (int turn = 0; turn < n; ++turn, side ^= 1)
+  for (int turn = 0; turn < n; ++turn, side = (side + 1) % 4)
     for (int k = 0; k < 16; ++k) kept[side][k] += in[(turn * 16 + k) * 4096 + INDEX];
   for (int k = 0; k < 16; ++k) out[k * 4096 + INDEX] = kept[side][k] * kept[side ^ 1][k];
 }
