@@ -235,33 +235,50 @@ CUDA_LINT_QUATERNION constexpr T pi() { return T(3.14159265358979323846); }
 
 // These give a value of their first argument's type.
 #define CUDA_LINT_LIKE(NAME)                                                                       \
-  template <class T, class... U> CUDA_LINT_GLM T NAME(const T &, const U &...);
-CUDA_LINT_LIKE(abs)
-CUDA_LINT_LIKE(acos)
-CUDA_LINT_LIKE(asin)
-CUDA_LINT_LIKE(atan)
-CUDA_LINT_LIKE(ceil)
-CUDA_LINT_LIKE(clamp)
-CUDA_LINT_LIKE(conjugate)
-CUDA_LINT_LIKE(cos)
-CUDA_LINT_LIKE(cross) CUDA_LINT_LIKE(exp) CUDA_LINT_LIKE(floor) CUDA_LINT_LIKE(fract)
-    CUDA_LINT_LIKE(inverse) CUDA_LINT_LIKE(inversesqrt) CUDA_LINT_LIKE(lerp) CUDA_LINT_LIKE(log)
-        CUDA_LINT_LIKE(matrixCompMult) CUDA_LINT_LIKE(max) CUDA_LINT_LIKE(min) CUDA_LINT_LIKE(mix)
-            CUDA_LINT_LIKE(normalize) CUDA_LINT_LIKE(pow) CUDA_LINT_LIKE(radians)
-                CUDA_LINT_LIKE(reflect) CUDA_LINT_LIKE(round) CUDA_LINT_LIKE(sign)
-                    CUDA_LINT_LIKE(sin) CUDA_LINT_LIKE(slerp) CUDA_LINT_LIKE(sqrt)
-                        CUDA_LINT_LIKE(tan)
+  template <class T, class... U> CUDA_LINT_GLM T NAME(const T &, const U &...)
+CUDA_LINT_LIKE(abs);
+CUDA_LINT_LIKE(acos);
+CUDA_LINT_LIKE(asin);
+CUDA_LINT_LIKE(atan);
+CUDA_LINT_LIKE(ceil);
+CUDA_LINT_LIKE(clamp);
+CUDA_LINT_LIKE(conjugate);
+CUDA_LINT_LIKE(cos);
+CUDA_LINT_LIKE(cross);
+CUDA_LINT_LIKE(exp);
+CUDA_LINT_LIKE(floor);
+CUDA_LINT_LIKE(fract);
+CUDA_LINT_LIKE(inverse);
+CUDA_LINT_LIKE(inversesqrt);
+CUDA_LINT_LIKE(lerp);
+CUDA_LINT_LIKE(log);
+CUDA_LINT_LIKE(matrixCompMult);
+CUDA_LINT_LIKE(max);
+CUDA_LINT_LIKE(min);
+CUDA_LINT_LIKE(mix);
+CUDA_LINT_LIKE(normalize);
+CUDA_LINT_LIKE(pow);
+CUDA_LINT_LIKE(radians);
+CUDA_LINT_LIKE(reflect);
+CUDA_LINT_LIKE(round);
+CUDA_LINT_LIKE(sign);
+CUDA_LINT_LIKE(sin);
+CUDA_LINT_LIKE(slerp);
+CUDA_LINT_LIKE(sqrt);
+CUDA_LINT_LIKE(tan);
 #undef CUDA_LINT_LIKE
 
 #define CUDA_LINT_MAKE(NAME, ...)                                                                  \
   template <class T> CUDA_LINT_GLM __VA_ARGS__ make_##NAME(const T *first) {                       \
     return *reinterpret_cast<const __VA_ARGS__ *>(first);                                          \
   }
-                            CUDA_LINT_MAKE(vec2, vec<2, T>) CUDA_LINT_MAKE(vec3, vec<3, T>)
-                                CUDA_LINT_MAKE(vec4, vec<4, T>) CUDA_LINT_MAKE(mat2, mat<2, 2, T>)
-                                    CUDA_LINT_MAKE(mat3, mat<3, 3, T>)
-                                        CUDA_LINT_MAKE(mat4, mat<4, 4, T>)
-                                            CUDA_LINT_MAKE(quat, qua<T>)
+CUDA_LINT_MAKE(vec2, vec<2, T>);
+CUDA_LINT_MAKE(vec3, vec<3, T>);
+CUDA_LINT_MAKE(vec4, vec<4, T>);
+CUDA_LINT_MAKE(mat2, mat<2, 2, T>);
+CUDA_LINT_MAKE(mat3, mat<3, 3, T>);
+CUDA_LINT_MAKE(mat4, mat<4, 4, T>);
+CUDA_LINT_MAKE(quat, qua<T>);
 #undef CUDA_LINT_MAKE
 
 } // namespace glm
