@@ -43,7 +43,8 @@ std::size_t findOutside(StringRef Text, StringRef Wanted) {
 
 } // namespace
 
-Makefile::Makefile(StringRef Text, std::string Home, FileReader Read) : Folder(std::move(Home)) {
+Makefile::Makefile(StringRef Text, std::string Folder, FileReader Read)
+    : Folder(std::move(Folder)) {
   Variables = {{"CURDIR", "."}, {"PWD", "."}, {"shell pwd", "."}};
   read(Text, Read, 0);
 }

@@ -45,8 +45,9 @@ public:
 
   /// Goes through the launchers and the kernels that are named and have not been met.
   void followNames() {
-    for (std::size_t Next = 0; Next < Found.Named.size(); ++Next)
-      if (const FunctionDecl *Function = Found.Named[Next]->getDefinition();
+    // The list grows on the way.
+    for (std::size_t Next = 0; Next < Found.Named.size();)
+      if (const FunctionDecl *Function = Found.Named[Next++]->getDefinition();
           Function && (Function->hasAttr<CUDAGlobalAttr>() || isLauncher(Code, Function)))
         TraverseDecl(const_cast<FunctionDecl *>(Function));
   }

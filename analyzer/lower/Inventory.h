@@ -11,6 +11,7 @@ namespace cudalint::lower {
 /// The path of its header as it is shown, and its name.
 using TemplateName = std::pair<std::string, std::string>;
 
+// NOLINTNEXTLINE(misc-multiple-inheritance): both are plain lists.
 struct Inventory : ir::Inventory, Declarations {
   using ir::Inventory::LauncherCalls;
   /// The kernel templates in headers that were passed over, since another file may use them.
