@@ -100,8 +100,7 @@ Report analyzeFile(const std::string &File, const RunOptions &Options, Workspace
   Result.Files.back().Omissions = Seen.unchecked(Options.Rules);
   Result.Files.back().Unused = Seen.Found.Unused;
   if (Seen.Linked)
-    for (const auto &[How, Name] : Seen.Linked->Wanted)
-      Result.Files.back().Wanted.emplace_back(static_cast<unsigned>(How), Name);
+    Result.Files.back().Wanted = Seen.Linked->Wanted;
   if (Options.ListsIr)
     Result.Files.back().Ir = ir::serialize(Seen.Module->exportProject(Seen.Found.Functions));
   if (Options.ListsLaunches)

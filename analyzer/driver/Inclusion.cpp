@@ -68,9 +68,9 @@ void addPartners(std::map<std::string, Report> &All, Workspace &Shared,
   for (bool IsFirst = true; !Asking.empty(); IsFirst = false) {
     std::set<std::string> New;
     for (const std::string &File : Asking)
-      for (const auto &[How, Name] : All[File].Files.front().Wanted)
+      for (const auto &[Wanted, Name] : All[File].Files.front().Wanted)
         // Further on, only a chain of calls leads back.
-        if (const auto Wanted = static_cast<Relation>(How); IsFirst || Wanted == Relation::Calls)
+        if (IsFirst || Wanted == Relation::Calls)
           for (std::string &Partner : Shared.Names.find(Shared.Headers, Wanted, Name, File))
             if (!All.contains(Partner) && !Shared.Excludes(Partner))
               New.insert(std::move(Partner));
@@ -93,9 +93,10 @@ void appendWithPartners(llvm::ArrayRef<std::string> Files, llvm::ArrayRef<Report
     All[File] = Result;
     Named.insert(Result.Files.front().Path);
   }
-  if (Files.empty() ||
-      !llvm::all_of(Shared.Headers.cudaFilesAround(Files.front()), [&](const std::string &File) {
-        return !File.ends_with(".cu") || All.contains(File);
+  const auto Asks = [](const Report &Result) { return !Result.Files.front().Wanted.empty(); };
+  if (llvm::any_of(Results, Asks) &&
+      llvm::any_of(Shared.Headers.cudaFilesAround(Files.front()), [&](const std::string &File) {
+        return File.ends_with(".cu") && !All.contains(File);
       }))
     addPartners(All, Shared, Lint);
   std::vector<std::string> Paths;

@@ -50,7 +50,8 @@ std::optional<std::string> ResultCache::find(const std::string &File, const RunO
     if (Shared.Headers.find(Lookup.first, Lookup.second).value_or("") != Header)
       return std::nullopt;
   for (const auto &[Search, Found] : Read.Searches)
-    if (Shared.describePartners(Search.first, Search.second, File) != Found)
+    if (Shared.describePartners(
+            Shared.Names.find(Shared.Headers, Search.first, Search.second, File)) != Found)
       return std::nullopt;
   for (const auto &[Header, IsExcluded] : Read.Excluded)
     if (Shared.Excludes(Header) != IsExcluded)

@@ -12,7 +12,6 @@
 #include "analyzer/frontend/KernelScan.h"
 #include "analyzer/frontend/Paths.h"
 #include "analyzer/frontend/Vendored.h"
-#include "analyzer/lower/Inventory.h"
 #include "analyzer/triage/Triage.h"
 
 #include <llvm/ADT/ScopeExit.h>
@@ -21,8 +20,6 @@
 
 namespace cudalint {
 namespace {
-
-using lower::TemplateName;
 
 /// A run on more files is taken for one on a tree, and not on the files that somebody is editing.
 constexpr std::size_t MaxEditedFiles = 4;
@@ -248,13 +245,13 @@ llvm::Expected<Report> lintPaths(llvm::ArrayRef<std::string> Paths, const RunOpt
       Found->Units, Units, Shared,
       [&](llvm::ArrayRef<std::string> Files) { return Tool.lint(Files); }, Whole);
   std::map<std::string, const FileReport *> Readers;
-  for (const Report &Result : Units)
-    for (const std::string &Header : Result.Files.front().Included)
-      if (speaksFor(Result, Header))
-        Readers.try_emplace(Header, &Result.Files.front());
   std::set<std::string> Read;
   for (const Report &Result : Units)
-    Read.insert(Result.Files.front().Included.begin(), Result.Files.front().Included.end());
+    for (const std::string &Header : Result.Files.front().Included) {
+      Read.insert(Header);
+      if (speaksFor(Result, Header))
+        Readers.try_emplace(Header, &Result.Files.front());
+    }
   std::set<std::string> FullySeen(Found->Units.begin(), Found->Units.end());
   llvm::erase_if(Found->Headers, [&](const std::string &Header) {
     if (Readers.contains(Header))

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyzer/finding/Finding.h"
+#include "analyzer/finding/Links.h"
 #include "analyzer/gpu/Nvcc.h"
 
 #include <map>
@@ -74,11 +75,9 @@ struct FileReport {
   bool IsPassedOver = false;
   std::vector<Unchecked> Omissions;
   std::string Ir; ///< The serialized module. Filled only for `inspect --ir`.
-  /// The names by which a run on another file may report something in this one, with the Relation
-  /// that such a file has to each.
-  std::vector<std::pair<unsigned, std::string>> Wanted;
-  /// The kernel templates of its headers that it does not use, by their paths as shown and names.
-  std::vector<std::pair<std::string, std::string>> Unused;
+  /// The names by which a run on another file may report something in this one.
+  std::vector<std::pair<Relation, std::string>> Wanted;
+  std::vector<TemplateName> Unused; ///< The kernel templates of its headers that it does not use.
 
   /// The entry of \p Inner, which was linted as a part of this file.
   FileReport standingFor(std::string Inner) const;

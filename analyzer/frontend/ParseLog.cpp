@@ -113,7 +113,8 @@ void ParseLog::HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
     BrokenOff = {Info.getLocation(), "the file ends too early (" + Errors.back().Message + ")"};
 }
 
-bool ParseError::liesIn(clang::SourceRange Range, const clang::SourceManager &Sources) const {
+bool liesIn(clang::SourceLocation Where, clang::SourceRange Range,
+            const clang::SourceManager &Sources) {
   if (Where.isInvalid() || Range.isInvalid())
     return false;
   const clang::CharSourceRange Text = Sources.getExpansionRange(Range);
@@ -122,8 +123,8 @@ bool ParseError::liesIn(clang::SourceRange Range, const clang::SourceManager &So
 
 const ParseError *ParseLog::errorIn(clang::SourceRange Range,
                                     const clang::SourceManager &Sources) const {
-  const auto Found =
-      llvm::find_if(Errors, [&](const ParseError &Error) { return Error.liesIn(Range, Sources); });
+  const auto Found = llvm::find_if(
+      Errors, [&](const ParseError &Error) { return liesIn(Error.Where, Range, Sources); });
   return Found != Errors.end() ? &*Found : nullptr;
 }
 

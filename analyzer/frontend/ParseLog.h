@@ -14,10 +14,11 @@ namespace cudalint {
 struct ParseError {
   clang::SourceLocation Where;
   std::string Message;
-
-  /// By where their macros are used.
-  bool liesIn(clang::SourceRange Range, const clang::SourceManager &Sources) const;
 };
+
+/// By where their macros are used.
+bool liesIn(clang::SourceLocation Where, clang::SourceRange Range,
+            const clang::SourceManager &Sources);
 
 /// Whether it is an error that nvcc would have too, and that harms the AST.
 bool isRealError(clang::DiagnosticsEngine::Level Level, const clang::Diagnostic &Info);

@@ -30,15 +30,20 @@ bool Partners::includes(const std::string &File, llvm::StringRef Source) {
          });
 }
 
+const Partners::Rings &Partners::ringsAround(ProjectHeaders &Files, const std::string &Source) {
+  if (Last.first != Source) {
+    Last = {Source, {}};
+    for (const std::string &File : Files.cudaFilesAround(Source))
+      if (File != Source)
+        Last.second[sharedDepth(File, Source)].push_back(File);
+  }
+  return Last.second;
+}
+
 std::vector<std::string> Partners::find(ProjectHeaders &Files, Relation Wanted,
                                         llvm::StringRef Name, const std::string &Source) {
-  std::map<unsigned, std::vector<std::string>, std::greater<>> ByDepth;
-  for (const std::string &File : Files.cudaFilesAround(Source))
-    if (File != Source)
-      ByDepth[sharedDepth(File, Source)].push_back(File);
-
   std::vector<std::string> Found;
-  for (const auto &[Depth, Ring] : ByDepth) {
+  for (const auto &[Depth, Ring] : ringsAround(Files, Source)) {
     std::map<Relation, std::vector<std::string>> Related;
     for (const std::string &File : Ring) {
       const NameUse Use = scanForName(textOf(File), Name);

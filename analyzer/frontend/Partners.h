@@ -1,19 +1,10 @@
 // Finds by name the files of a project that launch, call or define a function.
 #pragma once
 
+#include "analyzer/finding/Links.h"
 #include "analyzer/frontend/ProjectHeaders.h"
 
-#include <cstdint>
-
 namespace cudalint {
-
-/// What a file does with a name, as far as its text shows.
-enum class Relation : std::uint8_t {
-  Launches, ///< The kernel, which it neither defines nor includes.
-  Includes, ///< The file that asks, and it names the kernel.
-  Calls,
-  Defines,
-};
 
 class Partners {
 public:
@@ -23,10 +14,15 @@ public:
                                 const std::string &Source);
 
 private:
+  /// The other CUDA files of a project, by how many folders they share with one, the most first.
+  using Rings = std::map<unsigned, std::vector<std::string>, std::greater<>>;
+
+  const Rings &ringsAround(ProjectHeaders &Files, const std::string &Source);
   const std::string &textOf(const std::string &File);
   bool includes(const std::string &File, llvm::StringRef Source);
 
   std::map<std::string, std::string> Texts;
+  std::pair<std::string, Rings> Last; ///< A file asks for all its names in a row.
 };
 
 } // namespace cudalint

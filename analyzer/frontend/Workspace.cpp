@@ -8,14 +8,14 @@ std::vector<std::string> Workspace::findPartners(Relation Wanted, llvm::StringRe
                                                  const std::string &Source) {
   if (!OptionsFor)
     return {};
-  Read.Searches[{Wanted, Name.str()}] = describePartners(Wanted, Name, Source);
-  return Names.find(Headers, Wanted, Name, Source);
+  std::vector<std::string> Files = Names.find(Headers, Wanted, Name, Source);
+  Read.Searches[{Wanted, Name.str()}] = describePartners(Files);
+  return Files;
 }
 
-std::string Workspace::describePartners(Relation Wanted, llvm::StringRef Name,
-                                        const std::string &Source) {
+std::string Workspace::describePartners(llvm::ArrayRef<std::string> Files) const {
   std::vector<std::string> Words;
-  for (const std::string &File : Names.find(Headers, Wanted, Name, Source)) {
+  for (const std::string &File : Files) {
     Words.push_back(File);
     llvm::append_range(Words, keyOf(OptionsFor(File)));
   }

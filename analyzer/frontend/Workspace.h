@@ -23,8 +23,8 @@ struct Workspace {
   /// The files that \p Source needs for \p Name. Logs the search.
   std::vector<std::string> findPartners(Relation Wanted, llvm::StringRef Name,
                                         const std::string &Source);
-  /// The same files with their options, as one text.
-  std::string describePartners(Relation Wanted, llvm::StringRef Name, const std::string &Source);
+  /// The files with their options, as one text.
+  std::string describePartners(llvm::ArrayRef<std::string> Files) const;
 
   /// What the configuration and the build say of a file. A run sets these two.
   std::function<ParseOptions(const std::string &)> OptionsFor;

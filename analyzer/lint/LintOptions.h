@@ -1,6 +1,7 @@
 // What decides the findings of one file.
 #pragma once
 
+#include "analyzer/finding/Links.h"
 #include "analyzer/frontend/ParseOptions.h"
 #include "analyzer/lint/Rule.h"
 
@@ -13,8 +14,8 @@ struct LintOptions {
   std::string Nvcc;
   /// From the configuration: the name of a kernel, and a line as its comment would have it.
   std::vector<std::pair<std::string, std::string>> Assumed;
-  /// If not empty, nothing is studied but these kernel templates, by their headers and names.
-  std::vector<std::pair<std::string, std::string>> Templates;
+  /// If not empty, nothing is studied but these kernel templates.
+  std::vector<TemplateName> Templates;
   bool OffersFixes = false;
   bool ListsAccesses = false;
 };

@@ -108,7 +108,7 @@ std::vector<const ParseError *> Ast::errorsIn(const FunctionDecl *Function) {
   if (!isInProject(Function))
     return Found;
   for (const ParseError &Error : Unit.log().Errors)
-    if (Error.liesIn(Whole, Unit.sources()))
+    if (liesIn(Error.Where, Whole, Unit.sources()))
       Found.push_back(&Error);
   for (llvm::SmallVector<const Stmt *> Work{Function->getBody()};
        Pattern && !Found.empty() && !Work.empty();)
@@ -122,7 +122,7 @@ std::vector<const ParseError *> Ast::errorsIn(const FunctionDecl *Function) {
       // One use of a macro may hold both arms.
       if (Discarded && Discarded->getBeginLoc().isFileID() && Discarded->getEndLoc().isFileID())
         llvm::erase_if(Found, [&](const ParseError *Error) {
-          return Error->liesIn(Discarded->getSourceRange(), Unit.sources());
+          return liesIn(Error->Where, Discarded->getSourceRange(), Unit.sources());
         });
     }
   return Found;

@@ -1,15 +1,13 @@
 // Describes the kernels and the host code of a translation unit in terms of its module.
 #pragma once
 
+#include "analyzer/finding/Links.h"
 #include "analyzer/ir/Inventory.h"
 #include "analyzer/lower/Declarations.h"
 #include "analyzer/lower/Hints.h"
 #include "analyzer/lower/Lowering.h"
 
 namespace cudalint::lower {
-
-/// The path of its header as it is shown, and its name.
-using TemplateName = std::pair<std::string, std::string>;
 
 // NOLINTNEXTLINE(misc-multiple-inheritance): both are plain lists.
 struct Inventory : ir::Inventory, Declarations {

@@ -16,12 +16,9 @@ std::vector<SourceLocation> marksOutside(llvm::ArrayRef<SourceLocation> Marks,
                                          llvm::ArrayRef<SourceRange> Ranges,
                                          const TranslationUnit &Unit) {
   std::vector<SourceLocation> Lost;
-  const SourceManager &Sources = Unit.sources();
   for (const SourceLocation Mark : Marks)
     if (!Unit.isVendored(Mark) && llvm::none_of(Ranges, [&](SourceRange Range) {
-          const CharSourceRange Text = Sources.getExpansionRange(Range);
-          return Range.isValid() && Sources.isPointWithin(Sources.getExpansionLoc(Mark),
-                                                          Text.getBegin(), Text.getEnd());
+          return liesIn(Mark, Range, Unit.sources());
         }))
       Lost.push_back(Mark);
   return Lost;
