@@ -3,6 +3,7 @@
 #include "analyzer/frontend/Paths.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
 
 namespace cudalint {
 
@@ -23,6 +24,13 @@ constexpr std::array ClangsOwn = {"__clang__",
                                   "__CUDA_ARCH_SPECIFIC__",
                                   "__CUDA_ARCH_FAMILY_SPECIFIC__"};
 
+/// Whether it holds the headers of the C or C++ library, or of the toolkit.
+bool isPlatformFolder(const std::string &Folder) {
+  return llvm::any_of(
+      std::array{"stdio.h", "cstdio", "cuda_runtime.h", "cuda/std", "thrust", "cub"},
+      [&](const char *Name) { return llvm::sys::fs::exists(Folder + "/" + Name); });
+}
+
 } // namespace
 
 NvccMacros &NvccMacros::install(Preprocessor &Reader, const ParseOptions &Options) {
@@ -40,6 +48,8 @@ NvccMacros::NvccMacros(Preprocessor &Reader, const ParseOptions &Options)
                              {"__CUDA_API_VER_MAJOR__", "__CUDACC_VER_MAJOR__"},
                              {"__CUDA_API_VER_MINOR__", "__CUDACC_VER_MINOR__"},
                              {"__GNUC__", "__CUDA_LINT_GCC__"}} {
+  llvm::copy_if(Options.Flags.SystemDirs, std::back_inserter(LibraryDirs),
+                std::not_fn(isPlatformFolder));
   for (const char *Name : ClangsOwn)
     Bodies[Name] = std::nullopt;
   for (const std::string &Name : Options.Flags.FeatureMacros)
@@ -115,9 +125,11 @@ void NvccMacros::exchange(SourceLocation Where) {
 void NvccMacros::FileChanged(SourceLocation Where, FileChangeReason /*Reason*/,
                              SrcMgr::CharacteristicKind Kind, FileID /*Previous*/) {
   const llvm::StringRef Path = Reader.getSourceManager().getFilename(Where);
+  const auto Holds = [&](llvm::StringRef Folder) { return isUnder(Path, Folder); };
   // A project may carry its own copy of the toolkit's C++ libraries.
-  const bool IsWanted = Kind == SrcMgr::C_User && !Path.empty() && !isVirtual(Path) &&
-                        !Path.contains("/cccl/") && !Path.contains("/__cccl/");
+  const bool IsWanted = (Kind == SrcMgr::C_User || llvm::any_of(LibraryDirs, Holds)) &&
+                        !Path.empty() && !isVirtual(Path) && !Path.contains("/cccl/") &&
+                        !Path.contains("/__cccl/");
   if (IsWanted != IsInProject)
     exchange(Where);
 }

@@ -1,4 +1,4 @@
-// Shows the project's files the macros that nvcc predefines, in place of Clang's.
+// Shows the project's files and libraries the macros that nvcc predefines, in place of Clang's.
 #pragma once
 
 #include "analyzer/frontend/ParseOptions.h"
@@ -26,6 +26,7 @@ private:
   void exchange(clang::SourceLocation Where);
 
   clang::Preprocessor &Reader;
+  std::vector<std::string> LibraryDirs; ///< The `-isystem` folders of third parties.
   /// By name. Nothing for one that nvcc does not define.
   std::map<std::string, std::optional<std::string>> Bodies;
   /// The definitions that are out of force, once there has been an exchange.

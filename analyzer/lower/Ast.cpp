@@ -31,16 +31,6 @@ bool isLoad(const Stmt *Code) {
   return Cast && Cast->getCastKind() == CK_LValueToRValue;
 }
 
-const FunctionDecl *functionUsedBy(const Stmt *Code) {
-  if (const auto *Reference = dyn_cast<DeclRefExpr>(Code))
-    return dyn_cast<FunctionDecl>(Reference->getDecl());
-  if (const auto *Member = dyn_cast<MemberExpr>(Code))
-    return dyn_cast<FunctionDecl>(Member->getMemberDecl());
-  if (const auto *Construction = dyn_cast<CXXConstructExpr>(Code))
-    return Construction->getConstructor();
-  return nullptr;
-}
-
 } // namespace
 
 std::optional<Scalar> Ast::scalarOf(QualType Type) {
@@ -213,6 +203,16 @@ bool isInNamespace(const Decl *D, llvm::StringRef Name) {
     if (plainName(dyn_cast<NamespaceDecl>(Scope)) == Name)
       return true;
   return false;
+}
+
+const FunctionDecl *functionUsedBy(const Stmt *Code) {
+  if (const auto *Reference = dyn_cast<DeclRefExpr>(Code))
+    return dyn_cast<FunctionDecl>(Reference->getDecl());
+  if (const auto *Member = dyn_cast<MemberExpr>(Code))
+    return dyn_cast<FunctionDecl>(Member->getMemberDecl());
+  if (const auto *Construction = dyn_cast<CXXConstructExpr>(Code))
+    return Construction->getConstructor();
+  return nullptr;
 }
 
 llvm::ArrayRef<const Expr *> configurationOf(const CUDAKernelCallExpr *Call) {

@@ -70,6 +70,9 @@ inline bool isStream(clang::QualType Type) {
   return Type->isPointerType() && plainName(Type->getPointeeCXXRecordDecl()) == "CUstream_st";
 }
 
+/// The function that \p Code itself names or constructs with, if any.
+const clang::FunctionDecl *functionUsedBy(const clang::Stmt *Code);
+
 /// The grid, the block, the shared bytes and the stream of \p Call, or nothing if it is broken.
 llvm::ArrayRef<const clang::Expr *> configurationOf(const clang::CUDAKernelCallExpr *Call);
 

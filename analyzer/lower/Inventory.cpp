@@ -43,9 +43,6 @@ ir::Kernel describeKernel(Lowering &Module, llvm::ArrayRef<const FunctionDecl *>
       Made.Fault = {Name, llvm::toString(std::move(Error))};
   } else if (const ParseError *Error = Module.Tree.errorIn(Kernel)) {
     Made.Fault = {Module.siteAt(Error->Where), Error->Message};
-  } else {
-    Made.Fault = {Name, "the template is never instantiated, and no plausible arguments compile; "
-                        "name some in an 'assume' comment"};
   }
   return Made;
 }
@@ -71,22 +68,31 @@ struct Extra {
   std::string Fault;
 };
 
-void addInstances(Ast &Code, FunctionTemplateDecl *Template, const Assumptions &Configured,
-                  std::vector<Extra> &All) {
-  const FunctionDecl *Pattern = Template->getTemplatedDecl();
-  const bool HasNone = isUnused(Template);
-  std::vector<StatedArguments> Stated = statedInstancesOf(Code, Pattern, Configured);
-  if (Stated.empty() && HasNone)
-    Stated.emplace_back();
-  for (const StatedArguments &Given : Stated) {
-    auto Made = instantiatePlausibly(Code, Template, Given);
-    if (!Made)
-      All.push_back({{Pattern}, false, "bad assumption: " + llvm::toString(Made.takeError())});
-    else if (Made->Instances.empty())
-      All.push_back({{Pattern}});
-    else
-      All.push_back({std::move(Made->Instances), Made->IsGuessed});
+std::vector<Extra> makeInstances(Ast &Code, llvm::ArrayRef<FunctionTemplateDecl *> Templates,
+                                 const Assumptions &Configured) {
+  std::vector<Extra> All;
+  std::optional<Instantiator> Maker;
+  for (FunctionTemplateDecl *Template : Templates) {
+    const FunctionDecl *Pattern = Template->getTemplatedDecl();
+    std::vector<StatedArguments> Stated = statedInstancesOf(Code, Pattern, Configured);
+    if (Stated.empty() && isUnused(Template))
+      Stated.emplace_back();
+    for (const StatedArguments &Given : Stated) {
+      auto Made = (Maker ? *Maker : Maker.emplace(Code)).instantiate(Template, Given);
+      if (!Made)
+        All.push_back({{Pattern}, false, "bad assumption: " + llvm::toString(Made.takeError())});
+      else if (!Made->Instances.empty())
+        All.push_back({std::move(Made->Instances), Made->IsGuessed});
+      else if (Code.errorIn(Pattern))
+        All.push_back({{Pattern}});
+      else
+        All.push_back({{Pattern},
+                       false,
+                       "the template is never instantiated, and no plausible arguments compile" +
+                           Made->Obstacle + "; name some in an 'assume' comment"});
+    }
   }
+  return All;
 }
 
 void describeExtras(Lowering &Module, llvm::ArrayRef<Extra> Extras, const Assumptions &Configured,
@@ -144,13 +150,14 @@ Inventory takeInventory(Lowering &Module, const Assumptions &Configured) {
   Ast &Code = Module.Tree;
   Inventory Result{{}, findDeclarations(Code)};
   // An entry in the module says whether its function has a body, so all instances come first.
-  std::vector<Extra> Extras;
+  std::vector<FunctionTemplateDecl *> Templates;
   for (FunctionTemplateDecl *Template : kernelTemplatesOf(Result))
     if (Code.Unit.sources().isInMainFile(Template->getLocation()) || !isUnused(Template) ||
         !statedInstancesOf(Code, Template->getTemplatedDecl(), Configured).empty())
-      addInstances(Code, Template, Configured, Extras);
+      Templates.push_back(Template);
     else
       Result.Unused.push_back(nameOf(Code, Template));
+  const std::vector<Extra> Extras = makeInstances(Code, Templates, Configured);
 
   for (const FunctionDecl *Function : Result.Functions)
     if (Function->hasAttr<CUDAGlobalAttr>() && !Function->isDependentContext())
@@ -163,11 +170,11 @@ Inventory takeInventory(Lowering &Module, const Assumptions &Configured) {
 Inventory takeTemplates(Lowering &Module, llvm::ArrayRef<TemplateName> Wanted,
                         const Assumptions &Configured) {
   Inventory Result{{}, findDeclarations(Module.Tree)};
-  std::vector<Extra> Extras;
-  for (FunctionTemplateDecl *Template : kernelTemplatesOf(Result))
-    if (llvm::is_contained(Wanted, nameOf(Module.Tree, Template)))
-      addInstances(Module.Tree, Template, Configured, Extras);
-  describeExtras(Module, Extras, Configured, Result);
+  std::vector<FunctionTemplateDecl *> Templates = kernelTemplatesOf(Result);
+  llvm::erase_if(Templates, [&](const FunctionTemplateDecl *Template) {
+    return !llvm::is_contained(Wanted, nameOf(Module.Tree, Template));
+  });
+  describeExtras(Module, makeInstances(Module.Tree, Templates, Configured), Configured, Result);
   return Result;
 }
 
