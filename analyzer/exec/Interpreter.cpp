@@ -71,6 +71,7 @@ Value broadcast(Thread &T, const Value &Sent, const Op &Next) {
   }
   Value Result = Value::runtime(Sent.Bits[Next.Number], mix(Next.Site.key(), T.Clock));
   Result.From = Sent.From;
+  Result.Undefined = gpu::hasLane(Sent.Undefined & T.Now.Active, Next.Number) ? AllLanes : 0;
   Result.Unsure = Sent.Unsure != 0 ? AllLanes : 0;
   return Result;
 }

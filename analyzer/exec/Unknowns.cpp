@@ -50,7 +50,7 @@ Value Unknowns::standIn(UnknownId Id, Scalar Type, Scenario Case) const {
   const auto Entry = Chosen.Sizes.find(Id);
   const bool IsChosen = Entry != Chosen.Sizes.end() && Type.isInteger() && Type.Bytes >= 4;
   if (IsChosen && Chosen.AreKnown)
-    return Value::runtime(Entry->second, mix(Id, 0));
+    return Value::runtime(Entry->second, hashOfUnknown(Id));
   std::uint64_t Number = 0;
   if (Type.Kind == Scalar::Bool)
     Number = Case == Scenario::Odd ? 0 : 1;
@@ -60,7 +60,7 @@ Value Unknowns::standIn(UnknownId Id, Scalar Type, Scenario Case) const {
     Number = Entry->second;
   else
     Number = integerFor(Entries[Id].Use, Type, Case);
-  Value Result = Value::runtime(Number, mix(Id, 0), Provenance::Assumed);
+  Value Result = Value::runtime(Number, hashOfUnknown(Id), Provenance::Assumed);
   Result.From.addUnknown(Id);
   Result.Unsure = AllLanes;
   return Result;
@@ -83,7 +83,7 @@ void Unknowns::name(const Value &V, llvm::StringRef Name) {
   if (V.From.unknowns().size() != 1 || Name.empty())
     return;
   const UnknownId Id = V.From.unknowns().front();
-  if (Entries[Id].Name.empty() || V.Shape == Form::opaque(mix(Id, 0)))
+  if (Entries[Id].Name.empty() || V.Shape == Form::opaque(hashOfUnknown(Id)))
     Entries[Id].Name = Name;
 }
 

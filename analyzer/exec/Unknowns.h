@@ -37,6 +37,9 @@ struct Choice {
   auto operator<=>(const Choice &) const = default;
 };
 
+/// Of its form. Forms with equal hashes count as equal values, so each kind has a seed of its own.
+constexpr std::uint64_t hashOfUnknown(UnknownId Id) { return ir::mix(ir::mix('u', 0), Id); }
+
 /// Runs only read the roles, and gather evidence beside them, so their order does not matter.
 class Unknowns {
 public:

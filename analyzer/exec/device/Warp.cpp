@@ -272,7 +272,7 @@ void Warp::refine(const Refinement &Known) {
 
 Value Warp::readRegister(Register Which, unsigned Axis) {
   constexpr unsigned Guessed = Provenance::Assumed | Provenance::Inexact;
-  const std::uint64_t Hash = mix(static_cast<unsigned>(Which), Axis);
+  const std::uint64_t Hash = mix(mix('r', static_cast<unsigned>(Which)), Axis);
   switch (Which) {
   case Register::ThreadIdx:
     return Value::runtime(ThreadIndex[Axis], Hash, Provenance::Thread);

@@ -11,7 +11,7 @@ bool isSize(const Value &V) { return V.Unsure != 0 && !V.From.unknowns().empty()
 /// Sets each copy of \p Tested in \p Side to \p Number.
 void replace(State &Side, const Value &Tested, std::uint64_t Number, bool IsExact) {
   const Narrowing Guarded{Tested.From.unknowns().front(), Number, IsExact};
-  if (Tested.Shape == Form::opaque(mix(Guarded.Id, 0))) {
+  if (Tested.Shape == Form::opaque(hashOfUnknown(Guarded.Id))) {
     llvm::erase_if(Side.Narrowed, [&](const Narrowing &Old) { return Old.Id == Guarded.Id; });
     Side.Narrowed.push_back(Guarded);
   }
