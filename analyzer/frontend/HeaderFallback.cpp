@@ -12,6 +12,8 @@ namespace {
 constexpr llvm::StringLiteral Folder = "/<project>/1/2/3/4/5/6";
 
 llvm::StringRef standInFor(llvm::StringRef Header) {
+  if (Header == "ATen/cuda/DeviceUtils.cuh" || Header == "THC/THCDeviceUtils.cuh")
+    return "pytorch_warp.cuh";
   return llvm::StringSwitch<llvm::StringRef>(Header.split('/').first)
       .Cases({"ATen", "THC", "c10", "torch"}, "pytorch.cuh")
       .Cases({"tvm", "dlpack"}, "tvm_ffi.cuh")

@@ -110,6 +110,11 @@ template <class T, int Bytes> CUTLASS_DEVICE void global_load(T &to, const void 
   if (guard)
     to = *static_cast<const T *>(from);
 }
+template <class T, int Bytes>
+CUTLASS_DEVICE void global_store(const T &from, void *to, bool guard) {
+  if (guard)
+    *static_cast<T *>(to) = from;
+}
 template <unsigned Count> CUTLASS_DEVICE void warpgroup_reg_alloc() {}
 template <unsigned Count> CUTLASS_DEVICE void warpgroup_reg_dealloc() {}
 CUTLASS_DEVICE void launch_dependent_grids() {}

@@ -2,21 +2,21 @@
 #pragma once
 #pragma clang system_header
 
+#include "pytorch_numbers.cuh"
 #include "tensor_shape.cuh"
 
 #include <array>
 #include <cstdint>
-#include <cuda_bf16.h>
-#include <cuda_fp16.h>
-#include <limits>
 #include <memory>
 #include <optional>
 #include <string>
 #include <tuple>
 #include <vector>
 
-#define C10_HOST_DEVICE __host__ __device__
 #define C10_DEVICE __device__
+#define C10_RESTRICT __restrict__
+#define C10_LIKELY(CONDITION) (CONDITION)
+#define C10_UNLIKELY(CONDITION) (CONDITION)
 #define C10_WARP_SIZE 32
 #define C10_LAUNCH_BOUNDS_1 __launch_bounds__
 #define C10_LAUNCH_BOUNDS_2 __launch_bounds__
@@ -24,34 +24,6 @@
 namespace c10 {
 
 using __any = cuda_lint::Any;
-
-/// The arithmetic is that of float, as in PyTorch.
-template <class Native> struct __narrow {
-  unsigned short x;
-
-  __narrow() = default;
-  C10_HOST_DEVICE __narrow(float);
-  C10_HOST_DEVICE __narrow(const Native &);
-  C10_HOST_DEVICE operator float() const;
-  C10_HOST_DEVICE explicit operator Native() const;
-  C10_HOST_DEVICE __narrow &operator+=(float), &operator-=(float), &operator*=(float),
-      &operator/=(float);
-};
-using Half = __narrow<__half>;
-using BFloat16 = __narrow<__nv_bfloat16>;
-template <int Kind> struct __float8 {
-  uint8_t x;
-
-  struct from_bits_t {};
-  C10_HOST_DEVICE static constexpr from_bits_t from_bits() { return {}; }
-  __float8() = default;
-  C10_HOST_DEVICE constexpr __float8(uint8_t bits, from_bits_t) : x(bits) {}
-  C10_HOST_DEVICE __float8(float);
-  C10_HOST_DEVICE operator float() const;
-};
-using Float8_e4m3fn = __float8<0>;
-using Float8_e5m2 = __float8<1>;
-using Float8_e4m3fnuz = __float8<2>;
 
 enum class ScalarType {
   Byte,
@@ -111,6 +83,15 @@ template <class T, class U> constexpr __range<U> irange(T first, U last) {
 template <class T, class U> C10_HOST_DEVICE constexpr T ceil_div(T a, U b) {
   return (a + b - 1) / b;
 }
+template <class T> C10_HOST_DEVICE constexpr T round_up(T a, T b) { return ceil_div(a, b) * b; }
+struct PhiloxCudaState {
+  union Payload {
+    uint64_t val;
+    int64_t *ptr;
+  } seed_, offset_;
+  uint32_t offset_intragraph_;
+  bool captured_;
+};
 template <class... T> std::string str(const T &...);
 int64_t multiply_integers(CUDA_LINT_ANY);
 
@@ -163,6 +144,15 @@ CUDAStream getCurrentCUDAStream(int = 0), getDefaultCUDAStream(int = 0);
 cudaDeviceProp *getCurrentDeviceProperties();
 constexpr int warp_size() { return 32; }
 template <class T> C10_HOST_DEVICE T ATenCeilDiv(T a, T b) { return (a + b - 1) / b; }
+namespace philox {
+C10_HOST_DEVICE inline std::tuple<uint64_t, uint64_t> unpack(PhiloxCudaState state) {
+  return {state.seed_.val, state.offset_.val};
+}
+} // namespace philox
+namespace compat {
+using ::abs, ::ceil, ::copysign, ::exp, ::floor, ::log, ::log1p, ::max, ::min, ::pow, ::rsqrt,
+    ::sqrt, ::tan, ::tanh;
+} // namespace compat
 } // namespace cuda
 
 } // namespace c10
@@ -332,7 +322,6 @@ template <class T, class U> __device__ T gpuAtomicAdd(T *to, U amount) {
 template <class T, class U> __device__ void gpuAtomicAddNoReturn(T *to, U amount) {
   atomicAdd(to, (T)amount);
 }
-template <class Native> __device__ c10::__narrow<Native> atomicAdd(c10::__narrow<Native> *, float);
 __device__ long atomicAdd(long *, long);
 
 #include "pytorch_macros.cuh"
