@@ -4,6 +4,7 @@
 #include "analyzer/frontend/Chevrons.h"
 #include "analyzer/frontend/Leniency.h"
 #include "analyzer/frontend/NvccMacros.h"
+#include "analyzer/frontend/TemplateKeyword.h"
 
 namespace cudalint {
 
@@ -13,7 +14,7 @@ public:
   NvccDialect(clang::Preprocessor &Reader, const ParseOptions &Options,
               std::function<void(const clang::Token &)> Watch = nullptr)
       : Macros(NvccMacros::install(Reader, Options)), Closer(ChevronCloser::install(Reader)) {
-    Reader.setTokenWatcher([Watch = std::move(Watch), Escaper = PtxEscaper(Reader),
+    Reader.setTokenWatcher([&Reader, Watch = std::move(Watch), Escaper = PtxEscaper(Reader),
                             Namer = ShapeNamer(Reader)](const clang::Token &Token) mutable {
       if (Watch)
         Watch(Token);
@@ -21,6 +22,7 @@ public:
       auto &Original = const_cast<clang::Token &>(Token);
       Escaper.see(Original);
       Namer.see(Original);
+      supplyTemplateKeyword(Reader, Token);
     });
   }
 

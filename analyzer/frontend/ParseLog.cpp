@@ -57,14 +57,23 @@ private:
 } // namespace
 
 bool isRealError(clang::DiagnosticsEngine::Level Level, const clang::Diagnostic &Info) {
-  // Clang is stricter than nvcc about which side may use what, and keeps the AST whole.
-  return Level >= clang::DiagnosticsEngine::Error &&
-         Info.getID() != clang::diag::err_ref_bad_target &&
-         // nvcc reads a static member through any object, and the variable is kept as a plain one.
-         Info.getID() != clang::diag::err_constexpr_var_requires_const_init &&
-         Info.getID() != clang::diag::err_pragma_loop_precedes_nonloop &&
-         // InstantiationFilter leaves functions undefined.
-         Info.getID() != clang::diag::err_undefined_internal_type;
+  namespace diag = clang::diag;
+  switch (Info.getID()) {
+  // Clang is stricter than nvcc about these, and keeps the AST whole.
+  case diag::err_ref_bad_target:
+  case diag::err_pragma_loop_precedes_nonloop:
+  case diag::err_missing_dependent_template_keyword:
+  case diag::err_goto_into_protected_scope:
+  case diag::err_switch_into_protected_scope:
+  // nvcc reads a static member through any object. The variable is kept as a plain one.
+  case diag::err_constexpr_var_requires_const_init:
+  case diag::err_static_assert_expression_is_not_constant:
+  // InstantiationFilter leaves functions undefined.
+  case diag::err_undefined_internal_type:
+    return false;
+  default:
+    return Level >= clang::DiagnosticsEngine::Error;
+  }
 }
 
 void ParseLog::watch(clang::Preprocessor &Preprocessor) {

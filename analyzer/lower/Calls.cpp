@@ -136,6 +136,10 @@ Reg CallBuilder::finish() {
   if (Target.Builtin.isMemory() || Target.Builtin.Does == Effect::Launch ||
       Op.Code == Opcode::Launch || Holds.HasAccess || Holds.HasLaunch)
     B.noteAccess(Op.Site);
+  // An instance that does not compile is left without a body.
+  if (Target.IsInProject && !Target.HasBody && Callee->isInvalidDecl())
+    if (const ParseError *Error = B.Tree.errorIn(Callee))
+      B.gap(ir::GapKind::Call, B.Module.siteAt(Error->Where), Error->Message);
   Op.Index = B.Into.Calls.size();
   const bool HasValue = B.Module.Code.Types[Made.Result].IsScalar;
   B.Into.Calls.push_back(std::move(Made));

@@ -34,15 +34,15 @@ void initializeField(Builder &B, const Place &Object, const FieldDecl *Field, co
   B.transient([&] { initialize(B, placeOfField(B, Object, Field), Field->getType(), E); });
 }
 
+/// \p Chosen is the member of a union that is set.
 void initializeRecord(Builder &B, const Place &To, const CXXRecordDecl *Record,
-                      const InitListExpr *List) {
-  llvm::ArrayRef<Expr *> Items = List->inits();
+                      llvm::ArrayRef<Expr *> Items, const FieldDecl *Chosen) {
   const auto Next = [&](const FieldDecl *Field) {
     const Expr *Item = Items.consume_front();
     const llvm::SaveAndRestore Owner(B.Aggregate, isa<CXXDefaultInitExpr>(Item) ? To : B.Aggregate);
     initializeField(B, To, Field, Item);
   };
-  if (const FieldDecl *Chosen = List->getInitializedFieldInUnion(); Chosen && !Items.empty()) {
+  if (Chosen && !Items.empty()) {
     Next(Chosen);
     return;
   }
@@ -55,17 +55,21 @@ void initializeRecord(Builder &B, const Place &To, const CXXRecordDecl *Record,
       Next(Field);
 }
 
-void initializeList(Builder &B, const Place &To, const InitListExpr *List) {
+/// For a list in braces, or in parentheses as C++20 allows.
+template <typename ListExpr>
+void initializeList(Builder &B, const Place &To, const ListExpr *List,
+                    llvm::ArrayRef<Expr *> Items) {
   const QualType Type = List->getType();
-  const llvm::ArrayRef<Expr *> Items = List->inits();
   if (B.Tree.sizeOf(Type) == 0 || llvm::is_contained(Items, nullptr))
     return;
-  if (List->isSemanticForm() && (List->isTransparent() || List->isStringLiteralInit())) {
+  if (const auto *Braces = dyn_cast<InitListExpr>(static_cast<const Expr *>(List));
+      Braces && Braces->isSemanticForm() &&
+      (Braces->isTransparent() || Braces->isStringLiteralInit())) {
     initialize(B, To, Type, Items.front());
     return;
   }
   if (const CXXRecordDecl *Record = Type->getAsCXXRecordDecl()) {
-    initializeRecord(B, To, Record, List);
+    initializeRecord(B, To, Record, Items, List->getInitializedFieldInUnion());
     return;
   }
   const Expr *Filler = List->getArrayFiller();
@@ -131,7 +135,9 @@ void initializeObject(Builder &B, const Place &To, QualType Type, const Expr *E)
   } else if (const auto *Construction = dyn_cast<CXXConstructExpr>(E)) {
     construct(B, To, Construction);
   } else if (const auto *List = dyn_cast<InitListExpr>(E)) {
-    initializeList(B, To, List);
+    initializeList(B, To, List, List->inits());
+  } else if (const auto *Parenthesized = dyn_cast<CXXParenListInitExpr>(E)) {
+    initializeList(B, To, Parenthesized, Parenthesized->getInitExprs());
   } else if (const auto *Invocation = dyn_cast<CallExpr>(E)) {
     lowerCall(B, Invocation, &To);
   } else if (const auto *Cast = dyn_cast<CastExpr>(E)) {
