@@ -74,7 +74,7 @@ Attempt Attempts::instantiate(FunctionDecl *Instance) {
     for (const auto &[Used, Where] : usesIn(Instance))
       if (const ParseError *Error = errorBehind(Used, Seen))
         Met.push_back({Where, *Error});
-  if (Met.empty() && !Instance->isInvalidDecl())
+  if (Met.empty() && !Instance->isInvalidDecl() && !Spoiled.contains(Instance))
     return {Instance->getDefinition()};
 
   const SourceManager &Sources = Code.Unit.sources();
@@ -90,17 +90,25 @@ Attempt Attempts::instantiate(FunctionDecl *Instance) {
 }
 
 Attempt Attempts::run(FunctionTemplateDecl *Template, const TemplateArguments &Arguments) {
+  llvm::FoldingSetNodeID Key;
+  Key.AddPointer(Template);
+  for (const TemplateArgument &Argument : Arguments)
+    Code.Context.getCanonicalTemplateArgument(Argument).Profile(Key, Code.Context);
+  const auto [Known, IsNew] = Made.try_emplace(Key);
+  if (IsNew)
+    Known->second = substitute(Template, Arguments);
+  return Known->second;
+}
+
+Attempt Attempts::substitute(FunctionTemplateDecl *Template, const TemplateArguments &Arguments) {
   Text = Template->getSourceRange();
   Met.clear();
   TemplateArgumentListInfo Spelt = spell(Code.Unit.sema(), Arguments, Template->getLocation());
   sema::TemplateDeductionInfo Deduction(Template->getLocation());
   FunctionDecl *Instance = nullptr;
   if (Code.Unit.sema().DeduceTemplateArguments(Template, &Spelt, Instance, Deduction) ==
-      TemplateDeductionResult::Success) {
-    if (!Made.contains(Instance))
-      Made[Instance] = instantiate(Instance);
-    return Made[Instance];
-  }
+      TemplateDeductionResult::Success)
+    return instantiate(Instance);
   if (Deduction.hasSFINAEDiagnostic()) {
     const auto &[Where, Cause] = Deduction.peekSFINAEDiagnostic();
     llvm::SmallString<128> Message;

@@ -16,7 +16,7 @@ struct Attempt {
   std::vector<Obstacle> Obstacles;               ///< In the order of the kernel's text.
 };
 
-/// One for a file. Clang reports an error in a callee only once, so this remembers which have one.
+/// One for a file. Clang reports an error only once, so this remembers which functions have one.
 class Attempts : private clang::DiagnosticConsumer {
 public:
   /// While it lives, errors come here and not to the file's log: our guesses are not the user's.
@@ -28,6 +28,7 @@ public:
 private:
   void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                         const clang::Diagnostic &Info) override;
+  Attempt substitute(clang::FunctionTemplateDecl *Template, const TemplateArguments &Arguments);
   Attempt instantiate(clang::FunctionDecl *Instance);
   /// The error in \p Function or in what it calls.
   const ParseError *errorBehind(const clang::FunctionDecl *Function,
@@ -38,7 +39,7 @@ private:
   clang::SourceRange Text; ///< Of the kernel that is being instantiated.
   std::vector<Obstacle> Met;
   llvm::DenseMap<const clang::Decl *, ParseError> Spoiled;
-  llvm::DenseMap<const clang::FunctionDecl *, Attempt> Made;
+  std::map<llvm::FoldingSetNodeID, Attempt> Made; ///< By the template and its arguments.
 };
 
 } // namespace cudalint::lower

@@ -28,13 +28,26 @@ llvm::SmallSetVector<std::int64_t, 16> numbersAfter(llvm::StringRef Error) {
   return Numbers;
 }
 
+const CXXRecordDecl *classOf(const CXXBaseSpecifier &Base) {
+  if (const CXXRecordDecl *Class = Base.getType()->getAsCXXRecordDecl())
+    return Class->getDefinition();
+  const auto *Dependent = Base.getType()->getAs<TemplateSpecializationType>();
+  const auto *Template = dyn_cast_or_null<ClassTemplateDecl>(
+      Dependent ? Dependent->getTemplateName().getAsTemplateDecl() : nullptr);
+  return Template ? Template->getTemplatedDecl()->getDefinition() : nullptr;
+}
+
 bool hasMember(const CXXRecordDecl *Class, DeclarationName Member) {
-  return !Class->lookup(Member).empty() ||
-         llvm::any_of(Class->bases(), [&](const CXXBaseSpecifier &Base) {
-           const CXXRecordDecl *Part = Base.getType()->getAsCXXRecordDecl();
-           return Part && Part != Class && Part->hasDefinition() &&
-                  hasMember(Part->getDefinition(), Member);
-         });
+  // A template may derive from another instance of itself.
+  llvm::SmallSetVector<const CXXRecordDecl *, 4> Parts;
+  Parts.insert(Class->getDefinition());
+  for (std::size_t Next = 0; Next < Parts.size();)
+    if (const CXXRecordDecl *Part = Parts[Next++]) {
+      if (!Part->lookup(Member).empty())
+        return true;
+      Parts.insert_range(llvm::map_range(Part->bases(), classOf));
+    }
+  return false;
 }
 
 const TemplateArgumentLoc *writtenDefaultOf(const NamedDecl *Parameter) {
@@ -94,7 +107,7 @@ Candidates::Candidates(Ast &Code)
   };
   Add(UsualTypes, "__half");
   for (const char *Name : {"__nv_bfloat16", "__nv_fp8_e4m3", "uint8_t", "int64_t", "unsigned",
-                           "double", "int8_t", "float4", "__half2"})
+                           "double", "int8_t", "float4", "__half2", "nvcuda::wmma::row_major"})
     Add(RarerTypes, Name);
   // This leaves the precompiled headers on disk.
   for (Decl *D : File->noload_decls())
@@ -113,9 +126,9 @@ void Candidates::collect(Decl *D) {
            Class && Class->isThisDeclarationADefinition() &&
            !isa<ClassTemplatePartialSpecializationDecl>(Class))
     Classes.push_back(Class);
-  else if (auto *Function = dyn_cast<FunctionDecl>(D);
-           Function && !isa<CXXMethodDecl>(Function) &&
-           Function->doesThisDeclarationHaveABody() && hasWritten<CUDADeviceAttr>(Function))
+  else if (auto *Function = dyn_cast<FunctionDecl>(D); Function && !isa<CXXMethodDecl>(Function) &&
+                                                       Function->doesThisDeclarationHaveABody() &&
+                                                       hasWritten<CUDADeviceAttr>(Function))
     DeviceFunctions.push_back(Function);
 }
 
@@ -148,7 +161,8 @@ TemplateArguments Candidates::instancesOf(ClassTemplateDecl *Template) const {
     if (Found.size() < MaxKnownInstances && Instance->hasDefinition() && !Instance->isInvalidDecl())
       Found.emplace_back(Code.Context.getCanonicalTagType(Instance));
   const TemplateParameterList &Parameters = *Template->getTemplateParameters();
-  for (Choice Pick : {Choice{0, 32, 32, true}, Choice{0, 4, 4, false}, Choice{0, 128, 128, false}}) {
+  for (Choice Pick :
+       {Choice{0, 32, 32, true}, Choice{0, 4, 4, false}, Choice{0, 128, 128, false}}) {
     TemplateArguments Arguments;
     for (const NamedDecl *Parameter : Parameters.asArray().take_front(countRequired(Parameters)))
       Arguments.push_back(usual(Parameter, Pick, /*IsExtent=*/false));
@@ -164,17 +178,13 @@ TemplateArguments Candidates::instancesOf(ClassTemplateDecl *Template) const {
   return Found;
 }
 
-TemplateArguments Candidates::classesFor(const NamedDecl *Parameter,
-                                         llvm::ArrayRef<DeclarationName> Members) const {
+TemplateArguments Candidates::classesWith(llvm::ArrayRef<DeclarationName> Members) const {
   std::vector<std::pair<std::size_t, const CXXRecordDecl *>> Ranked;
   for (const CXXRecordDecl *Class : Classes) {
-    const std::size_t Lacks = llvm::count_if(
-        Members, [&](DeclarationName Member) { return !hasMember(Class, Member); });
-    // A name of one or two letters says nothing.
-    const bool IsNamesake = plainName(Parameter).size() > 2 &&
-                            plainName(Class).ends_with_insensitive(plainName(Parameter));
+    const std::size_t Lacks =
+        llvm::count_if(Members, [&](DeclarationName Member) { return !hasMember(Class, Member); });
     // Code under an `if constexpr` may use members that not every argument has.
-    if (Members.empty() ? IsNamesake : 2 * Lacks < Members.size())
+    if (2 * Lacks < Members.size())
       Ranked.emplace_back(Lacks, Class);
   }
   llvm::stable_sort(Ranked, llvm::less_first());
@@ -188,11 +198,13 @@ TemplateArguments Candidates::classesFor(const NamedDecl *Parameter,
 }
 
 TemplateArguments Candidates::others(const NamedDecl *Parameter,
-                                     llvm::ArrayRef<DeclarationName> Members,
+                                     llvm::SmallVector<DeclarationName> Members,
                                      llvm::StringRef Error) const {
   TemplateArguments Found;
   if (isa<TemplateTypeParmDecl>(Parameter)) {
-    Found = classesFor(Parameter, Members);
+    if (Error.consume_front("no member named '") || Error.consume_front("no type named '"))
+      Members.emplace_back(&Code.Context.Idents.get(Error.split('\'').first));
+    Found = classesWith(Members);
     for (const QualType Type : llvm::concat<const QualType>(llvm::reverse(UsualTypes), RarerTypes))
       if (llvm::all_of(Members, [&](DeclarationName Member) {
             return Type->getAsCXXRecordDecl() && hasMember(Type->getAsCXXRecordDecl(), Member);

@@ -39,15 +39,14 @@ public:
                                 bool IsExtent) const;
 
   /// What to try for a parameter that is to blame for \p Error, with the likeliest first.
-  /// \p Members are those that a type must have.
+  /// \p Members are those that the kernel itself asks of a type.
   TemplateArguments others(const clang::NamedDecl *Parameter,
-                           llvm::ArrayRef<clang::DeclarationName> Members,
+                           llvm::SmallVector<clang::DeclarationName> Members,
                            llvm::StringRef Error) const;
 
 private:
   void collect(clang::Decl *D);
-  TemplateArguments classesFor(const clang::NamedDecl *Parameter,
-                               llvm::ArrayRef<clang::DeclarationName> Members) const;
+  TemplateArguments classesWith(llvm::ArrayRef<clang::DeclarationName> Members) const;
   TemplateArguments instancesOf(clang::ClassTemplateDecl *Template) const;
   TemplateArguments functionsFor(const clang::NonTypeTemplateParmDecl *Parameter) const;
 

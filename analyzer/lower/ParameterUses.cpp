@@ -114,7 +114,8 @@ ParameterUses::ParameterUses(FunctionTemplateDecl *Template) {
 llvm::SmallVector<unsigned> parametersBehind(FunctionTemplateDecl *Template, SourceLocation Where) {
   const FunctionDecl *Kernel = Template->getTemplatedDecl();
   const auto Holds = [&](const auto *Node) {
-    return Node && liesIn(Where, Node->getSourceRange(), Kernel->getASTContext().getSourceManager());
+    return Node &&
+           liesIn(Where, Node->getSourceRange(), Kernel->getASTContext().getSourceManager());
   };
   Tracer Trace(Template->getTemplateParameters()->getDepth());
   for (ParmVarDecl *Parameter : llvm::make_filter_range(Kernel->parameters(), Holds))

@@ -125,13 +125,14 @@ private:
 
   /// Each changes one argument that is to blame for \p First. The parameters take turns.
   llvm::SmallVector<TemplateArguments, 0> variationsOf(const TemplateArguments &Arguments,
-                                              const Obstacle &First) const {
+                                                       const Obstacle &First) const {
     std::vector<std::pair<std::size_t, TemplateArguments>> Ranked;
     for (const unsigned Index : parametersBehind(Template, First.Within))
       if (Index < Given.size() && Given[Index].isNull())
-        for (const auto [Rank, Value] : llvm::enumerate(
-                 Owner.Values.others(Parameters.getParam(Index),
-                                     Uses.Members.lookup(Index).getArrayRef(), First.Error.Message)))
+        for (const auto [Rank, Value] : llvm::enumerate(Owner.Values.others(
+                 Parameters.getParam(Index),
+                 llvm::SmallVector<DeclarationName>(Uses.Members.lookup(Index).getArrayRef()),
+                 First.Error.Message)))
           Ranked.emplace_back(Rank, Arguments).second[Index] = Value;
     llvm::stable_sort(Ranked, llvm::less_first());
     return llvm::to_vector<0>(llvm::make_second_range(Ranked));

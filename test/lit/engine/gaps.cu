@@ -22,7 +22,7 @@ __global__ void broken(int *a) { a[0] = undeclared; }
 // CHECK: "reason": "{{.*}}:[[@LINE-1]]: use of undeclared identifier 'undeclared'"
 
 template <typename Body> __global__ void generic(Body body) { body(); }
-// CHECK: "reason": "{{.*}}:[[@LINE-1]]: the template is never instantiated, and no plausible arguments compile; name some in an 'assume' comment"
+// CHECK: "reason": "{{.*}}:[[@LINE-1]]: the template is never instantiated, and no plausible arguments compile ({{.*}} is not a function or function pointer); name some in an 'assume' comment"
 
 // cuda-lint: assume strid=1
 __global__ void misspelt(int stride) {}
