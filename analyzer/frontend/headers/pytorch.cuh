@@ -23,7 +23,7 @@
 
 namespace c10 {
 
-using __any = cuda_lint::Any;
+using __anything = cuda_lint::Any;
 
 enum class ScalarType {
   Byte,
@@ -61,8 +61,8 @@ using DeviceIndex = int8_t;
 template <class T> using intrusive_ptr = std::shared_ptr<T>;
 template <class T, class... Arguments> intrusive_ptr<T> make_intrusive(Arguments &&...);
 template <class T> using List = std::vector<T>;
-struct IValue : __any {
-  using __any::__any;
+struct IValue : __anything {
+  using __anything::__anything;
 };
 
 template <class T> struct __counter {
@@ -104,8 +104,8 @@ struct Device {
 };
 struct TensorOptions {
   TensorOptions(CUDA_LINT_ANY);
-  TensorOptions dtype(__any) const, device(CUDA_LINT_ANY) const, requires_grad(bool) const,
-      memory_format(__any) const, pinned_memory(bool) const, layout(__any) const;
+  TensorOptions dtype(__anything) const, device(CUDA_LINT_ANY) const, requires_grad(bool) const,
+      memory_format(__anything) const, pinned_memory(bool) const, layout(__anything) const;
 };
 struct Scalar {
   template <class T = int> Scalar(T = {});
@@ -160,6 +160,9 @@ using ::abs, ::ceil, ::copysign, ::exp, ::floor, ::log, ::log1p, ::max, ::min, :
 namespace at {
 
 using namespace c10;
+namespace cuda {
+using namespace c10::cuda;
+}
 
 template <class T> struct DefaultPtrTraits {
   using PtrType = T *;
@@ -237,7 +240,7 @@ struct Tensor : cuda_lint::Shaped {
   TensorOptions options() const;
   MemoryFormat suggest_memory_format() const;
   std::tuple<Tensor, Tensor> sort(CUDA_LINT_ANY) const;
-  Tensor operator[](__any) const, operator-() const;
+  Tensor operator[](__anything) const, operator-() const;
   Tensor &operator=(const Scalar &);
 
 #define CUDA_LINT_METHOD(NAME) Tensor NAME(CUDA_LINT_ANY) const;
@@ -284,7 +287,7 @@ struct Tensor : cuda_lint::Shaped {
 };
 
 #define CUDA_LINT_OPERATOR(OP)                                                                     \
-  Tensor operator OP(const Tensor &, __any), &operator OP## = (const Tensor &, __any);
+  Tensor operator OP(const Tensor &, __anything), &operator OP## = (const Tensor &, __anything);
 CUDA_LINT_OPERATOR(+)
 CUDA_LINT_OPERATOR(-)
 CUDA_LINT_OPERATOR(*)
@@ -302,7 +305,7 @@ template <class... T> CUDA_LINT_RUN Tensor zeros_like(const Tensor &model, const
   return model;
 }
 using TensorList = ArrayRef<Tensor>;
-TensorOptions device(CUDA_LINT_ANY), dtype(__any);
+TensorOptions device(CUDA_LINT_ANY), dtype(__anything);
 Device device_of(const Tensor &);
 using DeviceGuard = cuda::CUDAGuard;
 using OptionalDeviceGuard = cuda::CUDAGuard;

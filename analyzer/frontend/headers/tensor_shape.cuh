@@ -28,16 +28,18 @@ struct Any {
 class Shaped {
 public:
   Shaped() = default;
-  CUDA_LINT_RUN Shaped(const Shaped &other) : shape(keep(other.shape)) {}
+  CUDA_LINT_RUN Shaped(const Shaped &other) : extents(keep(other.extents)) {}
   CUDA_LINT_RUN Shaped &operator=(const Shaped &other) {
-    shape = keep(other.shape);
+    extents = keep(other.extents);
     return *this;
   }
 
-  CUDA_LINT_RUN int64_t numel() const { return keep(keep(shape)->count); }
+  CUDA_LINT_RUN int64_t numel() const { return keep(keep(extents)->count); }
   /// An axis may be counted from the end.
-  CUDA_LINT_RUN int64_t size(int64_t axis) const { return keep(keep(shape)->sizes[axis & 15]); }
-  CUDA_LINT_RUN int64_t stride(int64_t axis) const { return keep(keep(shape)->strides[axis & 15]); }
+  CUDA_LINT_RUN int64_t size(int64_t axis) const { return keep(keep(extents)->sizes[axis & 15]); }
+  CUDA_LINT_RUN int64_t stride(int64_t axis) const {
+    return keep(keep(extents)->strides[axis & 15]);
+  }
 
 protected:
   template <class T> CUDA_LINT_RUN T *elements() const {
@@ -52,10 +54,10 @@ protected:
   void *bytes() const;
 
 private:
-  struct Shape {
+  struct Extents {
     int64_t count, sizes[16], strides[16];
   };
-  mutable Shape *shape;
+  mutable Extents *extents;
 };
 
 } // namespace cuda_lint
