@@ -84,8 +84,8 @@ void lowerReturn(Builder &B, const ReturnStmt *S) {
     B.scoped(nullptr, [&] {
       if (Type->isReferenceType())
         Return.Operands = {B.addressOf(lowerPlace(B, E))};
-      else if (B.Tree.scalarOf(Type))
-        Return.Operands = {lowerOperand(B, E)};
+      else if (const auto Result = B.Tree.scalarOf(Type))
+        Return.Operands = {E->isTypeDependent() ? B.unsupported(E, *Result) : lowerOperand(B, E)};
       else if (Type->isVoidType())
         discard(B, E);
       else

@@ -21,6 +21,19 @@ llvm::StringRef instructionOf(const exec::Request &Made) {
   return Made.IsAsync ? "cp.async" : !Made.IsCollective ? "" : IsStore ? "stmatrix" : "ldmatrix";
 }
 
+/// Lanes that go to different allocations cannot share a sector, however the data is laid out.
+gpu::Cost sectorsOf(const Request &R, const gpu::Access &Access) {
+  gpu::Cost Price = gpu::sectors(Access);
+  if (Price.Actual <= Price.Ideal)
+    return Price;
+  unsigned Allocations = 0;
+  exec::forEachKey(
+      R.Active, R.Pointer.Bits, [](std::uint64_t At) { return exec::Address(At).base().bits(); },
+      [&](unsigned /*Lane*/, LaneMask /*Same*/) { ++Allocations; });
+  Price.Ideal = std::max(Price.Ideal, Allocations);
+  return Price;
+}
+
 class Traffic : public Observer {
 public:
   using Observer::Observer;
@@ -137,7 +150,7 @@ void Traffic::record(const Request &R, double Part) {
   Fact.IsMaskKnown &= R.IsMaskKnown;
   const bool IsShared = Fact.Where == Space::Shared;
   const gpu::Cost Price =
-      !IsShared ? gpu::sectors(Access)
+      !IsShared ? sectorsOf(R, Access)
       : R.Source
           ? gpu::copyWavefronts(Access, accessOf(R.Op, R.Bytes, R.Active, *R.Source), !R.IsUncached)
           : gpu::wavefronts(Access);
