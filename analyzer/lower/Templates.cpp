@@ -51,6 +51,8 @@ public:
         Given[Index] = Type;
       } else if (const auto Number = numberNamed(Semantics, Scope, Text->second)) {
         Given[Index] = numberFor(Parameter, *Number);
+        if (Given[Index].isNull())
+          return llvm::createStringError("'" + Text->first + "' does not take an integer");
       } else {
         return llvm::createStringError("'" + Text->second + "' is not an integer");
       }
