@@ -41,9 +41,10 @@ void supplyTemplateKeyword(Preprocessor &Reader, const Token &Token) {
     return;
   const SourceManager &Sources = Reader.getSourceManager();
   const SourceLocation Written = Sources.getSpellingLoc(Token.getLocation());
+  if (Sources.isInSystemHeader(Written))
+    return;
   const auto [File, Offset] = Sources.getDecomposedLoc(Written);
-  if (!startsWithTemplateCall(Sources.getBufferData(File).substr(Offset + Token.getLength())) ||
-      Sources.isInSystemHeader(Written))
+  if (!startsWithTemplateCall(Sources.getBufferData(File).substr(Offset + Token.getLength())))
     return;
   auto *Keyword = new (Reader.getPreprocessorAllocator()) clang::Token(Token);
   Keyword->setKind(tok::kw_template);

@@ -52,7 +52,7 @@ bool hasMember(const CXXRecordDecl *Class, DeclarationName Member) {
 
 const TemplateArgumentLoc *writtenDefaultOf(const NamedDecl *Parameter) {
   const auto Of = [](const auto *Kind) {
-    return Kind && Kind->hasDefaultArgument() ? &Kind->getDefaultArgument() : nullptr;
+    return Kind->hasDefaultArgument() ? &Kind->getDefaultArgument() : nullptr;
   };
   return isa<TemplateTypeParmDecl>(Parameter)      ? Of(cast<TemplateTypeParmDecl>(Parameter))
          : isa<NonTypeTemplateParmDecl>(Parameter) ? Of(cast<NonTypeTemplateParmDecl>(Parameter))
@@ -148,9 +148,10 @@ TemplateArgument Candidates::usual(const NamedDecl *Parameter, Choice &Pick, boo
 TemplateArguments Candidates::functionsFor(const NonTypeTemplateParmDecl *Parameter) const {
   TemplateArguments Found;
   const QualType Wanted = Parameter->getType()->getPointeeType();
+  if (Wanted.isNull())
+    return Found;
   for (FunctionDecl *Function : DeviceFunctions)
-    if (!Wanted.isNull() &&
-        Code.Context.hasSameFunctionTypeIgnoringExceptionSpec(Wanted, Function->getType()))
+    if (Code.Context.hasSameFunctionTypeIgnoringExceptionSpec(Wanted, Function->getType()))
       Found.emplace_back(Function, Parameter->getType());
   return Found;
 }
