@@ -17,7 +17,7 @@ constexpr unsigned MaxSeconds = 86'400;
 
 /// The options that need more checking than the parser does.
 struct Unchecked {
-  std::string Arch;
+  std::string Arch, Gpu, Arguments;
   std::vector<std::string> IncludeDirs, Defines, NvccFlags;
   std::string CudaPath;
   std::vector<std::string> Selected;
@@ -76,6 +76,8 @@ void addOptions(CLI::App &App, Command &Request, Unchecked &Raw) {
   AddOne("--measured", Request.MeasuredFile, "FILE", "Show the JSON of 'verify' in an HTML report");
   AddOne("--arch", Raw.Arch, "NAME",
          "The GPU architecture, sm_50 to sm_121; the build's, or else sm_90");
+  AddOne("--gpu", Raw.Gpu, "NAME", "The card that times are estimated for; it implies its --arch");
+  AddOne("--args", Raw.Arguments, "'WORDS'", "The program's arguments, which make its sizes known");
   AddOne("-p", Run.BuildFolder, "BUILD_DIR",
          "The folder with compile_commands.json, if it is not found");
   AddList("-I", Raw.IncludeDirs, "DIR", "Search this folder for headers");
@@ -152,8 +154,10 @@ const char *conflictIn(const Command &Request) {
   const auto Dashes = llvm::count(Request.Paths, "-");
   if ((Rewrites || !Request.NewBaseline.empty()) && Request.What != Action::Lint)
     return "--fix, --diff and --write-baseline do not go with a command";
-  if (Request.Output > Command::Format::Json && Request.What != Action::Lint)
-    return "a command writes only text or json";
+  if (Request.Output > Command::Format::Json && Request.What != Action::Lint &&
+      (Request.What != Action::Estimate || Request.Output != Command::Format::Html))
+    return Request.What == Action::Estimate ? "'estimate' writes only text, json or html"
+                                            : "a command writes only text or json";
   if (Request.PrintsDiff && Request.Output != Command::Format::Text)
     return "--diff prints a patch, and takes no --format";
   if (Request.PrintsDiff && !Request.NewBaseline.empty())
@@ -215,6 +219,16 @@ llvm::Error check(Unchecked Raw, const std::vector<Rule> &Rules, Command &Reques
     Wanted.Baseline = canonicalPath(Raw.Baseline);
   if (llvm::Error Error = readBuildFlags(Raw).moveInto(Wanted.Flags))
     return Error;
+  if (!Raw.Gpu.empty())
+    if (llvm::Error Error = findCard(Raw.Gpu, Raw.Gpu).moveInto(Wanted.Gpu))
+      return Error;
+  Run.Estimates = Request.What == Action::Estimate;
+  Run.ListsTimes = Run.Estimates || Request.Output == Command::Format::Html ||
+                   Request.What == Action::Serve ||
+                   (Request.What == Action::Verify && !Request.Verify.UsesSamples);
+  if (Run.Estimates || Request.What == Action::Verify)
+    for (const std::string &Path : llvm::make_filter_range(Request.Paths, isFile))
+      Run.Program.push_back(canonicalPath(Path));
   Run.IsToolkitChosen = !Raw.CudaPath.empty();
   Run.Parsing.UseCache = !Raw.SkipsCache;
   Run.FileTimeLimit = std::chrono::seconds(Raw.Seconds);
@@ -267,12 +281,17 @@ std::variant<Command, ExitCode> parseCommandLine(int Count, const char *const *A
   Inspect->add_option("FILE", Operands)->required();
   Inspect->add_flag("--ir", Request.Run.ListsIr, "Print the intermediate representation instead");
 
+  CLI::App *Estimate = AddAction("estimate", Command::Action::Estimate,
+                                 "Say how long each launch of a program takes, and why");
+  Estimate->add_option("FILE", Operands, "The source files of one program")->required();
+  Estimate->footer("Arguments after -- are the program's. None of its code is run.");
+
   CLI::App *Verify =
       AddAction("verify", Command::Action::Verify,
                 "Build and run a program, or the samples, and measure the findings on a GPU");
   addVerifyOptions(*Verify, Request.Verify, Operands);
 
-  // What follows `--` is nvcc's, or with `verify` the program's.
+  // What follows `--` is nvcc's, or with `verify` and `estimate` the program's.
   const llvm::ArrayRef All(Arguments, Count);
   const auto *Dashes = llvm::find(All, llvm::StringRef("--"));
   if (Dashes != All.end()) {
@@ -291,8 +310,16 @@ std::variant<Command, ExitCode> parseCommandLine(int Count, const char *const *A
     return fail(llvm::createStringError("'" + App.get_subcommands().front()->get_name() +
                                         "' is a command and takes no '" + Request.Paths.front() +
                                         "'; for a folder of that name, put './' before it"));
-  if (Request.What == Command::Action::Verify)
-    Request.Verify.ProgramArguments = std::exchange(Raw.NvccFlags, {});
+  std::optional<std::vector<std::string>> &Given = Request.Run.Wanted.Arguments;
+  if (App.count("--args") > 0)
+    Given = splitArguments(Raw.Arguments);
+  if (Dashes != All.end() &&
+      (Request.What == Command::Action::Verify || Request.What == Command::Action::Estimate))
+    Given = std::exchange(Raw.NvccFlags, {});
+  if (Request.What == Command::Action::Verify && !Request.Verify.UsesSamples && !Given)
+    Given.emplace();
+  Request.Verify.ProgramArguments =
+      Request.What == Command::Action::Verify && Given ? *Given : std::vector<std::string>();
   llvm::append_range(Request.Paths, Operands);
   if (App.count("--min-severity") > 0)
     Request.Run.Wanted.MinSeverity = Raw.MinSeverity;

@@ -18,7 +18,7 @@ struct VerifyOptions {
 };
 
 struct Command {
-  enum class Action : std::uint8_t { Lint, Inspect, ListRules, Explain, Verify, Serve };
+  enum class Action : std::uint8_t { Lint, Inspect, ListRules, Explain, Verify, Serve, Estimate };
   enum class Format : std::uint8_t { Text, Json, Sarif, GitHub, GitLab, Html };
   enum class Color : std::uint8_t { Auto, Always, Never };
 

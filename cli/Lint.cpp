@@ -6,6 +6,7 @@
 #include "analyzer/frontend/Paths.h"
 #include "analyzer/output/CodeHosts.h"
 #include "analyzer/output/Diff.h"
+#include "analyzer/output/Estimates.h"
 #include "analyzer/output/Html.h"
 #include "analyzer/output/Json.h"
 #include "analyzer/output/Terminal.h"
@@ -84,11 +85,18 @@ void write(const Command &Request, const Report &Whole, const Measurements &Meas
   };
   switch (Request.Output) {
   case Command::Format::Text:
+    if (Request.Run.Estimates)
+      return writeEstimates(Whole, Out);
     if (Request.Run.ListsIr)
       return writeIr(Whole, Out);
     return (Request.What == Command::Action::Inspect ? writeInspection : writeText)(
         Whole, Request.ShowsUnchecked, Out);
   case Command::Format::Json:
+    if (const Preferences &Wanted = Request.Run.Wanted; Request.Run.Estimates)
+      return writeEstimatesJson(
+          Whole,
+          Wanted.Gpu.value_or(gpu::usualCard(Wanted.Flags.Arch.value_or(gpu::Architecture()))).Name,
+          Out);
     return writeJson(Whole, Out);
   case Command::Format::Sarif:
     return writeSarif(Whole, llvm::to_vector_of<RuleInfo>(Request.Run.Rules), repositoryPath, Out);
@@ -121,6 +129,8 @@ ExitCode lint(Command Request, llvm::raw_ostream &Out) {
   if (!Whole)
     return fail(Whole.takeError());
   llvm::for_each(Whole->Warnings, warn);
+  if (Request.Run.Estimates && !Whole->Estimates.empty() && Whole->Estimates.front().Position == 0)
+    warn("no 'main' comes to a launch with these arguments, so each launch stands for itself");
   if (!Request.NewBaseline.empty()) {
     if (llvm::Error Error = writeBaseline(Request.NewBaseline, *Whole))
       return fail(std::move(Error));

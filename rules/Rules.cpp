@@ -30,6 +30,7 @@ std::vector<Rule> allRules() {
   const RuleInfo Error{.Usual = Severity::Error, .FixedImpact = Impact::High};
   return {
       makeRule("array-bounds", checkArrayBounds, Addresses, Error),
+      makeRule("atomic-contention", checkAtomicContention, Traffic),
       makeRule("bad-suppression", nullptr, Syntax),
       makeRule("bank-conflict", checkBankConflict, Traffic),
       makeRule("block-size", checkBlockSize, Launches),
@@ -48,9 +49,11 @@ std::vector<Rule> allRules() {
       makeRule("missing-barrier", checkMissingBarrier, Races, Fault),
       makeRule("missing-restrict", checkMissingRestrict, Reloads | Traffic, {.IsOptIn = true}),
       makeRule("missing-wait", checkMissingWait, Races, Fault),
+      makeRule("narrow-access", checkNarrowAccess, Traffic),
       makeRule("pageable-async-copy", checkPageableAsyncCopy, Host, Note),
       makeRule("register-spill", checkRegisterSpill, Divergence | Traffic, {.NeedsPtxas = true}),
       makeRule("removed-api", checkRemovedApi, Syntax, Fault),
+      makeRule("small-grid", checkSmallGrid, Launches | Divergence),
       makeRule("unchecked-error", checkUncheckedError, Syntax,
                {.FixedImpact = Impact::Medium, .IsOptIn = true}),
       makeRule("uncoalesced-access", checkUncoalescedAccess, Traffic),

@@ -11,6 +11,7 @@ namespace cudalint {
 std::vector<Rule> allRules();
 
 void checkArrayBounds(RuleContext &Context);
+void checkAtomicContention(RuleContext &Context);
 void checkBankConflict(RuleContext &Context);
 void checkBlockSize(RuleContext &Context);
 void checkDeadlock(RuleContext &Context);
@@ -27,9 +28,11 @@ void checkMisalignedAccess(RuleContext &Context);
 void checkMissingBarrier(RuleContext &Context);
 void checkMissingRestrict(RuleContext &Context);
 void checkMissingWait(RuleContext &Context);
+void checkNarrowAccess(RuleContext &Context);
 void checkPageableAsyncCopy(RuleContext &Context);
 void checkRegisterSpill(RuleContext &Context);
 void checkRemovedApi(RuleContext &Context);
+void checkSmallGrid(RuleContext &Context);
 void checkUncheckedError(RuleContext &Context);
 void checkUncoalescedAccess(RuleContext &Context);
 void checkUncoveredTail(RuleContext &Context);

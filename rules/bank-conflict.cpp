@@ -28,8 +28,8 @@ gpu::LaneMask collidingLanes(const gpu::Access &Access) {
   return Most;
 }
 
-std::optional<std::string> advisePadding(const RuleContext &Context,
-                                         const clang::ValueDecl *Array) {
+std::optional<std::string> advisePadding(const RuleContext &Context, const clang::ValueDecl *Array,
+                                         bool HasFragments) {
   const auto Pad = leastPadding(Context.Rewriting, Array);
   if (!Pad)
     return std::nullopt;
@@ -42,18 +42,34 @@ std::optional<std::string> advisePadding(const RuleContext &Context,
   }
   return Text + "' at line " + std::to_string(Context.Unit.locate(Array->getLocation()).Line) +
          ", which leaves no conflict and takes " +
-         std::to_string(Context.Code.sizeOf(Array->getType()) / Row * *Pad) + " more bytes";
+         std::to_string(Context.Code.sizeOf(Array->getType()) / Row * *Pad) + " more bytes" +
+         (HasFragments ? ", and give its fragments " + std::to_string(Row + *Pad) +
+                             " as their leading dimension"
+                       : "");
 }
 
-std::string advise(const RuleContext &Context, const observe::AccessFact &Fact, bool IsData) {
+std::string advise(const RuleContext &Context, const observe::Trial &Run,
+                   const observe::AccessFact &Fact, bool IsData) {
   if (Fact.Op == gpu::Operation::Atomic)
     return "combine the lanes' updates in registers first, or give them copies in different banks";
   if (IsData)
     return "if the indices do collide, keep several copies of the table, or lay it out by lane";
-  if (const auto Padding = Fact.Variable && !Context.Map.isProxy(Context.Map[Fact.Variable])
-                               ? advisePadding(Context, Context.Map[Fact.Variable])
-                               : std::nullopt)
+  const auto IsUsedBy = [&](llvm::StringRef Instruction) {
+    return llvm::any_of(Run.Accesses, [&](const observe::AccessFact &Other) {
+      return Other.Variable == Fact.Variable && Other.Instruction.contains(Instruction);
+    });
+  };
+  if (const auto Padding =
+          Fact.Variable && !Context.Map.isProxy(Context.Map[Fact.Variable])
+              ? advisePadding(Context, Context.Map[Fact.Variable], IsUsedBy("wmma"))
+              : std::nullopt)
     return *Padding;
+  // Their rows must stay aligned to 16 bytes.
+  if (IsUsedBy("wmma"))
+    return "make each row 16 bytes longer, and give its fragments the new length as their leading "
+           "dimension";
+  if (IsUsedBy("matrix"))
+    return "make each row 16 bytes longer, or XOR the number of each 16-byte piece with its row";
   return "let neighbouring lanes take neighbouring words, make the stride odd, or XOR the column "
          "with the row";
 }
@@ -113,7 +129,7 @@ void checkBankConflict(RuleContext &Context) {
                           : describeLanes(Fact.Example, Lanes, First.base().bits()) +
                                 ", all in bank " + std::to_string(gpu::bankOf(First.bits()));
       F.Evidence += " (" + describeLaunch(Context, Run.Start) + ")";
-      F.Advice = advise(Context, Fact, IsData);
+      F.Advice = advise(Context, Run, Fact, IsData);
       const clang::ValueDecl *Array = Context.Map[Fact.Variable];
       if (Array) {
         Context.offer(F, padRows, Array);

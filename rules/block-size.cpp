@@ -18,6 +18,18 @@ bool hasWholeWarpsElsewhere(const RuleContext &Context, ir::FunctionId Kernel) {
          });
 }
 
+/// Null if its kernel was not run with such a block, as when it is in another file.
+const observe::Trial *trialLike(const RuleContext &Context, const exec::Launch &Start) {
+  const observe::Trial *Best = nullptr;
+  Context.forEachLaunch([&](const study::LaunchStudy &Launched) {
+    const exec::Launch &Other = Launched.main().Start;
+    if (Other.Kernel == Start.Kernel && Other.Block.Size == Start.Block.Size &&
+        (!Best || (Other.Site == Start.Site && Other.Grid.Size == Start.Grid.Size)))
+      Best = &Launched.main();
+  });
+  return Best;
+}
+
 std::string advise(unsigned Threads, unsigned Lanes) {
   const std::string Choice =
       Threads < gpu::WarpSize
@@ -52,10 +64,6 @@ void checkBlockSize(RuleContext &Context) {
     const Probe Timer = probeLaunch(Context.Unit, Context.Map, Fact.Start);
     F.Check = Timer.Wraps.empty() ? Timer : Probe{"block"};
     F.Price = Cost{"lanes-per-block", static_cast<double>(Lanes), static_cast<double>(Threads)};
-    // The idle lanes of a lone block keep no other work waiting.
-    const bool IsAlone =
-        Fact.Start.Grid.provenance().isKnown() && Fact.Start.Grid.Size.volume() == 1;
-    F.Slowdown = IsAlone ? 1 : F.Price->ratio();
     const bool IsAlternative =
         Fact.Start.IsConditional && hasWholeWarpsElsewhere(Context, Fact.Start.Kernel);
     // A size that follows the input and has whole warps too is small only when the input is.
@@ -66,7 +74,16 @@ void checkBlockSize(RuleContext &Context) {
       F.Assumptions.emplace_back("the run takes the path that gives this size");
     }
     Context.offer(F, roundBlock, Fact.Start);
-    Context.report(std::move(F), Context.Map.rangeOf(Fact.Start.Site), Fact.Start.Kernel);
+    const clang::SourceRange Where = Context.Map.rangeOf(Fact.Start.Site);
+    if (const observe::Trial *Run = trialLike(Context, Fact.Start)) {
+      Context.report(std::move(F), Where, *Run, Context.Times.of(*Run).Load.regrouped(Lanes));
+      continue;
+    }
+    // The idle lanes of a lone block keep no other work waiting.
+    const bool IsAlone =
+        Fact.Start.Grid.provenance().isKnown() && Fact.Start.Grid.Size.volume() == 1;
+    F.Slowdown = IsAlone ? 1 : static_cast<double>(Lanes) / Threads;
+    Context.report(std::move(F), Where, Fact.Start.Kernel);
   }
 }
 

@@ -82,6 +82,18 @@ const char *advise(const BranchFact &Fact) {
              : "give the work to the lowest-numbered threads, so that whole warps skip it";
 }
 
+gpu::Work wasteOf(const observe::Trial &Timed, const BranchFact &Like) {
+  const BranchFact *Fact = Timed.find(Like);
+  if (!Fact || Timed.Operations <= 0)
+    return {};
+  // Where a prefix would do, the arithmetic that picks the scattered lanes is waste as well.
+  const bool PicksByIndex = Fact->Interleaved > 0 && !Fact->From.has(exec::Provenance::Scattered);
+  const double Idle = Fact->IdleCost + (PicksByIndex ? Fact->TestCost - Fact->Executions : 0);
+  gpu::Work Waste = Timed.Load.PerWarp.onChip() * std::clamp(Idle / Timed.Operations, 0.0, 1.0);
+  Waste.ChainMisses = 0;
+  return Waste;
+}
+
 } // namespace
 
 void checkDivergentBranch(RuleContext &Context) {
@@ -108,10 +120,7 @@ void checkDivergentBranch(RuleContext &Context) {
                                std::max(1.0, std::round(Cost * (1 - Idle)))};
       Context.attribute(F, Fact.OwnCall);
       Context.offer(F, addressSequentially, Run.Start, Site);
-      // Where a prefix would do, the arithmetic that picks the scattered lanes is waste as well.
-      const bool PicksByIndex = Fact.Interleaved > 0 && !Fact.From.has(exec::Provenance::Scattered);
-      Context.report(std::move(F), lower::headOf(Site), Run,
-                     {Fact.IdleCost + (PicksByIndex ? Fact.TestCost - Fact.Executions : 0)});
+      Context.report(std::move(F), lower::headOf(Site), Run, wasteOf(Context.Times.of(Run), Fact));
     }
   });
 }

@@ -50,10 +50,9 @@ void checkDivergentConstantAccess(RuleContext &Context) {
       F.Advice = "copy the table to shared memory, or declare it '__device__ const'";
       F.Assumptions = assumptionsOf(Context, Run, Fact.From);
       F.Price = Cost{"addresses-per-request", Addresses, 1};
-      F.Slowdown = gpu::slowdownBy(Run.Total, (Fact.Addresses - Fact.Requests) *
-                                                  gpu::CyclesPerConstantAddress);
-      Context.relate(F, "launched here", Run.Start.Site);
-      Context.report(std::move(F), Context.Map.rangeOf(Site), Run.Start.Kernel);
+      const observe::ConstantFact Twin = Context.Times.of(Run).ConstantReads.lookup(Site);
+      Context.report(std::move(F), Context.Map.rangeOf(Site), Run,
+                     gpu::Work{.ConstantAddresses = Twin.Addresses - Twin.Requests});
     }
   });
 }

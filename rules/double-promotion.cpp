@@ -11,12 +11,6 @@ namespace {
 
 using namespace clang;
 
-/// In cycles of a multiprocessor, for one warp.
-double cyclesOf(const gpu::Architecture &Arch, double Operations, double Conversions) {
-  return gpu::hasFastDoubles(Arch) ? Operations / 2 + 2 * Conversions
-                                   : 16 * (Operations + Conversions);
-}
-
 struct Site {
   Promotion Found;
   double Runs = 0, Operations = 0;
@@ -39,6 +33,16 @@ void checkFunction(RuleContext &Context, const observe::Trial &Run, const Functi
   std::vector<Promotion> All;
   for (const Site &Entry : llvm::make_second_range(Sites))
     All.push_back(Entry.Found);
+  if (All.empty())
+    return;
+  const observe::Trial &Timed = Context.Times.of(Run);
+  const auto TotalOf = [](const observe::Trial &Of) {
+    double Total = 0;
+    for (const observe::Tally &Runs : llvm::make_second_range(Of.DoubleOperations))
+      Total += Runs.Count;
+    return Total;
+  };
+  const double Scale = TotalOf(Timed) / std::max(TotalOf(Run), 1e-9);
   // One fix serves the whole function, since each has to be checked.
   Finding Common{.Level = Severity::Note};
   Context.offer(Common, keepSingle, Function, llvm::ArrayRef(All));
@@ -57,9 +61,16 @@ void checkFunction(RuleContext &Context, const observe::Trial &Run, const Functi
         (gpu::hasFastDoubles(Context.Rewriting.Arch) ? "half" : "a thirty-second or less of") +
         " the rate of floats";
     F.Advice = "give the literals the suffix 'f', and call the float versions of functions";
-    F.Slowdown = gpu::slowdownBy(Run.Total, cyclesOf(Context.Rewriting.Arch, Entry.Operations,
-                                                     Entry.Runs * Entry.Found.Conversions));
-    Context.report(std::move(F), Entry.Found.Whole->getSourceRange(), Run.Start.Kernel);
+    // The conversions go, and the operations move to the pipe of floats.
+    const double Conversions = Entry.Runs * Entry.Found.Conversions * Scale;
+    const double Operations = Entry.Operations * Scale;
+    gpu::Workload Mended =
+        Timed.Load.without({.Instructions = Conversions,
+                            .Doubles = Operations + Conversions,
+                            .Specials = Conversions,
+                            .ChainCycles = Conversions * Context.Times.Gpu.SpecialLatency});
+    Mended.PerWarp.Floats += Operations;
+    Context.report(std::move(F), Entry.Found.Whole->getSourceRange(), Run, Mended);
   }
 }
 

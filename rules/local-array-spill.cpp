@@ -10,35 +10,6 @@ namespace {
 
 using observe::ArrayFact;
 
-// ptxas turns a run-time index into a chain of selects if the elements are words and the chain is
-// short. These are the lengths from which it does not, as nvcc 13.0 shows for sm_90.
-constexpr unsigned WordBytes = 4;
-constexpr unsigned WrittenInLoop = 5;
-constexpr unsigned GatheredInLoop = 8;
-constexpr unsigned ReadInLoop = 33;
-constexpr unsigned WrittenOnce = 64;
-constexpr unsigned SelectsForReads = 128;
-constexpr unsigned TableLength = 32;
-
-bool leavesRegisters(const RuleContext &Context, const ArrayFact &Fact) {
-  const clang::ValueDecl *Array = Context.Map[Fact.Variable];
-  if (Fact.Escape)
-    return true;
-  // A parameter that is only read stays where the caller put it.
-  if (isa<clang::ParmVarDecl>(Array) && !Fact.IsWritten)
-    return false;
-  const std::uint64_t Length = Fact.Bytes / std::max(Fact.ElementBytes, 1U);
-  if (Length <= 2)
-    return false;
-  if (Fact.IsTable && !Fact.IsWritten)
-    return Length >= TableLength && !Array->getType().isConstQualified();
-  if (Fact.ElementBytes != WordBytes)
-    return true;
-  return (Fact.LoopWrites > 0 && Length >= WrittenInLoop) ||
-         (Fact.LoopReads > 0 && Length >= (Fact.IsIndexedByData ? GatheredInLoop : ReadInLoop)) ||
-         (Fact.Writes > 0 && Length >= WrittenOnce) || Fact.Reads * Length >= SelectsForReads;
-}
-
 void report(RuleContext &Context, const observe::Trial &Run, const ArrayFact &Fact,
             const Resources *Real) {
   const clang::ValueDecl *Array = Context.Map[Fact.Variable];
@@ -74,14 +45,14 @@ void report(RuleContext &Context, const observe::Trial &Run, const ArrayFact &Fa
     F.Level = Severity::Note;
     F.Assumptions = assumptionsOf(Context, Run, {});
   }
-  // Filling it moves a line through the caches for each word.
-  const double Words = static_cast<double>(Fact.Bytes) / WordBytes;
-  gpu::Work Traffic{Words, Words, Words * gpu::LineBytes / gpu::SectorBytes};
-  Traffic += Fact.Traffic;
-  gpu::Work Total = Run.Total;
-  F.Slowdown = gpu::slowdown(Total += Traffic, Traffic);
   Context.offer(F, Fact.Escape ? markGridConstant : boundLoops, Array);
-  Context.report(std::move(F), Array->getLocation(), Run.Start.Kernel);
+  const observe::Trial &Timed = Context.Times.of(Run);
+  const auto *Twin = Timed.Arrays.find(Fact.Variable);
+  if (Twin != Timed.Arrays.end() && Twin->second.leavesRegisters(Context.World.Code))
+    return Context.report(std::move(F), Array->getLocation(), Run, Twin->second.cost());
+  gpu::Workload Actual = Timed.Load;
+  Actual.PerWarp += Fact.cost();
+  Context.report(std::move(F), Array->getLocation(), Run, Actual, Timed.Load);
 }
 
 } // namespace
@@ -94,14 +65,15 @@ void checkLocalArraySpill(RuleContext &Context) {
     for (const ArrayFact &Fact : llvm::make_second_range(Run.Arrays))
       Suspects.push_back(&Fact);
     std::ranges::stable_sort(Suspects, std::greater(), [&](const ArrayFact *Fact) {
-      return std::pair(leavesRegisters(Context, *Fact), Fact->Bytes);
+      return std::pair(Fact->leavesRegisters(Context.World.Code), Fact->Bytes);
     });
     // A real stack frame overrules the estimate: it holds the likeliest arrays that fit into it.
     std::uint64_t Room = Real ? Real->StackBytes : 0;
     const bool IsSpilling = Real && Real->SpillStoreBytes > 0;
     for (const ArrayFact *Fact : Suspects) {
       const bool Fits = Real && Fact->Bytes <= Real->StackBytes;
-      if (leavesRegisters(Context, *Fact) ? Real && !Fits : IsSpilling || Fact->Bytes > Room)
+      if (Fact->leavesRegisters(Context.World.Code) ? Real && !Fits
+                                                    : IsSpilling || Fact->Bytes > Room)
         continue;
       Room -= std::min(Room, Fact->Bytes);
       report(Context, Run, *Fact, Real);

@@ -12,9 +12,7 @@ namespace {
 
 using gpu::Limiter;
 
-/// Of a large GPU.
-constexpr unsigned Multiprocessors = 132;
-constexpr unsigned SmallBlockThreads = 128;
+constexpr unsigned SmallBlockThreads = 128, LargeBlockThreads = 256;
 /// From here on, starting the blocks is what a kernel waits for.
 constexpr double ShortKernelSlowdown = 1.5;
 
@@ -77,16 +75,22 @@ void checkLaunch(RuleContext &Context, const observe::Trial &Run) {
   const gpu::Occupancy Now = gpu::occupancy(Arch, Block);
   const bool IsGridKnown = Start.Grid.provenance().isKnown();
   // A grid that fits onto the GPU at once is held back by nothing.
-  if (Now.Blocks == 0 || (IsGridKnown && Start.Grid.Size.volume() <= Now.Blocks * Multiprocessors))
+  if (Now.Blocks == 0 || (IsGridKnown && static_cast<double>(Start.Grid.Size.volume()) <=
+                                             Now.Blocks * Context.Times.Gpu.Multiprocessors))
+    return;
+  const bool IsSmall = Block.Threads < SmallBlockThreads && Now.Cause == Limiter::BlockSize;
+  if (2 * Now.Warps > Arch.Warps && !IsSmall)
     return;
 
-  Finding F;
-  F.Slowdown =
-      gpu::occupancySlowdown(Run.Total, gpu::warpsIn(Start.Block.Size), Now.Warps, Arch.Warps);
-  const bool IsShort = Block.Threads < SmallBlockThreads && Now.Cause == Limiter::BlockSize &&
-                       F.Slowdown >= ShortKernelSlowdown;
+  const gpu::Workload &Load = Context.Times.of(Run).Load;
+  gpu::Workload Mended = Now.Cause == Limiter::BlockSize ? Load.regrouped(LargeBlockThreads) : Load;
+  Mended.Block.SharedBytes = 0;
+  Mended.Block.Registers = Now.Cause == Limiter::Registers ? 0 : Load.Block.Registers;
+  const bool IsShort =
+      IsSmall && gpu::slowdown(Context.Times.Gpu, Load, Mended) >= ShortKernelSlowdown;
   if (2 * Now.Warps > Arch.Warps && !IsShort)
     return;
+  Finding F;
   const std::string Cause = std::array{
       "blocks of " + counted(Block.Threads, "thread"),
       counted(Block.SharedBytes, "byte") + " of shared memory in each block",
@@ -109,7 +113,7 @@ void checkLaunch(RuleContext &Context, const observe::Trial &Run) {
                                        Call && isQuotient(lower::configurationOf(Call).front()));
   if (Block.Threads != gpu::WarpSize || Now.Cause != Limiter::BlockSize || !IsLarge)
     F.Level = Severity::Note;
-  Context.report(std::move(F), Context.Map.rangeOf(Start.Site), Start.Kernel);
+  Context.report(std::move(F), Context.Map.rangeOf(Start.Site), Run, Mended);
 }
 
 } // namespace

@@ -32,10 +32,13 @@ void checkMissingRestrict(RuleContext &Context) {
       F.Evidence = "the load at " + Context.describe(Site) +
                    " has to be repeated after the store at " + Context.describe(Fact.Store);
       F.Advice = "declare the pointers '__restrict__', or keep the value in a variable";
-      F.Slowdown = gpu::slowdown(Run.Total, {2 * Fact.Count, Fact.CachePasses});
       Context.relate(F, "loaded again here", Site);
       Context.offer(F, markRestrict, Context.Map[Run.Start.Kernel]);
-      Context.report(std::move(F), Context.Map[Array.Parameter]->getLocation(), Run.Start.Kernel);
+      Context.report(std::move(F), Context.Map[Array.Parameter]->getLocation(), Run,
+                     Context.Times.of(Run).Load.without(
+                         {.Instructions = Fact.Count,
+                          .CachePasses = Fact.CachePasses,
+                          .ChainCycles = Fact.Count * Context.Times.Gpu.L1Latency}));
     }
   });
 }

@@ -30,10 +30,12 @@ void checkRegisterSpill(RuleContext &Context) {
     const double Turns = (1 + Run.MostTurns) / 2;
     const double Words = F.Price->Actual / gpu::BankBytes * Turns;
     const double Stored = static_cast<double>(Real->SpillStoreBytes) / gpu::BankBytes * Turns;
-    const gpu::Work Traffic{Words, Words, Stored * gpu::LineBytes / gpu::SectorBytes};
-    gpu::Work Total = Run.Total;
-    F.Slowdown = gpu::slowdown(Total += Traffic, Traffic);
-    Context.report(std::move(F), Kernel->getLocation(), Run.Start.Kernel);
+    const gpu::Workload &Load = Context.Times.of(Run).Load;
+    gpu::Workload Actual = Load;
+    Actual.PerWarp += {.Instructions = Words,
+                       .CachePasses = Words,
+                       .StoreSectors = Stored * gpu::LineBytes / gpu::SectorBytes};
+    Context.report(std::move(F), Kernel->getLocation(), Run, Actual, Load);
   });
 }
 

@@ -10,14 +10,13 @@ namespace {
 
 /// Below this, neighbouring lanes are more likely in the records of an array than in rows.
 constexpr std::int64_t LargestRecordBytes = 64;
+/// Past this, not even the members of a struct lie apart because of its size.
+constexpr std::int64_t LargestStructBytes = 256;
 
-/// The distance between the first two lanes that differ.
-std::int64_t strideOf(const gpu::Access &Access) {
-  const std::uint64_t First = Access.Addresses[gpu::firstLane(Access.Active)];
-  for (const unsigned Lane : gpu::lanesOf(Access.Active))
-    if (Access.Addresses[Lane] != First)
-      return std::abs(static_cast<std::int64_t>(Access.Addresses[Lane] - First));
-  return 0;
+/// A number type such as `half` is a struct too, but of one member.
+bool hasFields(const clang::Expr *Site) {
+  const clang::RecordDecl *Record = Site->getType()->getAsRecordDecl();
+  return isa<clang::MemberExpr>(Site->IgnoreParens()) || (Record && Record->getNumFields() > 1);
 }
 
 std::string advise(const Finding &F, const observe::AccessFact &Fact, const clang::Expr *Site,
@@ -29,7 +28,7 @@ std::string advise(const Finding &F, const observe::AccessFact &Fact, const clan
   if (Stride <= Fact.Example.Bytes)
     return "neighbouring lanes cover only short runs; give each warp at least 32 adjacent bytes of "
            "each row";
-  if (isa<clang::MemberExpr>(Site) || Site->getType()->isRecordType())
+  if (hasFields(Site) && Stride <= LargestStructBytes)
     return "keep each field in an array of its own, or align the struct and move it whole";
   if (Stride <= LargestRecordBytes)
     return "interleave the threads' elements, or move each thread's run with one vector type such "

@@ -33,6 +33,10 @@ Probe readProbe(const Json &Object) {
   for (const Json &W : Object.at("wraps"))
     Read.Wraps.push_back(
         {insidePath(W.at("file")), W.at("begin"), W.at("end"), W.at("before"), W.at("after")});
+  if (Object.contains("estimate")) {
+    Read.Microseconds = Object.at("estimate").at("microseconds");
+    Read.Gpu = Object.at("estimate").at("gpu");
+  }
   if (!Object.contains("rule"))
     return Read;
   Read.Rule = Object.at("rule");

@@ -29,6 +29,10 @@ struct Probe {
   std::string Rule, Severity, Message, File, Metric;
   unsigned Line = 0, Column = 0;
   double Actual = 0, Ideal = 0; ///< As predicted.
+
+  /// Of a launch: its mean time as estimated, and for which card. That is empty if it is not known.
+  double Microseconds = 0;
+  std::string Gpu;
 };
 
 struct Program {

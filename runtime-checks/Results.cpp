@@ -75,6 +75,22 @@ Row findingRow(const FindingResult &Result) {
           nameOf(Result.Result) + (F.Obstacle.empty() ? "" : ": " + F.Obstacle)};
 }
 
+/// Each place that launched, with its mean time.
+void writeLaunches(const ProgramResult &Result, std::ostream &Out) {
+  std::vector<Row> Rows = {{"launch", "kernel", "count", "predicted us", "measured us"}};
+  for (const auto &[Index, Seen] : Result.Timed.ByLaunchProbe) {
+    const Probe &Site = Result.Source->Probes.at(Index);
+    Rows.push_back({Site.File + ":" + std::to_string(Site.Line),
+                    Site.Kernels.empty() ? "-" : Site.Kernels.front(), fixed(Seen.Count, 0),
+                    Site.Gpu.empty() ? "-" : fixed(Site.Microseconds, 1) + " (" + Site.Gpu + ")",
+                    fixed(1000 * Seen.Milliseconds / std::max<double>(Seen.Count, 1), 1)});
+  }
+  if (Rows.size() == 1)
+    return;
+  writeRows(Rows, Out);
+  Out << '\n';
+}
+
 Json costJson(const std::string &Metric, double Actual, double Ideal) {
   return {{"metric", Metric}, {"actual", Actual}, {"ideal", Ideal}};
 }
@@ -125,13 +141,15 @@ Json programJson(const ProgramResult &Result) {
                  {"changed_lines", Result.ChangedLines}};
   for (const auto &[Index, Seen] : Result.Timed.ByLaunchProbe) {
     const Probe &Site = Result.Source->Probes.at(Index);
-    Object["launches"].push_back({{"id", Index},
-                                  {"file", Site.File},
-                                  {"line", Site.Line},
-                                  {"kernels", Site.Kernels},
-                                  {"count", Seen.Count},
-                                  {"total_ms", Seen.Milliseconds},
-                                  {"block_threads", Seen.BlockThreads}});
+    Object["launches"].push_back(
+        {{"id", Index},
+         {"file", Site.File},
+         {"line", Site.Line},
+         {"kernels", Site.Kernels},
+         {"count", Seen.Count},
+         {"total_ms", Seen.Milliseconds},
+         {"predicted_us", Site.Gpu.empty() ? Json() : Json(Site.Microseconds)},
+         {"block_threads", Seen.BlockThreads}});
   }
   for (const Speedup &Kernel : Result.Speedups)
     Object["speedups"].push_back(
@@ -184,6 +202,8 @@ void writeTable(const Results &All, std::ostream &Out) {
       Rows.push_back(sampleRow(Result));
       Tally[Result.Sample.Result] += Result.Failure.empty() ? 1 : 0;
     }
+    if (All.Kind == BundleKind::Program)
+      writeLaunches(Result, Out);
     for (const Speedup &Kernel : Result.Speedups)
       Rows.push_back({Result.Source->Name, Kernel.Kernel, fixed(Kernel.Before, 3),
                       fixed(Kernel.After, 3), fixed(Kernel.Before / Kernel.After, 2)});

@@ -16,9 +16,9 @@ namespace {
 namespace yaml = llvm::yaml;
 using llvm::StringRef;
 
-constexpr std::array<StringRef, 10> SharedKeys = {
-    "select",     "enable", "ignore",   "severities", "min-severity",
-    "min-impact", "arch",   "includes", "defines",    "assume"};
+constexpr std::array<StringRef, 12> SharedKeys = {
+    "select", "enable",   "ignore",  "severities", "min-severity", "min-impact",
+    "arch",   "includes", "defines", "assume",     "gpu",          "args"};
 
 constexpr StringRef BackslashAdvice =
     "a backslash in double quotes starts an escape; write '/', or use single quotes";
@@ -177,6 +177,15 @@ private:
       Into.Flags.Arch = gpu::findArchitecture(Name);
       if (!Into.Flags.Arch)
         fail(Value, "unknown architecture '" + Name + "'; choose from " + gpu::architectureNames());
+    } else if (Key == "gpu") {
+      const std::string Name = textOf(Value);
+      check(Value, findCard(Name, pathOf(Value)).moveInto(Into.Gpu));
+    } else if (Key == "args") {
+      std::vector<std::string> &Words = Into.Arguments.emplace();
+      if (llvm::isa_and_nonnull<yaml::ScalarNode>(Value))
+        Words = splitArguments(textOf(Value));
+      else
+        forEachItem(Value, [&](yaml::Node *Item) { Words.push_back(textOf(Item)); });
     } else if (Key == "assume") {
       forEachKey(Value, [&](yaml::Node * /*At*/, StringRef Kernel, yaml::Node *Lines) {
         forEachItem(Lines, [&](yaml::Node *Item) {

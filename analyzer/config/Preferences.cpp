@@ -1,6 +1,11 @@
 #include "analyzer/config/Preferences.h"
 
+#include "analyzer/frontend/Paths.h"
+
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/StringSaver.h>
 
 namespace cudalint {
 
@@ -20,6 +25,13 @@ void Preferences::overrideWith(const Preferences &Stronger) {
   MinImpact = Stronger.MinImpact ? Stronger.MinImpact : MinImpact;
   Baseline = Stronger.Baseline ? Stronger.Baseline : Baseline;
   llvm::append_range(Assumed, Stronger.Assumed);
+  Arguments = Stronger.Arguments ? Stronger.Arguments : Arguments;
+  // A card and an architecture each imply the other.
+  if (Stronger.Gpu && Flags.Arch && Flags.Arch->Number != Stronger.Gpu->Arch.Number)
+    Flags.Arch.reset();
+  if (Stronger.Gpu ||
+      (Gpu && Stronger.Flags.Arch && Stronger.Flags.Arch->Number != Gpu->Arch.Number))
+    Gpu = Stronger.Gpu;
   Flags.overrideWith(Stronger.Flags);
 }
 
@@ -52,6 +64,33 @@ llvm::Error checkName(llvm::StringRef What, llvm::StringRef Name,
       Valid, {}, [&](llvm::StringRef Other) { return Name.edit_distance_insensitive(Other); });
   return llvm::createStringError("unknown " + What + " '" + Name + "'; the nearest is '" + Nearest +
                                  "'");
+}
+
+llvm::Expected<gpu::Card> findCard(llvm::StringRef Name, const std::string &Path) {
+  for (const gpu::Card &Next : gpu::cards())
+    if (Name.equals_insensitive(Next.Name))
+      return Next;
+  if (!Name.ends_with(".json"))
+    return llvm::createStringError(
+        "unknown GPU '" + Name + "'; choose from " +
+        llvm::join(llvm::map_range(gpu::cards(), std::mem_fn(&gpu::Card::Name)), ", ") +
+        ", or name a .json file of the calibration");
+  auto Text = readTextFile(Path);
+  if (!Text)
+    return Text.takeError();
+  try {
+    return gpu::parseCard(*Text);
+  } catch (const std::runtime_error &Error) {
+    return llvm::createStringError("cannot use '" + Name + "' as a GPU: " + Error.what());
+  }
+}
+
+std::vector<std::string> splitArguments(llvm::StringRef Line) {
+  llvm::BumpPtrAllocator Memory;
+  llvm::StringSaver Saver(Memory);
+  llvm::SmallVector<const char *> Words;
+  llvm::cl::TokenizeGNUCommandLine(Line, Saver, Words);
+  return {Words.begin(), Words.end()};
 }
 
 llvm::Error checkRuleName(llvm::StringRef Name, llvm::ArrayRef<Rule> Rules) {

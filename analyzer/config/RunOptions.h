@@ -16,6 +16,7 @@ struct RunOptions : LintOptions {
   bool TakesIncluders = false;  ///< A named header stands for the files that include it.
   bool ListsLaunches = false;
   bool ListsIr = false;
+  bool ListsTimes = false;
   unsigned Jobs = 1;
   std::chrono::seconds FileTimeLimit{300};
   /// Called with how many files are done, and of how many.

@@ -113,8 +113,14 @@ Preferences Settings::preferencesFor(llvm::StringRef File) {
 RunOptions Settings::optionsFor(const std::string &File) {
   RunOptions Options = *Given;
   Options.Wanted = preferencesFor(File);
+  Options.Gpu = Options.Wanted.Gpu;
+  Options.Arguments = Options.Wanted.Arguments;
+  if (Options.Estimates && !Options.Arguments)
+    Options.Arguments.emplace();
   Options.Assumed = Options.Wanted.Assumed;
-  llvm::erase_if(Options.Rules, [&](const Rule &R) { return !Options.Wanted.runs(R); });
+  llvm::erase_if(Options.Rules, [&](const Rule &R) {
+    return !Options.Wanted.runs(R) || (Options.Estimates && R.FixedImpact);
+  });
   for (Rule &Chosen : Options.Rules)
     Chosen.ShowsNotes = Options.Wanted.showsNotesOf(Chosen);
   BuildFlags &Flags = Options.Parsing.Flags;
@@ -132,6 +138,12 @@ RunOptions Settings::optionsFor(const std::string &File) {
     Flags.OldestArch = Default->second.Number;
     Flags.UsesDefaultArch = !Flags.Arch;
     Flags.Arch = Flags.Arch.value_or(Default->second);
+  }
+  // The build's may be the card's with a suffix.
+  if (Options.Gpu && !Options.Wanted.Flags.Arch &&
+      (!Flags.Arch || Flags.Arch->Number != Options.Gpu->Arch.Number)) {
+    Flags.Arch = Options.Gpu->Arch;
+    Flags.UsesDefaultArch = false;
   }
   Options.Parsing.Arch = Flags.Arch.value_or(gpu::Architecture());
   return Options;

@@ -3,6 +3,7 @@
 #include "analyzer/fix/FixCheck.h"
 #include "analyzer/frontend/Paths.h"
 #include "analyzer/ir/Serialization.h"
+#include "analyzer/lint/Estimates.h"
 #include "analyzer/lint/Evidence.h"
 #include "analyzer/rewrite/Probes.h"
 
@@ -35,9 +36,9 @@ LaunchReport listAccesses(const RuleContext &Context, const observe::Trial &Run)
   return Listed;
 }
 
-KernelReport reportKernel(const Examination &Seen, const study::KernelStudy &Studied,
+KernelReport reportKernel(Examination &Seen, const study::KernelStudy &Studied,
                           bool ListsAccesses) {
-  const RuleContext &Context = *Seen.Context;
+  RuleContext &Context = *Seen.Context;
   const clang::FunctionDecl *Definition = Context.Map[Studied.Kernel];
   KernelReport Kernel;
   Kernel.Name = Definition->getNameAsString();
@@ -106,6 +107,8 @@ Report analyzeFile(const std::string &File, const RunOptions &Options, Workspace
   if (Options.ListsLaunches)
     for (const study::LaunchFact &Fact : Studied.Launches)
       Result.LaunchSites.push_back(reportLaunch(*Seen.Context, Fact.Start));
+  if (Options.ListsTimes)
+    Result.Estimates = estimateLaunches(*Seen.Context, /*OnlyFirst=*/Options.ListsAccesses);
   // The worker ends with this file, which frees the AST far sooner than its destructors would.
   llvm::BuryPointer(std::move(*Examined));
   return Result;

@@ -24,8 +24,13 @@ std::optional<std::string> entryFor(const std::string &File, const RunOptions &O
   // Paths are shown from the working directory.
   Key.insert(Key.end(), {File, canonicalPath("."), std::to_string(Options.Parsing.Flags.OldestArch),
                          Options.Parsing.Flags.Loss});
-  for (const bool Switch :
-       {Options.OffersFixes, Options.ListsAccesses, Options.ListsLaunches, Options.ListsIr})
+  if (Options.Arguments) {
+    Key.push_back(std::to_string(Options.Arguments->size()));
+    llvm::append_range(Key, *Options.Arguments);
+  }
+  Key.push_back(Options.Gpu ? gpu::textOf(*Options.Gpu) : "");
+  for (const bool Switch : {Options.Estimates, Options.ListsTimes, Options.OffersFixes,
+                            Options.ListsAccesses, Options.ListsLaunches, Options.ListsIr})
     Key.emplace_back(Switch ? "on" : "off");
   for (const Rule &Next : Options.Rules)
     Key.push_back(std::string(Next.Name) + (Options.OffersFixes && Next.ShowsNotes ? "+" : ""));
@@ -62,7 +67,7 @@ std::optional<std::string> ResultCache::find(const std::string &File, const RunO
 
 void ResultCache::store(const std::string &File, const RunOptions &Options,
                         const std::string &Result) const {
-  if (const auto Path = entryFor(File, Options))
+  if (const auto Path = entryFor(File, Options); Path && Shared.Read.IsWhole)
     writeCacheEntry(*Path, {{"read", Shared.Read},
                             {"result", nlohmann::json::binary({Result.begin(), Result.end()})}});
 }

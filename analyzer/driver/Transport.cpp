@@ -2,10 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-namespace {
-
-template <typename T> struct OptionalSerializer {
-  // NOLINTBEGIN(readability-identifier-naming): the library looks these names up.
+// NOLINTBEGIN(readability-identifier-naming): the library looks these names up.
+template <typename T> struct nlohmann::adl_serializer<std::optional<T>> {
   static void to_json(nlohmann::json &Json, const std::optional<T> &Maybe) {
     if (Maybe)
       Json = *Maybe;
@@ -14,17 +12,15 @@ template <typename T> struct OptionalSerializer {
     if (!Json.is_null())
       Maybe = Json.get<T>();
   }
-  // NOLINTEND(readability-identifier-naming)
 };
 
-} // namespace
-
-template <>
-struct nlohmann::adl_serializer<std::optional<cudalint::Cost>>
-    : OptionalSerializer<cudalint::Cost> {};
-template <>
-struct nlohmann::adl_serializer<std::optional<cudalint::Resources>>
-    : OptionalSerializer<cudalint::Resources> {};
+template <> struct nlohmann::adl_serializer<cudalint::gpu::Card> {
+  static void to_json(nlohmann::json &Json, const cudalint::gpu::Card &Gpu) { Json = textOf(Gpu); }
+  static void from_json(const nlohmann::json &Json, cudalint::gpu::Card &Gpu) {
+    Gpu = cudalint::gpu::parseCard(Json.get<std::string>());
+  }
+};
+// NOLINTEND(readability-identifier-naming)
 
 namespace cudalint {
 
@@ -32,6 +28,13 @@ namespace cudalint {
 namespace gpu {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Resources, Registers, StackBytes, SpillStoreBytes,
                                    SpillLoadBytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dim3, X, Y, Z)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Work, Instructions, Floats, Integers, Doubles, Specials, Flops,
+                                   DoubleFlops, TensorFlops, ConstantAddresses, CachePasses,
+                                   L2Sectors, StoreSectors, StoreLines, MemorySectors,
+                                   AtomicSectors, HotAtomics, ChainCycles, ChainMisses)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Demand, Threads, SharedBytes, Registers)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, PerWarp, Block, Blocks, ColdShare)
 } // namespace gpu
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Location, File, Line, Column, EndLine, EndColumn, Offset,
                                    EndOffset)
@@ -58,7 +61,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelReport, Name, Where, State, Reason, IsL
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unchecked, Where, Kernel, Rules, Reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileReport, Path, State, Reason, MissingHeaders, Included,
                                    IncludeDirs, Skipped, HasToolkit, Omissions, Ir, Wanted, Unused)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, Findings, Kernels, Files, LaunchSites, Warnings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Gain, Rule, Subject, Level, Where, Speedup)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Estimate, Kernel, Instance, Where, Definition, Position, Gpu,
+                                   Count, Grid, Block, Load, IsSized, AreRegistersReal, Unknowns,
+                                   Assumptions, Gains, Speedup)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Report, Findings, Kernels, Files, LaunchSites, Estimates,
+                                   Warnings)
 // NOLINTEND(misc-use-internal-linkage)
 
 // CBOR rather than JSON text, since source lines and paths need not be valid UTF-8.

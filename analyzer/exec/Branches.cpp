@@ -43,6 +43,8 @@ void split(Thread &T, const Value &Condition, const Op &Test, Fork &Sides) {
   const LaneMask Then = Truth | Unsure;
   const LaneMask Else = (T.Now.Active & ~Truth) | Unsure;
   Sides = {{}, {}, Truth, Condition.From, Condition.isConstant()};
+  if (Meter *Timer = T.meter())
+    Timer->branch(Condition);
   T.Now.Path.Mask |= Condition.From;
   T.frame().HasBranched |= !Condition.isConstant();
   T.LastPolledTest = Condition.From.has(Provenance::Polled) ? T.Clock : T.LastPolledTest;

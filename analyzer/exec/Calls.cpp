@@ -128,7 +128,8 @@ Task dispatch(Thread &T, const Call &C, Value &Result) {
   if (T.Code.Types[C.Shape.Result].scalar() == ir::DoubleType && !Target.IsInProject &&
       !llvm::all_of(C.Arguments, [](const Value &V) { return V.isConstant(); }))
     T.Side.usedDouble(C.Op.Site);
-  if (Target.Builtin.Does != Effect::None)
+  if (Target.Builtin.Does != Effect::None &&
+      (!Target.Builtin.needsArguments() || (T.World.Given.Arguments && !T.Is.HasLanes)))
     return callIntrinsic(T, C, Result);
 
   if (!Target.HasBody) {

@@ -50,11 +50,19 @@ TripCount tripsFrom(const std::array<Value, 3> &Gaps, Operator How, LaneMask Act
   return Count;
 }
 
+bool countsDown(const Op &Test) {
+  return Test.How == Operator::Greater || Test.How == Operator::GreaterEqual;
+}
+
+Value gapOf(const Op &Test, const Value &Left, const Value &Right) {
+  return countsDown(Test) ? apply(Operator::Sub, Left, Right, LongType)
+                          : apply(Operator::Sub, Right, Left, LongType);
+}
+
 /// Steps the loop's head twice, and sees how fast the two sides of \p Bound close.
 Task countTripsTo(Thread &T, const Op &Loop, const ir::Region &Bound, TripCount &Count) {
   const Rehearsal Aside(T);
   const Op &Test = Bound.Ops.back();
-  const bool CountsDown = Test.How == Operator::Greater || Test.How == Operator::GreaterEqual;
   bool IsBounded = false;
   std::array<Value, 3> Gaps;
   for (unsigned Index = 0; Index < Gaps.size(); ++Index) {
@@ -64,13 +72,12 @@ Task countTripsTo(Thread &T, const Op &Loop, const ir::Region &Bound, TripCount 
     const Value &Left = operandOf(T, Test, 0);
     Value Right = operandOf(T, Test, 1);
     if (Index == 0)
-      IsBounded = !CountsDown && Left.isConstant() && Right.Shape.Bound != Form::Unbounded;
+      IsBounded = !countsDown(Test) && Left.isConstant() && Right.Shape.Bound != Form::Unbounded;
     // The compiler goes by the bound, whatever the limit is at run time.
     if (IsBounded &&
         T.Rules.Compiled.unrollsUpTo(T.frame().Code.Loops[Loop.Index], Right.Shape.Bound))
       Right = Value::constant(Right.Shape.Bound);
-    Gaps[Index] = CountsDown ? apply(Operator::Sub, Left, Right, LongType)
-                             : apply(Operator::Sub, Right, Left, LongType);
+    Gaps[Index] = gapOf(Test, Left, Right);
   }
   Count = tripsFrom(Gaps, Test.How, T.Now.Active);
 }
@@ -122,6 +129,17 @@ Task countTrips(Thread &T, const Op &Loop, TripCount &Count) {
         (!Count.IsLinear || Next.IsConstant != Count.IsConstant || Next.Most < Count.Most))
       Count = Next;
   }
+}
+
+Task measureGap(Thread &T, const Op &Loop, Value &Gap) {
+  const Rehearsal Aside(T);
+  const llvm::ArrayRef<Op> Bound = Loop.Regions[ir::FirstBound].Ops;
+  co_await run(T, Bound.drop_back());
+  Gap = gapOf(Bound.back(), operandOf(T, Bound.back(), 0), operandOf(T, Bound.back(), 1));
+}
+
+TripCount tripsByGaps(const Thread &T, const Op &Loop, const std::array<Value, 3> &Gaps) {
+  return tripsFrom(Gaps, Loop.Regions[ir::FirstBound].Ops.back().How, T.Now.Active);
 }
 
 Task markCounters(Thread &T, const Op &Loop, const TripCount &Count, unsigned Copies) {

@@ -8,6 +8,11 @@ namespace cudalint::exec {
 /// By the bound that tells the most. Changes no state.
 Task countTrips(Thread &T, const ir::Op &Loop, TripCount &Count);
 
+/// How far the loop now is from its first bound. Changes no state.
+Task measureGap(Thread &T, const ir::Op &Loop, Value &Gap);
+/// From the \p Gaps before its first three iterations.
+TripCount tripsByGaps(const Thread &T, const ir::Op &Loop, const std::array<Value, 3> &Gaps);
+
 /// Makes run-time values of the variables that a rolled loop's head steps. They keep their offsets,
 /// so that the \p Copies of a partly unrolled body can merge their accesses.
 Task markCounters(Thread &T, const ir::Op &Loop, const TripCount &Count, unsigned Copies);

@@ -132,6 +132,8 @@ Value evaluate(Thread &T, const Op &Next) {
     return binary(T, Next, Operand(0), Operand(1));
   case Opcode::Convert: {
     Value Result = convert(Operand(0), Next.From, Next.Type);
+    if (Meter *Timer = T.meter())
+      Timer->convert(Next.From, Next.Type, Result);
     if (Next.Site) {
       T.Side.widened(Operand(0), Next);
       Result.From.remove(Provenance::Wrapped);
@@ -154,6 +156,8 @@ Value evaluate(Thread &T, const Op &Next) {
   case Opcode::Function:
     return addressOfFunction(T, {Next.Index});
   case Opcode::Literal:
+    if (T.World.Given.Arguments && Next.Number != 0)
+      return Value::constant(T.World.textObject(T.Code.Texts[Next.Number - 1]).bits());
     return Value::constant(T.World.objectFor(Space::Static, Next.Site.key()).first.bits());
   case Opcode::This:
     return T.frame().This;
@@ -198,9 +202,13 @@ Task perform(Thread &T, const Op &Next) {
   switch (Next.Code) {
   case Opcode::Spend:
     T.spend(static_cast<double>(Next.Number));
+    if (Meter *Timer = T.meter())
+      Timer->issue(Next.Number, 0);
     break;
   case Opcode::Mention:
     T.Side.mentioned(Next.Site, T.Code.Reasons[Next.Number]);
+    if (Meter *Timer = T.meter())
+      Timer->issue(0, Next.Index);
     break;
   case Opcode::Declare:
     T.declare(Next.Index, {static_cast<std::uint32_t>(Next.Number)}, Next.Site);

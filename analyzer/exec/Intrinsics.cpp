@@ -144,10 +144,12 @@ Value resultOf(Thread &T, const Call &C, llvm::ArrayRef<Value> Inputs) {
 Task callIntrinsic(Thread &T, const Call &C, Value &Result) {
   T.spend(C.intrinsic().Cost);
   auto Common = callCommon(T, C);
-  if (!Common)
-    return T.Side.callIntrinsic(C, Result);
-  Result = std::move(*Common);
-  return {};
+  if (Common)
+    Result = std::move(*Common);
+  Task Rest = Common ? Task() : T.Side.callIntrinsic(C, Result);
+  if (Meter *Timer = T.meter())
+    Timer->call(C, Result);
+  return Rest;
 }
 
 } // namespace cudalint::exec

@@ -54,6 +54,12 @@ struct Launch {
   std::optional<std::uint64_t> SharedBytes; ///< The dynamic ones, if they are certain.
   bool IsConditional = false;               ///< Whether it runs depends on an unknown.
   ir::SiteId OwnCall; ///< The project's call that leads to a Site in vendored code.
+  /// How many launches it stands for, and whether the loops around it are known to give so many.
+  double Count = 1;
+  bool IsCountKnown = false;
+  bool StandsForOthers = false; ///< Some of those differ from it.
+  /// Its place in the run from `main`, from 1 on. 0 if it was reached in another way.
+  unsigned Position = 0;
   bool IsFromDevice = false;
   bool IsFromOtherFile = false;
   bool IsGraphNode = false; ///< It runs only when its graph is launched.

@@ -61,6 +61,8 @@ Launch begin(Thread &T, const Call &C, ir::FunctionId Kernel, const Value &Grid,
   Started.Block = readExtent(T, Block, C.Op.Site);
   if (SharedBytes.From.isCertain() && SharedBytes.From.unknowns().empty())
     Started.SharedBytes = SharedBytes.Bits[T.leader()];
+  Started.Count = T.Late == 0 ? T.Weight : 0;
+  Started.IsCountKnown = T.IsWeightKnown;
   Started.IsConditional = T.UnsureDepth > 0;
   Started.Statics = T.Now.Statics.snapshot();
   T.suggest(Started.Grid.provenance(), Role::Extent);

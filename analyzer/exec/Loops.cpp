@@ -27,6 +27,7 @@ private:
   void restoreConstants();
   void markCarried(Stamp Since);
   void planRest(Stamp Since);
+  Task extrapolate(unsigned Iteration);
   Task cut(unsigned Iteration, Stamp Since);
   bool wantsLastIteration();
   Task runLastIteration(const std::vector<Counter> &Counters);
@@ -54,6 +55,9 @@ private:
   bool SplitsOnData = false, IsCut = false;
   std::array<unsigned, WarpSize> Trips{};
   double FirstCost = 0;
+  std::array<Value, 3> Gaps; ///< To the bound, before the first iterations.
+  bool IsExtrapolated = false;
+  double OuterWeight = 1, Represented = 0; ///< The iterations that those so far stand for.
   /// The variables that a rolled loop writes and that are constants at its start, by their slots.
   std::vector<std::pair<unsigned, Cell>> Constants;
 };
@@ -73,7 +77,12 @@ Task LoopRun::test(unsigned Iteration, State &Leavers) {
   const LaneMask Tested = T.Now.Active;
   const Stamp Polled = T.LastPolledTest;
   Fork Sides;
-  co_await fork(T, Op.Regions[ir::Condition], Sides);
+  {
+    // The copies of a body share one test.
+    const llvm::SaveAndRestore Timer(T.Timer, Iteration % Unrolled.Copies == 0 ? T.Timer : nullptr);
+    co_await fork(T, Op.Regions[ir::Condition], Sides);
+  }
+  T.IsWeightKnown &= Sides.From.isKnown();
   // A loop with a barrier in it waits for no flag.
   T.LastPolledTest = Loop.Body.HasBarrier ? Polled : T.LastPolledTest;
   From |= Sides.From;
@@ -165,6 +174,21 @@ void LoopRun::planRest(Stamp Since) {
   T.Weight *= Budget.Weight;
 }
 
+Task LoopRun::extrapolate(unsigned Iteration) {
+  co_await measureGap(T, Op, Gaps[Iteration]);
+  if (Iteration + 1 < Gaps.size())
+    co_return;
+  const TripCount Seen = tripsByGaps(T, Op, Gaps);
+  const unsigned Sampled =
+      std::clamp(Budget.Iterations, Iteration + 1, Iteration + tuning::SampledIterations);
+  if (!Seen.IsLinear || Seen.From.has(Provenance::Scattered) || Seen.Most <= Budget.Iterations ||
+      Seen.Most <= Sampled)
+    co_return;
+  IsExtrapolated = true;
+  Budget.Iterations = Sampled;
+  T.Weight = OuterWeight * (Seen.Most - Iteration) / (Sampled - Iteration);
+}
+
 bool LoopRun::wantsLastIteration() {
   if (!Count.IsLinear || T.Muted != 0 || Count.From.has(Provenance::Scattered))
     return false;
@@ -212,8 +236,15 @@ Task LoopRun::cut(unsigned Iteration, Stamp Since) {
   if (Iteration < Count.Most && wantsLastIteration())
     co_await advanceCounters(T, Op, Count.Most - 1 - Iteration, Counters);
   forgetChanged(T, Op, Since);
-  const CutEvent Event{Op.Site,         Loop,           Count,          Start,
-                       Unrolled.IsFull, synchronizes(), hasUnrunCode(), false};
+  const CutEvent Event{Op.Site,
+                       Loop,
+                       Count,
+                       Start,
+                       Unrolled.IsFull,
+                       synchronizes(),
+                       hasUnrunCode(),
+                       false,
+                       Represented / Iteration};
   if (!Counters.empty()) {
     const llvm::SaveAndRestore Copy(T.Copy);
     const llvm::SaveAndRestore Iterations(T.Iterations);
@@ -250,7 +281,8 @@ void LoopRun::report(bool IsThin) {
     Trips = Count.Trips;
   }
   T.Side.endedLoop({Op.Site, From, Entered, Trips, FirstCost, !Unrolled.IsFull, IsThin,
-                    Count.IsLinear && !Loop.Breaks && !Loop.Leaves, Start});
+                    Count.IsLinear && !Loop.Breaks && !Loop.Leaves, Start,
+                    IsCut && !Count.IsLinear && !IsExtrapolated});
 }
 
 Task LoopRun::run() {
@@ -271,13 +303,18 @@ Task LoopRun::run() {
     const llvm::SaveAndRestore Copy(T.Copy);
     const llvm::SaveAndRestore Iterations(T.Iterations);
     const llvm::SaveAndRestore Weight(T.Weight);
+    const llvm::SaveAndRestore IsWeightKnown(T.IsWeightKnown);
     llvm::SaveAndRestore Depth(T.RolledDepth);
+    OuterWeight = T.Weight;
     const double CostBefore = T.Cost;
     Stamp Last = Start = T.mark();
     bool IsInRegion = false;
     T.Position.push_back({Op.Site, T.frame().Id});
     for (unsigned Iteration = 0; T.Now.isLive(); ++Iteration) {
       number(Iteration);
+      if (Iteration < Gaps.size() && !Count.IsLinear && Op.Regions.size() > ir::FirstBound &&
+          T.Rules.Sampled.extrapolates())
+        co_await extrapolate(Iteration);
       if (Loop.HasCondition && (Iteration > 0 || !Loop.RunsBodyFirst))
         co_await test(Iteration, Leavers);
       if (!T.step())
@@ -291,7 +328,10 @@ Task LoopRun::run() {
           T.Side.leaveRegion();
         T.Side.enterRegion();
         T.RolledDepth = Depth.get() + 1;
+        if (Meter *Timer = T.meter())
+          Timer->repeat();
       }
+      Represented += T.Weight / OuterWeight;
       for (const unsigned Lane : lanesOf(T.Now.Active))
         ++Trips[Lane];
       Last = T.mark();

@@ -38,6 +38,9 @@ struct Request {
   const Value *Stored = nullptr; ///< If it is a scalar.
   const Value *Source = nullptr; ///< Of an asynchronous copy to shared memory.
   bool IsUncached = false;       ///< See ir::Op.
+  /// Of an atomic: the lanes that the hardware serves one by one, and whether it works on floats.
+  LaneMask Serialized = 0;
+  bool IsReal = false;
 };
 
 /// A call whose operands have been evaluated. A struct is given by its address.
@@ -88,6 +91,7 @@ struct CutEvent {
   bool Synchronizes;
   bool HasUnrunCode; ///< See LoopEnd.
   bool HasRunLast;   ///< The loop's last iteration has just been run.
+  double Stretch;    ///< The iterations that the loop has, for each that was run.
 };
 
 /// A loop has ended.
@@ -101,6 +105,7 @@ struct LoopEvent {
   bool IsThin;    ///< See PathCondition.
   bool IsCounted; ///< Nothing but its counter ends it.
   Stamp Start;
+  bool IsOpen; ///< It was cut short, and nothing tells how long it would have gone on.
 };
 
 /// One side of a condition under which \p Tested is compared with the constant \p Number.

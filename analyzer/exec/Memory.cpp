@@ -76,7 +76,11 @@ Value gather(Thread &T, const Value &Pointer, Scalar Type,
 Value addressOfGlobal(Thread &T, ir::VariableId Id) {
   const ir::Variable &Variable = T.Code.Variables[Id];
   const Space Where = spaceOf(T, Variable.Home);
-  const auto [At, IsNew] = T.World.objectFor(Where, Id.key());
+  const auto [At, IsNew] = T.World.Given.Arguments && Where == Space::Static &&
+                                   !Variable.IsInProject && Variable.IsExported &&
+                                   !Variable.Initializer
+                               ? T.World.libraryObject(Variable.Name)
+                               : T.World.objectFor(Where, Id.key());
   if (IsNew) {
     Object &Created = *T.World.objectAt(At);
     Created.Name = Variable.Name;
@@ -213,7 +217,8 @@ void writeBits(Thread &T, const Value &Pointer, Scalar Type, const Value &New, u
 void forget(Thread &T, const Value &Pointer, std::uint64_t Bytes) {
   const Address At = T.firstOf(Pointer);
   const Contents *Held = contentsAt(T, At);
-  if (!T.Now.isLive() || (At.space() == Space::Static && Held && Held->Cells.empty()))
+  if (!T.Now.isLive() || (At.space() == Space::Static && Held &&
+                          (Held->Cells.empty() || T.World.objectAt(At)->IsReadOnly)))
     return;
   if (!isFollowed(At))
     return T.Side.writeOutside(Pointer, Bytes, nullptr);

@@ -72,6 +72,8 @@ public:
   virtual unsigned affordable(const LoopSample &Sample, unsigned Steps) const = 0;
   virtual IterationBudget budget(const LoopSample &Sample, unsigned Affordable) const = 0;
   virtual bool runsLastIteration(const LoopEnd &End) const = 0;
+  /// Whether to count the trips of a loop whose body steps its counter, from its first iterations.
+  virtual bool extrapolates() const { return false; }
 };
 
 struct Policy {

@@ -1,5 +1,7 @@
 #include "analyzer/exec/Program.h"
 
+#include <llvm/Support/xxhash.h>
+
 namespace cudalint::exec {
 
 std::pair<Address, bool> Program::objectFor(Space Where, std::uint64_t Key) {
@@ -16,6 +18,21 @@ std::pair<Address, bool> Program::objectFor(Space Where, std::uint64_t Key) {
     Slot->second = List.size() - 1;
   }
   return {Address(Where, Slot->second), IsNew};
+}
+
+std::pair<Address, bool> Program::libraryObject(llvm::StringRef Name) {
+  return objectFor(Space::Static, mix('l', llvm::xxh3_64bits(Name)));
+}
+
+Address Program::textObject(llvm::StringRef Text) {
+  const auto [At, IsNew] = objectFor(Space::Static, mix('t', llvm::xxh3_64bits(Text)));
+  if (IsNew) {
+    objectAt(At)->Exists = objectAt(At)->IsReadOnly = true;
+    for (const auto [Offset, Character] : llvm::enumerate(Text.str() + '\0'))
+      makeWritable(InitialStatics[At.object()])
+          .write(Offset, ir::CharType, Value::constant(Character), 0);
+  }
+  return At;
 }
 
 Object *Program::objectAt(Address At) {

@@ -4,6 +4,7 @@
 #include "analyzer/exec/Address.h"
 #include "analyzer/exec/State.h"
 #include "analyzer/exec/Unknowns.h"
+#include "analyzer/gpu/Card.h"
 #include "analyzer/ir/Module.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -18,16 +19,30 @@ struct Object {
   ir::FunctionId Function;
   ir::VariableId Parameter; ///< The kernel's, if it points here.
   bool IsRestrict = false;
+  bool Exists = false;     ///< A pointer to it is sure not to be null.
+  bool IsReadOnly = false; ///< No function that is given a pointer to it changes it.
   /// The contents of a constant table in global memory.
   ContentsRef Table;
 };
 
+/// What the user says of how the program is run.
+struct Invocation {
+  std::optional<std::vector<std::string>> Arguments; ///< Without the program's name.
+  gpu::Card Gpu = gpu::usualCard({});
+  bool IsGpuChosen = false; ///< If not, the host learns nothing from it.
+};
+
 class Program {
 public:
-  explicit Program(ir::Source &Source) : Source(Source), Code(Source.Code) {}
+  explicit Program(ir::Source &Source, Invocation Given = {})
+      : Source(Source), Code(Source.Code), Given(std::move(Given)) {}
 
   /// The object with this \p Key, and whether it is new.
   std::pair<Address, bool> objectFor(Space Where, std::uint64_t Key);
+  /// A global variable of a library, such as `optarg`.
+  std::pair<Address, bool> libraryObject(llvm::StringRef Name);
+  /// One that holds \p Text and a 0.
+  Address textObject(llvm::StringRef Text);
   /// Null if \p At points into no object of ours.
   Object *objectAt(Address At);
   /// The function that \p Pointer leads to, if any.
@@ -39,6 +54,7 @@ public:
 
   ir::Source &Source;
   const ir::Module &Code;
+  const Invocation Given;
   Unknowns Unknown;
   /// The contents of each static object before the program runs.
   std::vector<ContentsRef> InitialStatics;

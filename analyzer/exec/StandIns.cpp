@@ -58,6 +58,7 @@ void settleComparison(Thread &T, Operator How, const Value &A, const Value &B, V
 Value withSourcesOf(llvm::ArrayRef<Value> Inputs, Value Result) {
   for (const Value &Input : Inputs) {
     Result.From.Loads |= Input.From.Loads;
+    Result.From.Ready = std::max(Result.From.Ready, Input.From.Ready);
     Result.Undefined |= Input.Undefined;
     Result.From.Origin = Input.Undefined != 0 ? Input.From.Origin : Result.From.Origin;
   }
@@ -111,6 +112,8 @@ Value operate(Thread &T, Operator How, const Value &A, const Value &B, Scalar Ty
                                                          : Costs.Division);
   Value Result = apply(How, A, B, Type);
   T.Side.computed(How, A, B, Type, Result);
+  if (Meter *Timer = T.meter())
+    Timer->operate(How, A, B, Type, Result);
   if (Result.From.isKnown())
     return Result;
   if (isComparison(How))
@@ -177,6 +180,8 @@ Value offsetPointer(Thread &T, const Value &Pointer, const Value &Index, std::in
   Value Result = advance(Pointer, Index, Size);
   if (!Index.isConstant())
     T.spend(1);
+  if (Meter *Timer = T.meter())
+    Timer->index(Result);
   if (Result.From.has(Provenance::Scaled))
     learnFromSum(T, Pointer, Index, Result);
   if (Index.From.has(Provenance::Assumed))
@@ -188,7 +193,7 @@ Value testPointer(Thread &T, const Value &Pointer) {
   Value Result = convert(Pointer, ir::PointerType, ir::BoolType);
   const Address At(Pointer.Bits[T.leader()]);
   const Object *Target = T.World.objectAt(At);
-  if (Target && !Target->Variable && !Target->Function) {
+  if (Target && !Target->Variable && !Target->Function && !Target->Exists) {
     Result.weaken(Pointer.Shape.hash());
     Result.From.remove(Provenance::Position);
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analyzer/exec/Machine.h"
+#include "analyzer/exec/Meter.h"
 #include "analyzer/exec/Policy.h"
 #include "analyzer/exec/Trail.h"
 #include "analyzer/tuning/Tuning.h"
@@ -104,6 +105,8 @@ public:
   }
   bool isShortOfSteps() const { return Clock > ScarceSteps; }
   void spend(double Instructions) { Cost += Instructions * Weight; }
+  /// Null unless the running code is timed.
+  Meter *meter() const { return Muted == 0 ? Timer : nullptr; }
 
   /// No lane runs some code, because of a condition that rests on \p From.
   void skipCode(const Provenance &From, bool IsConstant) {
@@ -154,8 +157,10 @@ public:
   std::uint64_t Copy = 0;   ///< A hash of the calls and unrolled iterations around it.
   std::uint64_t Iterations = 0; ///< A hash of the iterations of all loops around it.
   Trail Position;
-  double Weight = 1; ///< How many executions this one stands for.
-  double Cost = 0;   ///< Instructions so far.
+  double Weight = 1;         ///< How many executions this one stands for.
+  double Cost = 0;           ///< Instructions so far.
+  bool IsWeightKnown = true; ///< No loop around it ends on an unknown.
+  Meter *Timer = nullptr;
 
   unsigned Exits = 0;
   LaneMask Exited = 0;

@@ -116,6 +116,7 @@ public:
     Origin = Origin != 0 ? Origin : Other.Origin;
     Grain = std::min(Grain, Other.Grain);
     Loads |= Other.Loads;
+    Ready = std::max(Ready, Other.Ready);
     for (const UnknownId Id : Other.unknowns())
       addUnknown(Id);
     return *this;
@@ -130,6 +131,8 @@ public:
   std::uint8_t Grain = 255;
   std::uint16_t Loads =
       0; ///< The loadBit() of each address in global memory that it was read from.
+
+  float Ready = 0; ///< The cycle from which it can be used, if a Meter counts them.
 
   static std::uint16_t loadBit(std::uint64_t Address) { return 1U << mix(Address, 0) % 16; }
 

@@ -72,6 +72,7 @@ struct Finding {
   Picture Drawing;
   std::vector<Fix> Fixes; ///< Alternatives, the safe ones first.
   Probe Check;
+  bool IsMinor = false; ///< It costs little, and the user has not asked to see such findings.
   bool IsAboutComment = false; ///< A suppression comment, which another should not be added for.
 };
 

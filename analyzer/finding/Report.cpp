@@ -82,6 +82,7 @@ void Report::append(Report Other) {
   moveInto(Kernels, Other.Kernels);
   moveInto(Files, Other.Files);
   moveInto(LaunchSites, Other.LaunchSites);
+  moveInto(Estimates, Other.Estimates);
 }
 
 void Report::normalize() {
@@ -100,6 +101,7 @@ void Report::normalize() {
           if (!llvm::is_contained(Kept.Kernels, Kernel))
             Kept.Kernels.push_back(std::move(Kernel));
       });
+  cudalint::normalize(Estimates);
   std::ranges::stable_sort(Files, {}, &FileReport::Path);
 }
 

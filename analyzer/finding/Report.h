@@ -1,7 +1,7 @@
 // The result of a run: findings, and how much of each kernel and file was understood.
 #pragma once
 
-#include "analyzer/finding/Finding.h"
+#include "analyzer/finding/Estimate.h"
 #include "analyzer/finding/Links.h"
 #include "analyzer/gpu/Nvcc.h"
 
@@ -94,6 +94,7 @@ struct Report {
   std::vector<KernelReport> Kernels;
   std::vector<FileReport> Files;
   std::vector<LaunchSiteReport> LaunchSites; ///< Filled only for `verify`.
+  std::vector<Estimate> Estimates;           ///< Filled only where times are shown.
   std::vector<std::string> Warnings;         ///< About the run rather than the code.
   /// The findings that would be shown but for a comment or the baseline, and the excluded files.
   unsigned Suppressed = 0, Baselined = 0, Excluded = 0;

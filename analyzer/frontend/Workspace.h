@@ -17,6 +17,7 @@ struct Inputs {
   /// What Workspace::describePartners() gave for each name.
   std::map<std::pair<Relation, std::string>, std::string> Searches;
   std::map<std::string, bool> Excluded; ///< The headers that it was asked of.
+  bool IsWhole = true; ///< If not, the result rests on more than this, and is not kept.
 };
 
 struct Workspace {

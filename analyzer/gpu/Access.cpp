@@ -105,8 +105,18 @@ Cost sectors(const Access &A) {
   return withIdeal(A, Units(A, A.Active, SectorBytes).distinct().size(), SectorBytes);
 }
 
+unsigned lines(const Access &A) { return Units(A, A.Active, LineBytes).distinct().size(); }
+
+unsigned mostSharers(const Access &A) {
+  const Units Words(A, A.Active, A.Bytes);
+  unsigned Most = 0;
+  for (const std::uint64_t Word : Words.all())
+    Most = std::max<unsigned>(Most, std::ranges::count(Words.all(), Word));
+  return Most;
+}
+
 unsigned cachePasses(const Access &A) {
-  const unsigned Lines = Units(A, A.Active, LineBytes).distinct().size();
+  const unsigned Lines = lines(A);
   return Lines == 1 ? 1
                     : std::max((Lines + LinesPerLookup - 1) / LinesPerLookup, wavefronts(A).Actual);
 }

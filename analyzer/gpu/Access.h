@@ -31,6 +31,12 @@ struct Cost {
 /// The distinct 32-byte sectors of global memory that the active lanes touch.
 Cost sectors(const Access &A);
 
+/// The same in lines of 128 bytes.
+unsigned lines(const Access &A);
+
+/// The most lanes that have one address.
+unsigned mostSharers(const Access &A);
+
 /// An estimate of the cycles that L1 takes over a global access. It looks up four lines at a time,
 /// and its data lies in the same banks as shared memory.
 unsigned cachePasses(const Access &A);

@@ -1,72 +1,167 @@
 #include "analyzer/gpu/Time.h"
 
+#include "analyzer/gpu/Access.h"
+
 #include <algorithm>
 #include <cmath>
 
 namespace cudalint::gpu {
 namespace {
 
-// Of a Hopper multiprocessor: four schedulers, one pass through L1 per cycle, and its share of the
-// bandwidth of L2 and of device memory.
-constexpr double CyclesPerInstruction = 0.25;
-constexpr double CyclesPerL2Sector = 1.0;
-constexpr double CyclesPerMemorySector = 2.4;
-/// Even an empty warp has to be started.
-constexpr double CyclesPerWarp = 6;
-/// So does a block, which bounds how fast small ones with little work get through.
-constexpr double CyclesPerBlock = 115;
-/// It takes so many warps, with a load each in flight, to keep device memory busy.
-constexpr double SaturatingWarps = 40;
+constexpr std::array OnChip{&Work::Instructions,      &Work::Floats,      &Work::Integers,
+                            &Work::Doubles,           &Work::Specials,    &Work::TensorFlops,
+                            &Work::CachePasses,       &Work::ChainCycles, &Work::ChainMisses,
+                            &Work::ConstantAddresses, &Work::Flops,       &Work::DoubleFlops};
+constexpr std::array OffChip{&Work::L2Sectors,     &Work::StoreSectors,  &Work::StoreLines,
+                             &Work::MemorySectors, &Work::AtomicSectors, &Work::HotAtomics};
+
+constexpr double Schedulers = 4;
+/// A warp issues no faster than this, however independent its instructions are.
+constexpr double LoneWarpCycles = 1.5;
+
+template <typename Fn> void forEachCount(Fn Visit) {
+  std::ranges::for_each(OnChip, Visit);
+  std::ranges::for_each(OffChip, Visit);
+}
+
+/// Units overlap, but not perfectly: barriers and dependent loads make them take turns.
+double overlapped(std::initializer_list<double> Times) {
+  constexpr double Power = 3;
+  double Sum = 0;
+  for (const double Time : Times)
+    Sum += std::pow(Time, Power);
+  return std::pow(Sum, 1 / Power);
+}
+
+/// The nanoseconds of one wave of \p Blocks. Adds what each unit takes to \p Sum, \p Count times.
+double timeWave(const Card &Gpu, const Workload &Load, double Blocks, double Count, Timing &Sum) {
+  const Work &Each = Load.PerWarp;
+  const double BlockWarps = warpsIn({Load.Block.Threads});
+  const double Warps = Blocks * BlockWarps;
+  const double Busiest = std::ceil(Blocks / Gpu.Multiprocessors) * BlockWarps;
+  // Each scheduler has its own part of the pipes.
+  const double Piped = std::ceil(Busiest / Schedulers) * Schedulers / Gpu.Gigahertz;
+  const auto Take = [&](Bound Which, double Nanoseconds) {
+    Sum.Alone[static_cast<unsigned>(Which)] += Count * Nanoseconds / 1000;
+    return Nanoseconds;
+  };
+  const double Arithmetic =
+      std::max({Take(Bound::Issue, Piped * Each.Instructions / Schedulers),
+                Take(Bound::Float, Piped * Each.Floats * WarpSize / Gpu.FloatLanes),
+                Take(Bound::Integer, Piped * Each.Integers * WarpSize / Gpu.IntegerLanes),
+                Take(Bound::Double, Piped * Each.Doubles * WarpSize / Gpu.DoubleLanes),
+                Take(Bound::Special, Piped * Each.Specials * WarpSize / Gpu.SpecialLanes),
+                Take(Bound::Tensor,
+                     Piped * Each.TensorFlops / std::max(Gpu.TensorFlops, 2 * Gpu.FloatLanes)),
+                Take(Bound::Constant,
+                     Busiest * Each.ConstantAddresses * Gpu.ConstantCycles / Gpu.Gigahertz)});
+  const double Shared = Take(Bound::Shared, Busiest * Each.CachePasses / Gpu.Gigahertz);
+  const double Stores =
+      std::max(Each.StoreSectors * Gpu.SectorStoreNs, Each.StoreLines * Gpu.LineStoreNs);
+  const double Port =
+      Busiest * (Each.L2Sectors + Each.StoreSectors) * SectorBytes / Gpu.PortBytes / Gpu.Gigahertz;
+  const double Memory = std::max(
+      {Take(Bound::L2, std::max(Port, Warps * (Each.L2Sectors * SectorBytes / Gpu.L2GBs + Stores))),
+       Take(Bound::Memory, Warps * Each.MemorySectors * SectorBytes / Gpu.MemoryGBs),
+       Take(Bound::Atomics, Warps * std::max(Each.AtomicSectors * Gpu.AtomicNs,
+                                             Each.HotAtomics * Gpu.HotAtomicNs))});
+  const double Miss = std::lerp(Gpu.L2Latency, Gpu.MemoryLatency, Load.ColdShare);
+  const double Chain = std::hypot(Each.ChainCycles, Each.Instructions * LoneWarpCycles) +
+                       Each.ChainMisses * Miss + Gpu.BlockLatency;
+  return Count *
+         overlapped({Arithmetic, Shared, Memory, Take(Bound::Latency, Chain / Gpu.Gigahertz)});
+}
 
 } // namespace
 
 Work &Work::operator+=(const Work &Other) {
-  Instructions += Other.Instructions;
-  CachePasses += Other.CachePasses;
-  L2Sectors += Other.L2Sectors;
-  MemorySectors += Other.MemorySectors;
+  forEachCount([&](double Work::*Count) { this->*Count += Other.*Count; });
+  return *this;
+}
+
+Work &Work::operator-=(const Work &Other) {
+  forEachCount(
+      [&](double Work::*Count) { this->*Count = std::max(this->*Count - Other.*Count, 0.0); });
   return *this;
 }
 
 Work &Work::operator*=(double Factor) {
-  Instructions *= Factor;
-  CachePasses *= Factor;
-  L2Sectors *= Factor;
-  MemorySectors *= Factor;
+  forEachCount([&](double Work::*Count) { this->*Count *= Factor; });
   return *this;
 }
 
-double cycles(const Work &Total) {
-  const double Memory =
-      std::max(Total.L2Sectors * CyclesPerL2Sector, Total.MemorySectors * CyclesPerMemorySector);
-  // The units overlap, but not perfectly: barriers and dependent loads make them take turns.
-  return std::max(CyclesPerWarp,
-                  std::hypot(Total.Instructions * CyclesPerInstruction, Total.CachePasses, Memory));
+Work Work::onChip() const {
+  Work Part;
+  for (const auto Count : OnChip)
+    Part.*Count = this->*Count;
+  return Part;
 }
 
-double slowdown(const Work &Total, const Work &Waste) {
-  Work Left = Waste;
-  Left *= -1;
-  Left += Total;
-  return cycles(Total) / cycles(Left);
+Workload Workload::regrouped(unsigned Threads) const {
+  const auto Lanes = [](unsigned Count) { return static_cast<double>(Count) / warpsIn({Count}); };
+  Workload Changed = *this;
+  Changed.Block.Threads = Threads;
+  Changed.Blocks = std::ceil(Blocks * Block.Threads / Threads);
+  for (const auto Count : OffChip)
+    Changed.PerWarp.*Count *= Lanes(Threads) / Lanes(Block.Threads);
+  return Changed;
 }
 
-double slowdownBy(const Work &Total, double Extra) { return std::hypot(1, Extra / cycles(Total)); }
+Workload Workload::spread(double Factor) const {
+  Workload Changed = *this;
+  Changed.Blocks = std::max(std::round(Blocks * Factor), 1.0);
+  Changed.PerWarp *= Blocks / Changed.Blocks;
+  return Changed;
+}
 
-double occupancySlowdown(const Work &Total, unsigned BlockWarps, unsigned Resident,
-                         unsigned Capacity) {
-  constexpr unsigned LargeBlockWarps = 8;
-  const auto Time = [&](unsigned Warps, unsigned Running) {
-    // The waits for device memory overlap only as far as there are warps to take turns.
-    const double Waiting = Total.MemorySectors * CyclesPerMemorySector * SaturatingWarps / Running;
-    return std::max({cycles(Total), CyclesPerBlock / Warps, Waiting});
-  };
-  return std::max(1.0, Time(BlockWarps, Resident) / Time(LargeBlockWarps, Capacity));
+Workload Workload::without(const Work &Waste) const {
+  Workload Changed = *this;
+  Changed.PerWarp -= Waste;
+  return Changed;
+}
+
+const char *nameOf(Bound Which) {
+  return std::array{"issue",
+                    "fp32",
+                    "integer",
+                    "fp64",
+                    "special-functions",
+                    "tensor-cores",
+                    "constant-memory",
+                    "shared-memory",
+                    "l2",
+                    "device-memory",
+                    "atomics",
+                    "latency",
+                    "block-rate",
+                    "launch"}[static_cast<unsigned>(Which)];
+}
+
+Bound Timing::limiter() const {
+  return static_cast<Bound>(std::ranges::max_element(Alone) - Alone.begin());
+}
+
+Timing predict(const Card &Gpu, const Workload &Load) {
+  Timing Result{.Resident = occupancy(Gpu.Arch, Load.Block)};
+  const double Wave = std::max(Result.Resident.Blocks, 1U) * Gpu.Multiprocessors;
+  Result.Waves = Load.Blocks / Wave;
+  double Running = timeWave(Gpu, Load, Wave, std::floor(Result.Waves), Result);
+  if (const double Tail = std::fmod(Load.Blocks, Wave); Tail > 0)
+    Running += timeWave(Gpu, Load, Tail, 1, Result);
+  const double Starting = Load.Blocks * Gpu.BlockStartNs;
+  Result.Alone[static_cast<unsigned>(Bound::BlockRate)] = Starting / 1000;
+  Result.Alone[static_cast<unsigned>(Bound::Launch)] = Gpu.LaunchNs / 1000;
+  Result.Microseconds = (Gpu.LaunchNs + std::max(Running, Starting)) / 1000;
+  return Result;
+}
+
+double slowdown(const Card &Gpu, const Workload &Load, const Workload &Mended) {
+  return std::max(predict(Gpu, Load).Microseconds / predict(Gpu, Mended).Microseconds, 1.0);
 }
 
 std::pair<double, double> slowdownRange(double Estimate) {
   constexpr double Negligible = 0.1;
-  constexpr double Factor = 1.7;
+  constexpr double Factor = 1.4;
   // A small slowdown is uncertain by a factor on its excess over 1.
   constexpr double ExcessFactor = 3;
   const double Excess = Estimate - 1;

@@ -60,7 +60,7 @@ enum class Effect : std::uint8_t {
   Allocate, ///< Through its first argument. Detail is a MemoryKind.
   AllocatePitched,
   AllocateHeap,
-  VectorElement,
+  VectorElement, ///< Detail is a Method.
   PinMemory,
   Transfer,
   TransferPitched,
@@ -77,6 +77,12 @@ enum class Effect : std::uint8_t {
   ElapsedTime,
   ReadClock, ///< Detail is a ClockForm.
   Trap,
+  // What the host follows only if the program's arguments are given.
+  ReadText,  ///< Detail is a TextFunction.
+  UseString, ///< Detail is a Method. So it is for the next two.
+  UseStream,
+  UseVector,
+  AskDevice, ///< Detail is a DeviceQuery.
 };
 
 /// Whose accesses before a call come before whose accesses after it.
@@ -146,6 +152,45 @@ enum class AtomicKind : std::uint8_t { Other, Add, Increment, Exchange };
 /// `__pipeline_memcpy_async`, those of libcu++, and that of cooperative groups, which commits.
 enum class CopyForm : std::uint8_t { Primitive, Library, Committed };
 enum class LaunchForm : std::uint8_t { Shapes, Configured, ConfiguredVariadic, GraphNode };
+enum class TextFunction : std::uint8_t {
+  ToNumber, ///< `atoi`, `strtod`, `std::stoi` and their kin.
+  Length,
+  Compare,
+  CompareFolded,
+  FindFirst,
+  FindLast,
+  FindText,
+  Duplicate,
+  Scan,
+  Options,
+  Environment,
+};
+/// Of a standard string, stream, vector or iterator.
+enum class Method : std::uint8_t {
+  Construct,
+  Assign,
+  Append,
+  Resize,
+  Size,
+  Empty,
+  Data,
+  At,
+  Back,
+  Begin,
+  End,
+  Advance,
+  Dereference,
+  Equal,
+  NotEqual,
+  Compare,
+  Find,
+  FindLast,
+  Substring,
+  Extract,
+  IsGood,
+  HasFailed,
+};
+enum class DeviceQuery : std::uint8_t { Count, Current, ResidentBlocks, BestBlock };
 enum class ClockForm : std::uint8_t { Result, TimePoint, FirstArgument, SecondArgument };
 enum class MemoryKind : std::uint8_t {
   Unknown,
@@ -172,6 +217,8 @@ struct Intrinsic {
   /// Arithmetic whose numbers are worked out.
   bool isComputed() const { return isArithmetic() && Does != Effect::Instruction; }
   bool isCollective() const { return Does >= Effect::Barrier && Does <= Effect::Reduce; }
+  /// Whether it is an ordinary function unless the program's arguments are given.
+  bool needsArguments() const { return Does >= Effect::ReadText; }
   bool isMemory() const { return Does >= Effect::Coordinate && Does <= Effect::Random; }
 };
 

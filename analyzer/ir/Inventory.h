@@ -65,6 +65,8 @@ struct Inventory : HostCode {
   std::vector<Kernel> Kernels; ///< In the order of the source.
   /// Of the other files that launch them.
   std::vector<HostCode> Launchers;
+  /// Those in the program's other files, which its `main` may lead to.
+  std::vector<SiteId> ForeignLaunches;
 };
 
 } // namespace cudalint::ir

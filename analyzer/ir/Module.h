@@ -32,7 +32,7 @@ struct Variable {
   std::uint64_t Bytes = 0;
   std::uint64_t ElementBytes = 0; ///< Of an array, in all its dimensions.
   bool IsInProject = false, IsConst = false, IsRestrict = false, IsGridConstant = false;
-  bool IsArray = false;
+  bool IsArray = false, IsParameter = false;
   bool HoldsArray = false; ///< It is one, or has one among its members.
   bool IsExported = false; ///< Another file can name it.
   FunctionId Initializer;  ///< Returns its first value, unless it is declared in a frame.
@@ -80,8 +80,8 @@ struct Switch {
   Case Default; ///< With the label 0 if there is none.
 };
 
-/// The types by which the overloads of an asynchronous copy differ.
-enum class LibraryClass : std::uint8_t { Other, ThreadBlock, Barrier, Pipeline };
+/// The types by which the overloads of an intrinsic differ.
+enum class LibraryClass : std::uint8_t { Other, ThreadBlock, Barrier, Pipeline, String, List };
 
 struct Argument {
   SiteId Site;
@@ -107,6 +107,7 @@ struct Call {
   std::vector<unsigned> TileShape; ///< Of a matrix fragment: m, n and k.
   /// Of an operand of a matrix product: the rows that it has in memory, and their length.
   std::array<unsigned, 2> Stored{};
+  TypeId Element;              ///< Of a std::vector, or of its iterator.
   bool IsStoredAlongK = false; ///< Those rows run along the dimension that is summed over.
 };
 
@@ -140,7 +141,8 @@ struct Function {
   bool IsGenerated = false; ///< The compiler wrote it.
   bool IsNoReturn = false, IsNoInline = false, IsConstexpr = false;
   bool TakesOnlyNumbers = false;
-  bool IsEmpty = false; ///< It takes nothing and does nothing.
+  bool ReturnsStatus = false; ///< It is a library's, and returns 0 unless it fails.
+  bool IsEmpty = false;       ///< It takes nothing and does nothing.
   /// Of a library's function on the host: whether its body can tell something about a launch, and
   /// whether it is sure not to wait for the GPU.
   bool IsWorthFollowing = false, ReturnsAtOnce = false;
@@ -162,6 +164,7 @@ struct Module {
   Table<VariableId, Variable> Variables;
   Table<FunctionId, Function> Functions;
   std::vector<std::string> Reasons; ///< Of gaps, and the names of instructions.
+  std::vector<std::string> Texts;   ///< Of short string literals.
 };
 
 /// A module whose functions are lowered when they are first needed.

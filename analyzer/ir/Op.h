@@ -45,12 +45,15 @@ enum class Opcode : std::uint8_t {
   Broadcast,    ///< What A is in the lane Number.
   ReadRegister, ///< The Register Index, on the axis Number.
   Spend,        ///< Number instructions that are not otherwise in the IR.
-  Mention,      ///< An instruction for `inspect` to list, with the name Module::Reasons[Number].
+  /// An instruction for `inspect` to list, with the name Module::Reasons[Number]. It gives the
+  /// tensor cores as much work as Index operations on 16-bit floats would.
+  Mention,
   // Addresses.
   Local,    ///< Number bytes into the slot Index.
   Global,   ///< Of the variable Index.
   Function, ///< Of the function Index.
-  Literal,  ///< Of the string at Site.
+  Literal,  ///< Of the object at Site. If Number is not 0, it is the string Module::Texts[Number -
+            ///< 1].
   This,
   ResultAddress, ///< Where a struct is returned.
   New,           ///< With the flag Heap, from the usual allocator.

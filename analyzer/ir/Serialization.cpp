@@ -23,8 +23,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Op, Code, Type, Operands, Site, Index, Number
                                    Result, Regions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, Text, Name, Line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variable, Name, Home, Bytes, ElementBytes, IsInProject, IsConst,
-                                   IsRestrict, IsGridConstant, IsArray, HoldsArray, IsExported,
-                                   Initializer)
+                                   IsRestrict, IsGridConstant, IsArray, IsParameter, HoldsArray,
+                                   IsExported, Initializer)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Summary, Size, ThreadAxes, HasLoop, HasLaunch, HasBarrier,
                                    HasAccess, UsesRuntime, MayWait, MayExit, MaySetGlobal)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Loop, Body, Pragma, HasCondition, HasStep, RunsBodyFirst,
@@ -36,16 +36,16 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Argument, Site, Type, IsObject, IsRead, IsWri
                                    Pointee, Origin, Class)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Call, Callee, Signature, Result, HasDestination,
                                    ReturnsReference, HasReceiver, Arguments, Fields, TileShape,
-                                   Stored, IsStoredAlongK)
+                                   Stored, Element, IsStoredAlongK)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, Name, Type)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GivenStream, How, Parameter, Offset, Spelling)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Function, Name, Builtin, Signature, Site, HasBody, IsKernel,
                                    IsMain, IsInProject, IsVendored, IsGenerated, IsNoReturn,
-                                   IsNoInline, IsConstexpr, TakesOnlyNumbers, IsEmpty,
-                                   IsWorthFollowing, ReturnsAtOnce, Parameters, Stream, IsLowered,
-                                   Holds, Slots, Registers, Body, Loops, Switches, Calls)
+                                   IsNoInline, IsConstexpr, TakesOnlyNumbers, ReturnsStatus,
+                                   IsEmpty, IsWorthFollowing, ReturnsAtOnce, Parameters, Stream,
+                                   IsLowered, Holds, Slots, Registers, Body, Loops, Switches, Calls)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Module, Sites.Entries, Types.Entries, Variables.Entries,
-                                   Functions.Entries, Reasons)
+                                   Functions.Entries, Reasons, Texts)
 
 void to_json(nlohmann::json &Json, const Region &Ops) {
   Json = nlohmann::json::array({Ops.Ops, Ops.Result, Ops.Guarded});

@@ -16,6 +16,7 @@ struct Scalar {
   bool operator==(const Scalar &) const = default;
 };
 inline constexpr Scalar BoolType{Scalar::Bool, 1};
+inline constexpr Scalar CharType{Scalar::Signed, 1};
 inline constexpr Scalar IntType{Scalar::Signed, 4};
 inline constexpr Scalar UnsignedType{Scalar::Unsigned, 4};
 inline constexpr Scalar LongType{Scalar::Signed, 8};

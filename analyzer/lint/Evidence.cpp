@@ -204,6 +204,14 @@ std::string describeLanes(const gpu::Access &Access, gpu::LaneMask Lanes, std::u
   return abridgeLanes(Lanes) + Verb + " bytes " + abridge(Offsets);
 }
 
+std::int64_t strideOf(const gpu::Access &Access) {
+  const std::uint64_t First = Access.Addresses[gpu::firstLane(Access.Active)];
+  for (const unsigned Lane : gpu::lanesOf(Access.Active))
+    if (Access.Addresses[Lane] != First)
+      return std::abs(static_cast<std::int64_t>(Access.Addresses[Lane] - First));
+  return 0;
+}
+
 std::string describeAccess(const observe::AccessFact &Fact) {
   const std::string Verb =
       std::array{"reading ", "writing ", "updating ", "reading "}[static_cast<unsigned>(Fact.Op)];

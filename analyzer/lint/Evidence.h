@@ -26,6 +26,9 @@ std::string abridgeLanes(gpu::LaneMask Lanes);
 /// "lanes 0, 1, 2 … 31 read bytes 0, 128, 256 … 3968", counted from \p Base.
 std::string describeLanes(const gpu::Access &Access, gpu::LaneMask Lanes, std::uint64_t Base);
 
+/// The distance between the first two lanes that differ.
+std::int64_t strideOf(const gpu::Access &Access);
+
 /// "reading 'tile'".
 std::string describeAccess(const observe::AccessFact &Fact);
 

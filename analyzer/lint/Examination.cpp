@@ -12,7 +12,7 @@ Examination::run(const std::string &File, const LintOptions &Options, Workspace 
   if (Options.Templates.empty()) {
     Seen->Found = lower::takeInventory(Module, Options.Assumed);
     Seen->Omitted = lower::findOmissions(*Seen->Code, Seen->Found);
-    Seen->Linked.emplace(Module, Seen->Found, Options.Parsing, Shared);
+    Seen->Linked.emplace(Module, Seen->Found, Options, Shared);
   } else {
     Seen->Found = lower::takeTemplates(Module, Options.Templates, Options.Assumed);
   }
@@ -21,7 +21,11 @@ Examination::run(const std::string &File, const LintOptions &Options, Workspace 
       Options.OffersFixes || Options.ListsAccesses ? observe::topic::Traffic : 0;
   for (const Rule &Next : Options.Rules)
     Wanted |= Next.Reads;
-  Seen->Studied = study::studyFile(Seen->World.emplace(Module), Seen->Found, Wanted);
+  const exec::Invocation Given{Options.Arguments,
+                               Options.Gpu.value_or(gpu::usualCard(Options.Parsing.Arch)),
+                               Options.Gpu || Options.Estimates};
+  Seen->Studied = study::studyFile(Seen->World.emplace(Module, Given), Seen->Found, Wanted,
+                                   Options.Estimates ? study::Scope::Run : study::Scope::Code);
   if (!Options.Nvcc.empty() && !Seen->Studied.Kernels.empty())
     if (llvm::Error Error =
             KernelResources::compile(Options.Nvcc, File, Options.Parsing, *Seen->Unit)

@@ -31,22 +31,92 @@ bool isAnnounced(const TranslationUnit &Unit, const FunctionDecl *Function) {
   });
 }
 
+/// An operator or a constructor is defined where the other members of its class are.
+StringRef linkedName(const FunctionDecl *Function) {
+  return plainName(Function).empty() ? plainName(dyn_cast<CXXRecordDecl>(Function->getParent()))
+                                     : plainName(Function);
+}
+
 } // namespace
 
-Linking::Linking(lower::Lowering &Home, lower::Inventory &Found, const ParseOptions &Options,
+Linking::Linking(lower::Lowering &Home, lower::Inventory &Found, const LintOptions &Options,
                  Workspace &Shared)
-    : Home(Home), HomeFunctions(Found.Functions), Options(Options), Shared(Shared) {
+    : Home(Home), HomeFunctions(Found.Functions), Options(Options.Parsing),
+      NamedFiles(Options.Program), Shared(Shared), Symbols(Options.Arguments.has_value()) {
   listWanted(Found);
   addCallees(Home, Found);
+  const auto [Owner, Main] = Options.Arguments ? addProgram(Found) : std::pair(nullptr, nullptr);
+  for (Guest &Next : llvm::make_second_range(Guests))
+    if (Next.Unit && Next.Module && Options.Arguments)
+      for (const Expr *Call : llvm::make_first_range(Next.Has.LaunchCalls))
+        Found.ForeignLaunches.push_back(Next.Module->siteOf(Call));
+  if (Program && !Guests.empty())
+    static_cast<ir::HostCode &>(Found) = lower::describeHostCode(Home, Found);
   addLaunchers(Found);
   addHostPass(Found);
+  if (Main)
+    Found.Entries.insert(Found.Entries.begin(), Owner->Module->functionOf(Main));
+}
+
+const ProgramFiles &Linking::programFiles() {
+  Shared.Read.IsWhole = false;
+  return Program ? *Program : Program.emplace(Home.Tree.Unit.path(), NamedFiles);
+}
+
+std::pair<Linking::Guest *, const FunctionDecl *>
+Linking::addProgram(const lower::Inventory &Found) {
+  if (Found.Kernels.empty() && Found.LaunchCalls.empty())
+    return {};
+  std::pair<Guest *, const FunctionDecl *> Start;
+  // From the functions of this file upward, through their callers.
+  std::vector<const FunctionDecl *> Wanted(Found.Functions.begin(), Found.Functions.end());
+  if (llvm::any_of(Wanted, std::mem_fn(&FunctionDecl::isMain)))
+    Wanted.clear();
+  llvm::erase_if(Wanted, [&](const FunctionDecl *Function) {
+    return !Function->hasAttr<CUDAGlobalAttr>() && !lower::isLauncher(Home.Tree, Function);
+  });
+  for (std::size_t Next = 0; Next < Wanted.size() && !Start.first; ++Next) {
+    if (plainName(Wanted[Next]).empty() || !Wanted[Next]->isExternallyVisible())
+      continue;
+    for (const std::string &File : programFiles().usersOf(plainName(Wanted[Next]))) {
+      Guest *User = Guests.contains({File, true}) || Start.first ? nullptr : partner(File, true);
+      for (const FunctionDecl *Function : User ? User->Has.Functions : decltype(Wanted)())
+        if (Function->isMain())
+          Start = {User, Function};
+        else if (lower::isExportedToHost(Function))
+          Wanted.push_back(Function);
+    }
+  }
+  addHostCallees(Home, Found);
+  for (auto &[Key, Next] : Guests)
+    if (Key.second && Next.Unit && Next.Module)
+      addHostCallees(*Next.Module, Next.Has);
+  // What leads to a launch has changed with each file.
+  Home.Tree.forgetSummaries();
+  for (Guest &Next : llvm::make_second_range(Guests))
+    if (Next.Tree)
+      Next.Tree->forgetSummaries();
+  return Start;
+}
+
+void Linking::addHostCallees(lower::Lowering &Caller, const lower::Declarations &Has) {
+  for (const FunctionDecl *Callee : Has.Named) {
+    const StringRef Name = linkedName(Callee);
+    if (Callee->hasBody() || !lower::isExportedToHost(Callee) || Name.empty() ||
+        Callee->getBuiltinID() != 0 || Symbols.resolve(Caller, Callee).Owner)
+      continue;
+    for (const std::string &File : programFiles().definersOf(Name))
+      if (!Guests.contains({File, true}) && !Symbols.resolve(Caller, Callee).Owner)
+        if (Guest *Owner = partner(File, /*IsHostPass=*/true); Owner && Owner->Module)
+          addHostCallees(*Owner->Module, Owner->Has);
+  }
 }
 
 Linking::Guest *Linking::parse(const std::string &File, const ParseOptions &Chosen) {
   const std::pair Key(File, Chosen.IsHostPass);
   if (const auto Known = Guests.find(Key); Known != Guests.end())
     return Known->second.Unit ? &Known->second : nullptr;
-  if (Guests.size() >= MaxGuests && !Chosen.IsHostPass)
+  if (Guests.size() >= (Chosen.IsHostPass ? 2 : 1) * MaxGuests && File != Home.Tree.Unit.path())
     return nullptr;
   Guest &New = Guests[Key];
   if (llvm::errorToBool(TranslationUnit::parse(File, Chosen, Shared).moveInto(New.Unit)))
@@ -54,9 +124,10 @@ Linking::Guest *Linking::parse(const std::string &File, const ParseOptions &Chos
   New.Has = lower::findDeclarations(New.Tree.emplace(*New.Unit));
   Home.link(Symbols, HomeFunctions);
   // A host pass lacks what `__CUDA_ARCH__` guards, so its device functions serve nobody.
-  New.Module.emplace(*New.Tree, Home)
-      .link(Symbols, llvm::ArrayRef(New.Has.Functions)
-                         .take_front(Chosen.IsHostPass ? 0 : New.Has.Functions.size()));
+  std::vector<const FunctionDecl *> Offered = New.Has.Functions;
+  if (Chosen.IsHostPass)
+    llvm::erase_if(Offered, std::not_fn(lower::isExportedToHost));
+  New.Module.emplace(*New.Tree, Home).link(Symbols, Offered);
   return &New;
 }
 
@@ -100,9 +171,7 @@ void Linking::addCallees(lower::Lowering &Caller, const lower::Declarations &Has
     if (Callee->hasBody() || Callee->hasAttr<CUDAGlobalAttr>() ||
         !lower::isExportedToDevice(Callee) || Caller.Tree.Unit.isVendored(Callee->getLocation()))
       continue;
-    // An operator or a constructor is defined where the other members of its class are.
-    const auto *Class = dyn_cast<CXXRecordDecl>(Callee->getParent());
-    const StringRef Name = plainName(Callee).empty() ? plainName(Class) : plainName(Callee);
+    const StringRef Name = linkedName(Callee);
     if (Name.empty() || Symbols.resolve(Caller, Callee).Owner)
       continue;
     for (const std::string &File :

@@ -1,6 +1,9 @@
-// Parses what a file needs besides itself: its host pass, its launchers and its callees.
+// Parses what a file needs besides itself: its host pass, its launchers and its callees. With the
+// program's arguments given, that is all the host code from `main` on.
 #pragma once
 
+#include "analyzer/frontend/ProgramFiles.h"
+#include "analyzer/lint/LintOptions.h"
 #include "analyzer/lower/Inventory.h"
 #include "analyzer/lower/Linker.h"
 
@@ -10,7 +13,7 @@ namespace cudalint {
 class Linking {
 public:
   /// Puts their host code into \p Found, which is what \p Home has alone.
-  Linking(lower::Lowering &Home, lower::Inventory &Found, const ParseOptions &Options,
+  Linking(lower::Lowering &Home, lower::Inventory &Found, const LintOptions &Options,
           Workspace &Shared);
 
   /// The names by which a run on another file may come to report something in this one.
@@ -27,6 +30,10 @@ private:
   /// Null if it cannot be parsed, or too many have been.
   Guest *parse(const std::string &File, const ParseOptions &Chosen);
   Guest *partner(const std::string &File, bool IsHostPass);
+  /// Gives the `main` of another file that leads here, if this one has none.
+  std::pair<Guest *, const clang::FunctionDecl *> addProgram(const lower::Inventory &Found);
+  void addHostCallees(lower::Lowering &Caller, const lower::Declarations &Has);
+  const ProgramFiles &programFiles();
   void addHostPass(lower::Inventory &Found);
   void addLaunchers(lower::Inventory &Found);
   void addCallees(lower::Lowering &Caller, const lower::Declarations &Has);
@@ -35,6 +42,8 @@ private:
   lower::Lowering &Home;
   const llvm::ArrayRef<const clang::FunctionDecl *> HomeFunctions;
   const ParseOptions &Options;
+  const llvm::ArrayRef<std::string> NamedFiles;
+  std::optional<ProgramFiles> Program;
   Workspace &Shared;
   lower::Linker Symbols;
   std::map<std::pair<std::string, bool>, Guest> Guests; ///< By path, and whether it is a host pass.

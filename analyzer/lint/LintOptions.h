@@ -3,6 +3,7 @@
 
 #include "analyzer/finding/Links.h"
 #include "analyzer/frontend/ParseOptions.h"
+#include "analyzer/gpu/Card.h"
 #include "analyzer/lint/Rule.h"
 
 namespace cudalint {
@@ -16,6 +17,10 @@ struct LintOptions {
   std::vector<std::pair<std::string, std::string>> Assumed;
   /// If not empty, nothing is studied but these kernel templates.
   std::vector<TemplateName> Templates;
+  std::optional<std::vector<std::string>> Arguments; ///< Of the program.
+  std::vector<std::string> Program; ///< The files that the user has named as its parts.
+  std::optional<gpu::Card> Gpu;     ///< If the user has chosen one.
+  bool Estimates = false;           ///< Only the launches of the run are studied, and with care.
   bool OffersFixes = false;
   bool ListsAccesses = false;
 };

@@ -5,17 +5,23 @@
 namespace cudalint {
 namespace {
 
-constexpr double MediumSlowdown = 1.15;
-constexpr double HighSlowdown = 1.8;
+/// A kernel with less of the program's GPU time has no finding above low impact, or above medium.
+constexpr double MediumShare = 0.02, HighShare = 0.1;
+/// A smaller gain is within the noise of any measurement.
+constexpr double LeastGain = 1.02;
 
 double rounded(double Slowdown) { return std::round(Slowdown * 100) / 100; }
 
+bool isData(const observe::AccessFact &Fact) { return Fact.From.has(exec::Provenance::Scattered); }
+
 /// A finding is measured against a kernel whose other accesses are mended, or each of three strided
-/// arrays would look harmless beside the other two.
-gpu::Work withAccessesMended(const observe::Trial &Run) {
-  gpu::Work Left = Run.AccessWaste;
-  Left *= -1;
-  Left += Run.Total;
+/// arrays would look harmless beside the other two. Those that follow data stay as they are.
+template <typename Predicate>
+gpu::Workload withAccessesMended(const observe::Trial &Timed, Predicate IsKept) {
+  gpu::Workload Left = Timed.Load;
+  for (const observe::AccessFact &Fact : Timed.Accesses)
+    if (Fact.IsWasteful && !isData(Fact) && !IsKept(Fact))
+      Left.PerWarp -= Fact.Waste;
   return Left;
 }
 
@@ -79,9 +85,7 @@ void RuleContext::add(Finding F, clang::SourceRange Where, ir::FunctionId Id) {
       Body.File == F.Where.File && Body.Offset <= F.Where.Offset && F.Where.Offset < Body.EndOffset)
     F.Anchor += "\n" + Kernel->getNameAsString();
   F.Slowdown = rounded(F.Slowdown);
-  F.Weight = RunningRule->FixedImpact.value_or(F.Slowdown >= HighSlowdown     ? Impact::High
-                                               : F.Slowdown >= MediumSlowdown ? Impact::Medium
-                                                                              : Impact::Low);
+  F.Weight = RunningRule->FixedImpact ? *RunningRule->FixedImpact : impactOf(F.Slowdown, Id);
   if (Kernel) {
     F.Kernels.push_back(Kernel->getNameAsString());
     F.Related.push_back(
@@ -90,45 +94,101 @@ void RuleContext::add(Finding F, clang::SourceRange Where, ir::FunctionId Id) {
   Findings.push_back(std::move(F));
 }
 
+Impact RuleContext::impactOf(double Slowdown, ir::FunctionId Kernel) {
+  if (Slowdown < MediumSlowdown)
+    return Impact::Low;
+  const double Share = Map[Kernel] && !Options.Estimates ? Times.shareOf(Kernel) : 1;
+  return Share < MediumShare                            ? Impact::Low
+         : Share < HighShare || Slowdown < HighSlowdown ? Impact::Medium
+                                                        : Impact::High;
+}
+
 void RuleContext::report(Finding F, clang::SourceRange Where, ir::FunctionId Kernel) {
   if (!RunningRule->FixedImpact)
     excuseLibrary(F, Unit, Where);
-  if (F.Level != Severity::Note) {
-    double &Worst = WarnedFactors[{Kernel, RunningRule->Name}];
-    Worst = std::max(Worst, F.Slowdown);
-  }
   add(std::move(F), Where, Kernel);
 }
 
 void RuleContext::report(Finding F, const observe::Trial &Run, const observe::AccessFact &Fact) {
-  assert(Fact.IsWasteful && "its waste is a part of the trial's");
-  gpu::Work Cost = withAccessesMended(Run);
-  Cost += Fact.Waste;
-  addWaste(std::move(F), Map.rangeOf(Fact.Site), Run, Cost, Fact.Waste);
+  assert(Fact.IsWasteful && "it has a waste to speak of");
+  const observe::Trial &Timed = Times.of(Run);
+  const auto HasSameCause = [&](const observe::AccessFact &Other) {
+    return Other.IsWasteful && Other.Where == Fact.Where && isData(Other) == isData(Fact) &&
+           (Fact.Array.empty() ? Other.Site == Fact.Site : Other.Array == Fact.Array);
+  };
+  gpu::Work Waste;
+  for (const observe::AccessFact &Other : llvm::make_filter_range(Timed.Accesses, HasSameCause))
+    Waste += Other.Waste;
+  const observe::AccessFact *Twin = Timed.find(Fact);
+  addWaste(std::move(F), Map.rangeOf(Fact.Site), Run, withAccessesMended(Timed, HasSameCause),
+           Waste, Twin ? Twin->Waste : gpu::Work());
 }
 
 void RuleContext::report(Finding F, clang::SourceRange Where, const observe::Trial &Run,
                          const gpu::Work &Waste) {
-  addWaste(std::move(F), Where, Run, withAccessesMended(Run), Waste);
+  addWaste(std::move(F), Where, Run,
+           withAccessesMended(Times.of(Run), [](const auto &) { return false; }), Waste, Waste);
+}
+
+void RuleContext::report(Finding F, clang::SourceRange Where, const observe::Trial &Run,
+                         const gpu::Workload &Mended) {
+  report(std::move(F), Where, Run, Times.of(Run).Load, Mended);
+}
+
+void RuleContext::report(Finding F, clang::SourceRange Where, const observe::Trial &Run,
+                         const gpu::Workload &Actual, const gpu::Workload &Mended) {
+  F.Slowdown = gpu::slowdown(Times.Gpu, Actual, Mended);
+  excuseLibrary(F, Unit, Where);
+  if (F.Level != Severity::Note)
+    Lost[&Run].Factor = std::max(Lost[&Run].Factor, F.Slowdown);
+  addGain(F, Where, Run, F.Slowdown);
+  add(std::move(F), Where, Run.Start.Kernel);
 }
 
 void RuleContext::addWaste(Finding F, clang::SourceRange Where, const observe::Trial &Run,
-                           const gpu::Work &Cost, const gpu::Work &Waste) {
-  F.Slowdown = gpu::slowdown(Cost, Waste);
+                           const gpu::Workload &Load, const gpu::Work &Waste,
+                           const gpu::Work &Own) {
+  F.Slowdown = gpu::slowdown(Times.Gpu, Load, Load.without(Waste));
   excuseLibrary(F, Unit, Where);
   if (F.Level != Severity::Note)
-    WarnedWaste[&Run] += Waste;
+    Lost[&Run].Waste += Own;
+  const gpu::Workload &Now = Times.of(Run).Load;
+  addGain(F, Where, Run, gpu::slowdown(Times.Gpu, Now, Now.without(Waste)));
   relate(F, "launched here", Run.Start.Site);
   add(std::move(F), Where, Run.Start.Kernel);
 }
 
-double RuleContext::slowdownOf(const study::KernelStudy &Kernel) const {
+void RuleContext::addGain(const Finding &F, clang::SourceRange Where, const observe::Trial &Run,
+                          double Speedup) {
+  std::vector<Gain> &Gains = Lost[&Run].Gains;
+  if (Speedup >= LeastGain && Unit.isInProject(Where.getBegin()) &&
+      llvm::none_of(Gains, [&](const Gain &Other) {
+        return Other.Rule == RunningRule->Name && Other.Speedup == Speedup &&
+               (!F.Subject.empty() && Other.Subject == F.Subject);
+      }))
+    Gains.push_back(
+        {std::string(RunningRule->Name), F.Subject, F.Level, Unit.locate(Where), Speedup});
+}
+
+std::vector<Gain> RuleContext::gainsOf(const observe::Trial &Run) const {
+  std::vector<Gain> Gains = Lost.contains(&Run) ? Lost.at(&Run).Gains : std::vector<Gain>();
+  std::ranges::stable_sort(Gains, std::greater(), &Gain::Speedup);
+  return Gains;
+}
+
+double RuleContext::slowdownOf(const observe::Trial &Run) {
+  const auto Entry = Lost.find(&Run);
+  if (Entry == Lost.end())
+    return 1;
+  const gpu::Workload &Load = Times.of(Run).Load;
+  return std::max(gpu::slowdown(Times.Gpu, Load, Load.without(Entry->second.Waste)),
+                  Entry->second.Factor);
+}
+
+double RuleContext::slowdownOf(const study::KernelStudy &Kernel) {
   double Slowdown = 1;
   for (const study::LaunchStudy &Launched : Kernel.Launches)
-    Slowdown = std::max(Slowdown,
-                        gpu::slowdown(Launched.main().Total, WarnedWaste.lookup(&Launched.main())));
-  for (const auto &[Key, Factor] : WarnedFactors)
-    Slowdown *= Key.first == Kernel.Kernel ? Factor : 1;
+    Slowdown = std::max(Slowdown, slowdownOf(Launched.main()));
   return rounded(Slowdown);
 }
 

@@ -3,11 +3,15 @@
 
 #include "analyzer/finding/Report.h"
 #include "analyzer/lint/LintOptions.h"
-#include "analyzer/lint/Ptxas.h"
+#include "analyzer/lint/Timings.h"
 #include "analyzer/lower/Inventory.h"
 #include "analyzer/rewrite/Rewrites.h"
+#include "analyzer/tuning/Tuning.h"
 
 namespace cudalint {
+
+/// From where a finding has medium impact, and high.
+inline constexpr double MediumSlowdown = 1.15, HighSlowdown = 1.8;
 
 class RuleContext {
 public:
@@ -17,6 +21,8 @@ public:
       : Code(Module.Tree), Map(Module.Map), Unit(Code.Unit), World(World),
         Functions(Found.Functions), Studied(Studied), Compiled(Compiled),
         Rewriting{Code, Map, Studied, Options.Parsing.Arch, Options.Parsing.Flags.OldestArch},
+        Times(World, Map, Studied, Compiled,
+              Options.Estimates ? tuning::EstimateSteps : tuning::ImpactSteps),
         Options(Options) {}
 
   /// Whether \p F should get a fix. A note gets one only if its rule makes no warnings.
@@ -38,11 +44,18 @@ public:
   /// Completes \p F with its place and its kernel, which may be none, and its impact from its
   /// Slowdown.
   void report(Finding F, clang::SourceRange Where, ir::FunctionId Kernel);
-  /// The same for a finding that wastes a part of the work of \p Run. Works out its Slowdown.
+  /// The same for a finding that wastes a part of the work of \p Run, as Times has it. Works out
+  /// its Slowdown.
   void report(Finding F, clang::SourceRange Where, const observe::Trial &Run,
               const gpu::Work &Waste);
-  /// The same for a wasteful access of \p Run.
+  /// The same for a wasteful access of \p Run, which is judged with the others to its array.
   void report(Finding F, const observe::Trial &Run, const observe::AccessFact &Fact);
+  /// The same where the launch would become \p Mended.
+  void report(Finding F, clang::SourceRange Where, const observe::Trial &Run,
+              const gpu::Workload &Mended);
+  /// The same where the launch is really \p Actual, which Times does not know.
+  void report(Finding F, clang::SourceRange Where, const observe::Trial &Run,
+              const gpu::Workload &Actual, const gpu::Workload &Mended);
 
   /// If there is an \p OwnCall, \p F lies in vendored code and will be shown at that call.
   void attribute(Finding &F, ir::SiteId OwnCall) const;
@@ -54,7 +67,10 @@ public:
   }
 
   /// The estimated time of \p Kernel over its time with every warning mended.
-  double slowdownOf(const study::KernelStudy &Kernel) const;
+  double slowdownOf(const study::KernelStudy &Kernel);
+  double slowdownOf(const observe::Trial &Run);
+  /// The largest first.
+  std::vector<Gain> gainsOf(const observe::Trial &Run) const;
 
   lower::Ast &Code;
   const lower::SourceMap &Map;
@@ -66,6 +82,7 @@ public:
   const KernelResources &Compiled; ///< Empty without `--ptxas`.
 
   const RewriteContext Rewriting;
+  Timings Times;
 
   const Rule *RunningRule = nullptr;
   std::vector<Finding> Findings;
@@ -78,14 +95,24 @@ private:
       return false;
   }
   void add(Finding F, clang::SourceRange Where, ir::FunctionId Id);
-  /// \p Waste is a part of \p Cost.
+  /// \p Own is the part of \p Waste that no other finding has.
   void addWaste(Finding F, clang::SourceRange Where, const observe::Trial &Run,
-                const gpu::Work &Cost, const gpu::Work &Waste);
+                const gpu::Workload &Load, const gpu::Work &Waste, const gpu::Work &Own);
+  void addGain(const Finding &F, clang::SourceRange Where, const observe::Trial &Run,
+               double Speedup);
+  Impact impactOf(double Slowdown, ir::FunctionId Kernel);
+
+  /// What the findings of one launch cost it.
+  struct Losses {
+    gpu::Work Waste; ///< Of the warnings.
+    /// The worst of the warnings whose fix changes the whole launch. Each is a gain over the same
+    /// time, so they do not multiply.
+    double Factor = 1;
+    std::vector<Gain> Gains;
+  };
 
   const LintOptions Options;
-  llvm::DenseMap<const observe::Trial *, gpu::Work> WarnedWaste;
-  /// For warnings whose cost is a factor on the whole kernel: the worst of each rule.
-  std::map<std::pair<ir::FunctionId, std::string_view>, double> WarnedFactors;
+  std::map<const observe::Trial *, Losses> Lost;
 };
 
 } // namespace cudalint

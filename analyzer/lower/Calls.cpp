@@ -44,7 +44,7 @@ void describeFragment(llvm::ArrayRef<TemplateArgument> Arguments, ir::Call &Made
 /// What an intrinsic needs to know of the type of its argument \p E.
 void describeForIntrinsic(Builder &B, const ir::Intrinsic &Is, const Expr *E, ir::Call &Made) {
   const QualType Pointee = E->getType()->getPointeeType();
-  if (Is.isMemory()) {
+  if (Is.isMemory() || Is.Does == Effect::ReadText) {
     const QualType Written = E->IgnoreParenImpCasts()->getType();
     Made.Arguments.back().Pointee = B.Module.typeOf(Pointee);
     Made.Arguments.back().Origin =
@@ -52,14 +52,17 @@ void describeForIntrinsic(Builder &B, const ir::Intrinsic &Is, const Expr *E, ir
   }
   const auto *Fragment =
       dyn_cast_or_null<ClassTemplateSpecializationDecl>(E->getType()->getAsCXXRecordDecl());
-  if (Fragment && (Is.Does == Effect::LoadFragment || Is.Does == Effect::StoreFragment))
+  if (Fragment && (Is.Does == Effect::LoadFragment || Is.Does == Effect::StoreFragment ||
+                   (Is.Does == Effect::MultiplyMatrices && Made.TileShape.empty())))
     describeFragment(Fragment->getTemplateArgs().asArray(), Made);
-  if (Is.Does == Effect::CopyAsync)
+  if (Is.Does != Effect::None)
     Made.Arguments.back().Class =
         llvm::StringSwitch<ir::LibraryClass>(plainName(E->getType()->getAsCXXRecordDecl()))
             .Case("thread_block", ir::LibraryClass::ThreadBlock)
             .Case("barrier", ir::LibraryClass::Barrier)
             .Case("pipeline", ir::LibraryClass::Pipeline)
+            .Case("basic_string", ir::LibraryClass::String)
+            .Case("initializer_list", ir::LibraryClass::List)
             .Default(ir::LibraryClass::Other);
   const RecordDecl *Record = Pointee.isNull() ? nullptr : Pointee->getAsRecordDecl();
   if (Record && Is.Does == Effect::DeviceProperties)
@@ -67,6 +70,15 @@ void describeForIntrinsic(Builder &B, const ir::Intrinsic &Is, const Expr *E, ir
       Made.Fields.push_back({B.Tree.offsetOf(Field),
                              B.typeOf(B.Tree.Context.getBaseElementType(Field->getType())),
                              plainName(Field).str()});
+}
+
+/// Of a std::vector, or of the iterator that wraps a pointer into one.
+QualType elementOf(const CXXRecordDecl *Class) {
+  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Class);
+  if (!Instance || Instance->getTemplateArgs()[0].getKind() != TemplateArgument::Type)
+    return {};
+  const QualType First = Instance->getTemplateArgs()[0].getAsType();
+  return plainName(Class) == "vector" ? First : First->getPointeeType();
 }
 
 void lowerLaunch(Builder &B, const CUDAKernelCallExpr *E) {
@@ -112,6 +124,9 @@ void CallBuilder::setReceiver(Reg Object, ir::SiteId Site) {
     Receiver.IsRead = !isa<CXXConstructorDecl, CXXDestructorDecl>(Method) &&
                       Method->getOverloadedOperator() != OO_Equal;
     Receiver.IsWritable = !Type.isConstQualified();
+    if (const Effect Does = B.Module.Code.Functions[Made.Callee].Builtin.Does;
+        Does == Effect::UseVector || Does == Effect::VectorElement)
+      Made.Element = B.Module.typeOf(elementOf(Method->getParent()));
   }
   Made.HasReceiver = true;
   Made.Arguments.push_back(Receiver);

@@ -173,7 +173,7 @@ private:
     const Family Kind = familyOf(I);
     HasBranched |= Kind == Family::Branch;
     if (const std::string Name = listedName(I); !Name.empty()) {
-      B.run({Opcode::Mention, {}, {}, Whole, 0, B.Module.Code.Reasons.size()});
+      B.run({Opcode::Mention, {}, {}, Whole, ptx::tensorWorkOf(I), B.Module.Code.Reasons.size()});
       B.Module.Code.Reasons.push_back(Name);
     }
     if (Kind == Family::Collective || Kind == Family::Unmodelled)

@@ -11,9 +11,11 @@ namespace cudalint::lower {
 using namespace clang;
 using ir::Effect;
 using ir::Intrinsic;
+using ir::Method;
 using ir::Ordering;
 using ir::Primitive;
 using ir::RealFunction;
+using ir::TextFunction;
 
 namespace {
 
@@ -174,7 +176,8 @@ constexpr auto Rows = std::to_array<Row>({
   {"posix_memalign", kind(Effect::Allocate, ir::MemoryKind::Heap)},
   {"cudaMallocPitch", kind(Effect::AllocatePitched, ir::MemoryKind::Device)},
   {"{,std::}{malloc,calloc,aligned_alloc} memalign", {Effect::AllocateHeap}},
-  {"std::vector::{data,front,at,operator[]}", {Effect::VectorElement}},
+  {"std::vector::{data,front}", kind(Effect::VectorElement, Method::Data)},
+  {"std::vector::{at,operator[]}", kind(Effect::VectorElement, Method::At)},
   {"cudaHostRegister cuMemHostRegister{,_v2}", {Effect::PinMemory}},
   {"cudaMemcpy{,_ptds}", waiting(Effect::Transfer)},
   {"cudaMemcpyAsync{,_ptsz}", {Effect::Transfer}},
@@ -202,6 +205,52 @@ constexpr auto Rows = std::to_array<Row>({
   {"std::chrono::*::now", kind(Effect::ReadClock, ir::ClockForm::TimePoint)},
   {"gettimeofday", kind(Effect::ReadClock, ir::ClockForm::FirstArgument)},
   {"clock_gettime", kind(Effect::ReadClock, ir::ClockForm::SecondArgument)},
+
+  {"ato{i,l,ll,f} strto{l,ul,ll,ull,f,d} std::sto{i,l,ul,ll,ull,f,d}", kind(Effect::ReadText, TextFunction::ToNumber)},
+  {"{,__builtin_}strlen", kind(Effect::ReadText, TextFunction::Length)},
+  {"str{,n}cmp", kind(Effect::ReadText, TextFunction::Compare)},
+  {"str{,n}casecmp", kind(Effect::ReadText, TextFunction::CompareFolded)},
+  {"strchr", kind(Effect::ReadText, TextFunction::FindFirst)},
+  {"strrchr", kind(Effect::ReadText, TextFunction::FindLast)},
+  {"strstr", kind(Effect::ReadText, TextFunction::FindText)},
+  {"strdup", kind(Effect::ReadText, TextFunction::Duplicate)},
+  {"sscanf", kind(Effect::ReadText, TextFunction::Scan)},
+  {"getopt{,_long}", kind(Effect::ReadText, TextFunction::Options)},
+  {"getenv", kind(Effect::ReadText, TextFunction::Environment)},
+  {"std::basic_string::basic_string", kind(Effect::UseString, Method::Construct)},
+  {"std::basic_string::{operator=,assign}", kind(Effect::UseString, Method::Assign)},
+  {"std::basic_string::{size,length}", kind(Effect::UseString, Method::Size)},
+  {"std::basic_string::empty", kind(Effect::UseString, Method::Empty)},
+  {"std::basic_string::{c_str,data}", kind(Effect::UseString, Method::Data)},
+  {"std::basic_string::{at,operator[]}", kind(Effect::UseString, Method::At)},
+  {"std::basic_string::compare", kind(Effect::UseString, Method::Compare)},
+  {"std::basic_string::find", kind(Effect::UseString, Method::Find)},
+  {"std::basic_string::rfind", kind(Effect::UseString, Method::FindLast)},
+  {"std::basic_string::substr", kind(Effect::UseString, Method::Substring)},
+  {"std::operator==", kind(Effect::UseString, Method::Equal)},
+  {"std::operator!=", kind(Effect::UseString, Method::NotEqual)},
+  {"std::basic_istringstream::basic_istringstream std::basic_stringstream::basic_stringstream",
+   kind(Effect::UseStream, Method::Construct)},
+  {"std::basic_{,i}stringstream::str", kind(Effect::UseStream, Method::Assign)},
+  {"std::{,basic_ostream::}operator<<", kind(Effect::UseStream, Method::Append)},
+  {"std::{,basic_istream::}operator>>", kind(Effect::UseStream, Method::Extract)},
+  {"std::basic_ios::{fail,operator!}", kind(Effect::UseStream, Method::HasFailed)},
+  {"std::vector::vector", kind(Effect::UseVector, Method::Construct)},
+  {"std::vector::{push,emplace}_back", kind(Effect::UseVector, Method::Append)},
+  {"std::vector::resize", kind(Effect::UseVector, Method::Resize)},
+  {"std::vector::size", kind(Effect::UseVector, Method::Size)},
+  {"std::vector::empty", kind(Effect::UseVector, Method::Empty)},
+  {"std::vector::back", kind(Effect::UseVector, Method::Back)},
+  {"std::vector::{,c}begin", kind(Effect::UseVector, Method::Begin)},
+  {"std::vector::{,c}end", kind(Effect::UseVector, Method::End)},
+  {"__normal_iterator::operator++", kind(Effect::UseVector, Method::Advance)},
+  {"__normal_iterator::operator*", kind(Effect::UseVector, Method::Dereference)},
+  {"operator==", kind(Effect::UseVector, Method::Equal)},
+  {"operator!=", kind(Effect::UseVector, Method::NotEqual)},
+  {"cudaGetDeviceCount", kind(Effect::AskDevice, ir::DeviceQuery::Count)},
+  {"cudaGetDevice", kind(Effect::AskDevice, ir::DeviceQuery::Current)},
+  {"cudaOccupancyMaxActiveBlocksPerMultiprocessor", kind(Effect::AskDevice, ir::DeviceQuery::ResidentBlocks)},
+  {"cudaOccupancyMaxPotentialBlockSize", kind(Effect::AskDevice, ir::DeviceQuery::BestBlock)},
 });
 // clang-format on
 
@@ -265,6 +314,8 @@ Intrinsic lookUpMember(const std::string &Spaces, const CXXRecordDecl *Class,
   if (Owner == "cuda::pipeline::" &&
       Name == (Number == ThreadScope ? "producer_acquire" : "consumer_wait"))
     return barrier(Number == ThreadScope ? Ordering::None : Ordering::Group);
+  if (Owner == "std::basic_ios::" && Name == "operator bool")
+    return kind(Effect::UseStream, Method::IsGood);
   const std::array Keys{Owner + Name, Owner + "*", Spaces + "*::" + Name};
   for (const std::string &Key : Keys)
     if (const auto Entry = table().find(Key); Entry != table().end())
@@ -303,6 +354,12 @@ bool takesOnlyNumbers(const FunctionDecl *Function) {
                       [](const ParmVarDecl *P) { return P->getType()->isArithmeticType(); });
 }
 
+bool takes(const FunctionDecl *Function, StringRef Class) {
+  return llvm::any_of(Function->parameters(), [&](const ParmVarDecl *P) {
+    return plainName(P->getType().getNonReferenceType()->getAsCXXRecordDecl()) == Class;
+  });
+}
+
 /// Keeps a row from catching an overload that does something else, such as `std::move(a, b, c)`.
 bool isExpectedOverload(const Intrinsic &Is, const FunctionDecl *Function) {
   const unsigned Count = Function->getNumParams();
@@ -334,6 +391,13 @@ bool isExpectedOverload(const Intrinsic &Is, const FunctionDecl *Function) {
     return Count >= 3;
   case Effect::VectorElement:
     return hasUsualAllocator(cast<CXXMethodDecl>(Function)->getParent());
+  case Effect::UseString:
+    return isa<CXXMethodDecl>(Function) || takes(Function, "basic_string");
+  case Effect::UseStream:
+    return isa<CXXMethodDecl>(Function) || takes(Function, "basic_ostream") ||
+           takes(Function, "basic_istream");
+  case Effect::UseVector:
+    return isa<CXXMethodDecl>(Function) || takes(Function, "__normal_iterator");
   default:
     return !Is.isComputed() || (Count == 1 && takesOnlyNumbers(Function));
   }

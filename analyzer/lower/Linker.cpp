@@ -31,25 +31,35 @@ bool isExportedToDevice(const FunctionDecl *Function) {
           Function->getTemplateSpecializationKind() != TSK_ImplicitInstantiation);
 }
 
+bool isExportedToHost(const FunctionDecl *Function) {
+  return !isKernel(Function) && !hasWritten<CUDADeviceAttr>(Function) && !Function->isMain() &&
+         Function->isExternallyVisible() && !Function->isDependentContext() &&
+         !Function->isInlined() && !Function->isImplicit() && !Function->isDefaulted();
+}
+
+bool Linker::isLinked(const FunctionDecl *Function) const {
+  return isExportedToDevice(Function) || (JoinsHostCode && isExportedToHost(Function));
+}
+
 void Linker::offer(Lowering &Owner, llvm::ArrayRef<const FunctionDecl *> Definitions) {
   for (const FunctionDecl *Function : Definitions)
     // Only the kernels of the file that is linted are run.
-    if (isKernel(Function) ? !Owner.isGuest() : isExportedToDevice(Function))
+    if (isKernel(Function) ? !Owner.isGuest() : isLinked(Function))
       if (const std::string Symbol = symbolOf(Owner, Function); !Symbol.empty())
         Functions.try_emplace(Symbol, Definition{&Owner, Function});
 }
 
 Linker::Definition Linker::resolve(Lowering &User, const FunctionDecl *Function) const {
-  const bool IsWanted = Function->hasBody()
-                            ? isKernel(Function) && User.isGuest()
-                            : User.Tree.isInProject(Function) && isExportedToDevice(Function);
+  const bool IsWanted = Function->hasBody() ? isKernel(Function) && User.isGuest()
+                                            : User.Tree.isInProject(Function) && isLinked(Function);
   const Definition Found = IsWanted ? Functions.lookup(symbolOf(User, Function)) : Definition();
   return Found.Owner != &User ? Found : Definition();
 }
 
 ir::VariableId *Linker::sharedId(Lowering &User, const VarDecl *Variable) {
   if (!Variable->isFileVarDecl() ||
-      (!hasWritten<CUDADeviceAttr>(Variable) && !hasWritten<CUDAConstantAttr>(Variable)))
+      (!hasWritten<CUDADeviceAttr>(Variable) && !hasWritten<CUDAConstantAttr>(Variable) &&
+       (!JoinsHostCode || !User.Tree.isInProject(Variable))))
     return nullptr;
   const std::string Symbol = symbolOf(User, Variable);
   return Symbol.empty() ? nullptr : &Variables[Symbol];

@@ -13,6 +13,9 @@ class Lowering;
 
 class Linker {
 public:
+  /// With \p JoinsHostCode, the host's functions and variables are linked as the device's are.
+  explicit Linker(bool JoinsHostCode) : JoinsHostCode(JoinsHostCode) {}
+
   /// Lets other parses reach the kernels and the device functions among \p Definitions. Of two with
   /// one name, the first stands.
   void offer(Lowering &Owner, llvm::ArrayRef<const clang::FunctionDecl *> Definitions);
@@ -28,11 +31,16 @@ public:
   ir::VariableId *sharedId(Lowering &User, const clang::VarDecl *Variable);
 
 private:
+  bool isLinked(const clang::FunctionDecl *Function) const;
+
+  const bool JoinsHostCode;
   llvm::StringMap<Definition> Functions;
   llvm::StringMap<ir::VariableId> Variables;
 };
 
 /// Whether another file can launch or call \p Function on the device, by a declaration alone.
 bool isExportedToDevice(const clang::FunctionDecl *Function);
+/// The same for a call on the host.
+bool isExportedToHost(const clang::FunctionDecl *Function);
 
 } // namespace cudalint::lower

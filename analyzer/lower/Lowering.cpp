@@ -60,6 +60,12 @@ bool isWorthFollowing(const FunctionDecl *Function) {
          !isInNamespace(Function, "thrust") && !isInNamespace(Function, "cub");
 }
 
+bool isStatus(QualType Type) {
+  const EnumDecl *Codes = Type->getAsEnumDecl();
+  return Codes && !Codes->enumerators().empty() &&
+         Codes->enumerator_begin()->getName().ends_with_insensitive("success");
+}
+
 bool returnsAtOnce(const FunctionDecl *Function) {
   // The standard library may call back into the program.
   if (isInNamespace(Function, "std"))
@@ -229,6 +235,7 @@ ir::VariableId Lowering::variableOf(const VarDecl *Variable) {
   Made.IsRestrict = Type.isRestrictQualified();
   Made.IsGridConstant = Variable->hasAttr<CUDAGridConstantAttr>();
   Made.IsArray = Type->isArrayType();
+  Made.IsParameter = isa<ParmVarDecl>(Variable);
   Made.HoldsArray = holdsArray(Type);
   Made.IsExported = !Variable->isLocalVarDeclOrParm() && Variable->isExternallyVisible();
   const VarDecl *Definition = nullptr;
@@ -274,9 +281,10 @@ ir::FunctionId Lowering::functionOf(const FunctionDecl *Function) {
   Made.TakesOnlyNumbers = llvm::all_of(Function->parameters(), [](const ParmVarDecl *P) {
     return P->getType()->isArithmeticType();
   });
+  Made.ReturnsStatus = !Made.IsInProject && isStatus(Function->getReturnType());
   Made.IsEmpty = Made.IsKernel && Function->param_empty() && Function->hasTrivialBody();
   Made.IsWorthFollowing = isWorthFollowing(Function);
-  Made.ReturnsAtOnce = Made.Builtin.Does == ir::Effect::None
+  Made.ReturnsAtOnce = Made.Builtin.Does == ir::Effect::None || Made.Builtin.needsArguments()
                            ? returnsAtOnce(Function)
                            : Made.Builtin.Orders != ir::Ordering::Device;
   if (Made.IsInProject && Made.HasBody && !Made.IsKernel)

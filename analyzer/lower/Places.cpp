@@ -2,6 +2,7 @@
 
 #include "analyzer/gpu/Access.h"
 #include "analyzer/lower/Constructs.h"
+#include "analyzer/tuning/Tuning.h"
 
 #include <clang/AST/ASTLambda.h>
 
@@ -124,6 +125,13 @@ Place lowerPlace(Builder &B, const Expr *E) {
   case Stmt::OpaqueValueExprClass:
     return pointee(B, B.Opaque.lookup(E));
   case Stmt::StringLiteralClass:
+    if (const auto *Text = cast<StringLiteral>(E);
+        Text->getCharByteWidth() == 1 && Text->getLength() <= tuning::MaxTextBytes) {
+      B.Module.Code.Texts.push_back(Text->getString().str());
+      return {
+          B.emit({Opcode::Literal, PointerType, {}, B.siteOf(E), 0, B.Module.Code.Texts.size()})};
+    }
+    [[fallthrough]];
   case Stmt::PredefinedExprClass:
   case Stmt::CXXTypeidExprClass:
     return {B.emit({Opcode::Literal, PointerType, {}, B.siteOf(E)})};

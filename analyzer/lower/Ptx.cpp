@@ -133,6 +133,24 @@ private:
 
 } // namespace
 
+unsigned tensorWorkOf(const Instruction &I) {
+  constexpr unsigned WarpsInGroup = 4;
+  if (!I.has("mma") && !I.has("mma_async"))
+    return 0;
+  for (llvm::StringRef Shape : I.Words) {
+    unsigned M = 0, N = 0, K = 0;
+    if (!Shape.consume_front("m") || Shape.consumeInteger(10, M) || !Shape.consume_front("n") ||
+        Shape.consumeInteger(10, N) || !Shape.consume_front("k") || Shape.getAsInteger(10, K))
+      continue;
+    const unsigned Bits = I.has("f64")                                     ? 256
+                          : I.has("tf32")                                  ? 32
+                          : I.has("e4m3") || I.has("e5m2") || I.has("s32") ? 8
+                                                                           : 16;
+    return 2 * M * N * K * Bits / 16 / (I.has("wgmma") ? WarpsInGroup : 1);
+  }
+  return 0;
+}
+
 llvm::Expected<std::vector<Instruction>> parse(StringRef Text) { return Parser(Text).run(); }
 
 } // namespace cudalint::lower::ptx

@@ -39,6 +39,10 @@ struct Instruction {
   bool has(llvm::StringRef Word) const { return llvm::is_contained(Words, Word); }
 };
 
+/// A warp's part of a matrix product, in operations on 16-bit floats that take as long. 0 for any
+/// other instruction.
+unsigned tensorWorkOf(const Instruction &I);
+
 /// Leaves out comments, declarations and the braces of scopes.
 llvm::Expected<std::vector<Instruction>> parse(llvm::StringRef Text);
 

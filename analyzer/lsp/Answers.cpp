@@ -1,6 +1,7 @@
 #include "analyzer/lsp/Answers.h"
 
 #include "analyzer/frontend/Paths.h"
+#include "analyzer/output/Estimates.h"
 #include "analyzer/output/Uri.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -24,6 +25,13 @@ std::string describe(const AccessReport &A) {
   return A.Space + " " + A.Operation + " of " + counted(A.Bytes, "byte") + ": " +
          formatCount(A.Price.Actual) + " " + unitOf(A.Price) + " per request, at best " +
          formatCount(A.Price.Ideal) + (A.Basis == "data" ? ", if the data is in no order" : "");
+}
+
+std::string describe(const Estimate &Launch) {
+  std::string Text = "on the " + Launch.Gpu.Name + ": " + Launch.summary();
+  for (const std::string &Line : remarksOn(Launch))
+    Text += "\n" + Line;
+  return Text;
 }
 
 } // namespace
@@ -124,6 +132,9 @@ Json Answers::hover(const Json &Position) {
   for (const Finding &F : Whole.Findings)
     if (contains(F.Where, Position))
       Parts.push_back(describeFully(F) + "\nimpact: " + nameOf(F.Weight) + " [" + F.Rule + "]");
+  for (const Estimate &Launch : Whole.Estimates)
+    if (contains(Launch.Definition, Position))
+      Parts.push_back(describe(Launch));
   if (Parts.empty())
     for (const AccessReport *A : accesses())
       if (contains(A->Where, Position))
@@ -141,6 +152,13 @@ Json Answers::inlayHints(const Json &Range) {
                       {"label", (A->Basis == "data" ? "≤" : "") + formatCount(A->Price.Actual) +
                                     "/" + formatCount(A->Price.Ideal) + " " + unitOf(A->Price)},
                       {"tooltip", describe(*A)},
+                      {"paddingLeft", true}});
+  for (const Estimate &Launch : Whole.Estimates)
+    if (const Location &Name = Launch.Definition;
+        Name.File == Shown && spansLine(Range, Name.Line, Name.Line))
+      List.push_back({{"position", positionAt(Shown, Name.EndOffset)},
+                      {"label", Launch.summary()},
+                      {"tooltip", describe(Launch)},
                       {"paddingLeft", true}});
   return List;
 }

@@ -33,6 +33,9 @@ struct Request {
   bool IsRestrict = false;
   bool IsVolatile = false;
   bool IsAsync = false, IsUncached = false;
+  gpu::LaneMask Serialized = 0; ///< See exec::Request.
+  bool IsReal = false;
+  bool IsUnderData = false;
   llvm::StringRef Instruction;       ///< If it is more than a load, a store or an atomic.
   ir::SiteId OwnCall;                ///< See exec::Frame.
   std::optional<exec::Lanes> Source; ///< Of an asynchronous copy to shared memory.

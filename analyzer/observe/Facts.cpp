@@ -3,11 +3,8 @@
 namespace cudalint::observe {
 
 void Trial::finish() {
-  for (const auto [Position, Fact] : llvm::enumerate(Accesses)) {
+  for (const auto [Position, Fact] : llvm::enumerate(Accesses))
     AccessesByText.add(Fact.Text, Position);
-    if (Fact.IsWasteful)
-      AccessWaste += Fact.Waste;
-  }
   for (const auto [Position, Fact] : llvm::enumerate(llvm::make_second_range(Branches)))
     BranchesByText.add(Fact.Text, Position);
   for (const auto [Position, Seen] : llvm::enumerate(Hazards))

@@ -20,6 +20,11 @@ using exec::Provenance;
 using exec::Space;
 using gpu::LaneMask;
 
+/// Names the loads, the stores or the atomics of the array in global memory that \p At lies in.
+inline std::uint64_t flowOf(Address At, gpu::Operation Op) {
+  return At.base().bits() + (Op == gpu::Operation::MatrixLoad ? 0 : static_cast<unsigned>(Op));
+}
+
 /// The loads, or the stores, of one expression in one memory space.
 struct AccessFact {
   ir::SiteId Site;
@@ -40,8 +45,14 @@ struct AccessFact {
   /// Whether only a path that the stand-ins speak against leads here.
   bool IsDoubtful = false;
 
-  double Requests = 0;      ///< Per warp.
-  gpu::Work Waste;          ///< What a warp would be spared if this were ideal.
+  double Requests = 0; ///< Per warp.
+  /// What its requests cost a warp, and what that would be spared if they were ideal. Only a trial
+  /// that is timed adds the traffic behind L1 to the waste, by its Excess of sectors in each flow.
+  gpu::Work Cost, Waste;
+  llvm::SmallMapVector<std::uint64_t, double, 1> Excess;
+  double Sharers = 0;       ///< Of an atomic: the most lanes on one word, summed over the requests.
+  bool IsReal = false;      ///< The atomic works on floats.
+  bool IsUnderData = false; ///< A condition on data leads here.
   bool IsInLibrary = false; ///< The site is then the project's call.
   bool IsInConstexpr = false;
   ir::SiteId OwnCall;          ///< See exec::Frame. Each has a fact of its own.
@@ -93,6 +104,11 @@ struct ArrayFact {
   ir::SiteId Index;             ///< The first access with a run-time index.
   ir::SiteId Escape;            ///< A call that is not inlined and takes its address.
   gpu::Work Traffic; ///< Of its accesses with a run-time index, if it is in local memory.
+
+  /// Whether ptxas would put it into local memory.
+  bool leavesRegisters(const ir::Module &Code) const;
+  /// What it costs a warp there.
+  gpu::Work cost() const;
 };
 
 /// The reads of one expression from `__constant__` memory.
@@ -114,6 +130,11 @@ struct ReloadFact {
   Address Array{0};
   ir::SiteId Store;
   double Count = 0, CachePasses = 0; ///< Per warp.
+};
+
+/// What an array costs a warp behind L1, and the part of that which dense accesses would spare.
+struct FlowFact {
+  gpu::Work Traffic, Waste;
 };
 
 struct NarrowIndex {
@@ -188,10 +209,17 @@ struct Trial {
   bool IsDeep = false; ///< It is that run, with its unknowns at the ShortSizes of the first.
   /// Values of unknowns at which the loops with barriers would end after a few iterations.
   std::map<exec::UnknownId, std::uint64_t> ShortSizes;
-  std::uint64_t Steps = 0;    ///< That it took to run.
-  double MostTurns = 1;       ///< Of any rolled loop, over all its executions by one warp.
-  gpu::Work Total;            ///< Per warp.
-  gpu::Work AccessWaste;      ///< The part of Total that its wasteful accesses could spare.
+  std::uint64_t Steps = 0; ///< That it took to run.
+  double MostTurns = 1;    ///< Of any rolled loop, over all its executions by one warp.
+  // Only of a trial that is timed.
+  gpu::Workload Load;
+  double Operations = 0; ///< Per warp, in the units of the costs in a BranchFact.
+  llvm::MapVector<std::uint64_t, FlowFact> Flows;    ///< By flowOf().
+  llvm::MapVector<std::uint64_t, double> HotAtomics; ///< The same. See gpu::Work.
+  /// The loops whose trip counts rest on an unknown or on data, or were not found.
+  llvm::MapVector<ir::SiteId, Provenance> GuessedLoops;
+  bool IsScattered = false; ///< Some of its addresses in global memory come from data.
+
   std::optional<ir::Gap> Gap; ///< Why the kernel was not fully understood.
   std::vector<exec::Launch> Children;
   OmissionList Omissions;
@@ -201,7 +229,7 @@ struct Trial {
   PositionsByText AccessesByText, BranchesByText, HazardsByText;
 
   void omit(const Omission &Next) { Omissions.add(Next); }
-  /// Ends the trial: sums its facts up, and indexes them for find().
+  /// Ends the trial, and indexes its facts for find().
   void finish();
 
   /// The fact about the same source text, which may be in another instance of a template.

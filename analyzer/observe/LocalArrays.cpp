@@ -25,7 +25,7 @@ public:
     const bool IsStore = Event.Made.Op != gpu::Operation::Load;
     ArrayFact &Fact = factFor(Event.variable());
     Fact.IsWritten |= Event.Local->IsWritten;
-    Fact.Traffic += trafficOf(Event, Fact.Bytes, IsStore) *= W.weight();
+    Fact.Traffic += trafficOf(Event, Fact.Bytes, IsStore) * W.weight();
     if (!Fact.Index) {
       const exec::Contents *Held = contentsAt(W.T, Event.First);
       Fact.Index = Event.Site;
@@ -59,8 +59,10 @@ private:
       Access.Addresses[Lane] = (Offset / gpu::BankBytes * gpu::WarpSize + Lane) * gpu::BankBytes;
     }
     const gpu::Cost Price = gpu::sectors(Access);
-    return {1, static_cast<double>(gpu::cachePasses(Access)),
-            Price.Ideal + (Price.Actual - Price.Ideal) * (IsStore ? gpu::PartialStoreSectors : 1)};
+    gpu::Work Cost{.Instructions = 1, .CachePasses = static_cast<double>(gpu::cachePasses(Access))};
+    // L1 holds what is loaded, and passes each store on.
+    Cost.StoreSectors = IsStore ? Price.Actual : 0;
+    return Cost;
   }
 
   FairSample Sample;
@@ -68,6 +70,38 @@ private:
 };
 
 } // namespace
+
+bool ArrayFact::leavesRegisters(const ir::Module &Code) const {
+  // ptxas turns a run-time index into a chain of selects if the elements are words and the chain is
+  // short. These are the lengths from which it does not, as nvcc 13.0 shows for sm_90.
+  constexpr unsigned WrittenInLoop = 5, GatheredInLoop = 8, ReadInLoop = 33, WrittenOnce = 64;
+  constexpr unsigned SelectsForReads = 128, TableLength = 32;
+  const ir::Variable &Array = Code.Variables[Variable];
+  if (Escape)
+    return true;
+  // A parameter that is only read stays where the caller put it.
+  if (Array.IsParameter && !IsWritten)
+    return false;
+  const std::uint64_t Length = Bytes / std::max(ElementBytes, 1U);
+  if (Length <= 2)
+    return false;
+  if (IsTable && !IsWritten)
+    return Length >= TableLength && !Array.IsConst;
+  if (ElementBytes != gpu::BankBytes)
+    return true;
+  return (LoopWrites > 0 && Length >= WrittenInLoop) ||
+         (LoopReads > 0 && Length >= (IsIndexedByData ? GatheredInLoop : ReadInLoop)) ||
+         (Writes > 0 && Length >= WrittenOnce) || Reads * Length >= SelectsForReads;
+}
+
+gpu::Work ArrayFact::cost() const {
+  // Unless a loop fills it, that moves a line through the caches for each word.
+  const double Words = static_cast<double>(Bytes) / gpu::BankBytes;
+  return Traffic + gpu::Work{.Instructions = 1,
+                             .CachePasses = 1,
+                             .StoreSectors = double{gpu::LineBytes} / gpu::SectorBytes} *
+                       (LoopWrites > 0 && !IsIndexedByData ? 0 : Words);
+}
 
 std::unique_ptr<Observer> observeLocalArrays(Notebook &Notes) {
   return std::make_unique<LocalArrays>(Notes);

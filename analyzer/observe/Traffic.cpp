@@ -3,12 +3,11 @@
 #include "analyzer/nvcc/AccessMerger.h"
 #include "analyzer/observe/Observers.h"
 
-#include <bit>
+#include <cmath>
 
 namespace cudalint::observe {
 
 using exec::Lanes;
-using gpu::lanesOf;
 using ir::mix;
 using nvcc::Request;
 
@@ -42,10 +41,6 @@ public:
     while (Mergers.size() <= W.Index)
       Mergers.emplace_back([this](const Request &R, double Part) { record(R, Part); });
   }
-  void endWarp(const Warp &W) override {
-    if (!W.Owner.Chosen.IsExtra)
-      Result.Total.Instructions += W.T.Cost * W.Owner.Chosen.Share;
-  }
   void onFence(const Warp &W) override { Mergers[W.Index].flush(); }
   void onRegion(const Warp &W, bool IsEntered) override {
     if (IsEntered)
@@ -71,26 +66,16 @@ private:
     LaneMask ExampleLanes = 0;
     unsigned Bytes = 0;
   };
-  /// The loads, or the stores, of one global array.
-  struct Flow {
-    double Touched = 0; ///< Distinct sectors.
-    double Needed = 0;  ///< Distinct bytes, in sectors.
-    double Excess = 0;
-    llvm::MapVector<unsigned, double> ExcessByFact;
-  };
 
   unsigned factFor(const Request &R);
   void record(const Request &R, double Part);
-  void recordTraffic(unsigned Fact, const gpu::Access &Access, gpu::Cost Price, double Weight);
-  void shareOutTraffic(const Flow &Array, bool IsLoad);
+  void recordCost(AccessFact &Fact, const Request &R, const gpu::Access &Access, gpu::Cost Price,
+                  double Weight);
 
   FairSample Sample;
   std::deque<nvcc::AccessMerger> Mergers; ///< One for each warp.
   llvm::DenseMap<std::uint64_t, unsigned> FactByKey;
   llvm::MapVector<std::uint64_t, Instruction> Instructions;
-  llvm::MapVector<std::uint64_t, Flow> Arrays;
-  /// The bytes that the warps have touched in each sector. The caches let them share it.
-  llvm::DenseMap<std::uint64_t, std::uint32_t> UsedBytes;
 };
 
 void Traffic::onAccess(const Warp &W, const AccessEvent &Event) {
@@ -110,6 +95,9 @@ void Traffic::onAccess(const Warp &W, const AccessEvent &Event) {
   Next.IsVolatile = Event.Made.IsVolatile;
   Next.IsAsync = Event.Made.IsAsync;
   Next.IsUncached = Event.Made.IsUncached;
+  Next.Serialized = Event.Made.Serialized;
+  Next.IsUnderData = Path.Mask.has(Provenance::Data);
+  Next.IsReal = Event.Made.IsReal;
   Next.Instruction = instructionOf(Event.Made);
   Next.OwnCall = W.T.frame().OwnCall;
   // Lanes that only fill with zeros are all given one address, and read nothing there.
@@ -173,78 +161,56 @@ void Traffic::record(const Request &R, double Part) {
   I.Actual += Price.Actual * Weight;
   I.Ideal += Price.Ideal * Weight;
 
-  if (R.IsDoubtful)
-    return;
-  Fact.Requests += Weight * Part;
-  if (!IsShared) {
-    recordTraffic(Index, Access, Price, Weight * Part);
-    return;
-  }
-  if (R.IsUncached) {
-    const double Sectors = (Price.Actual - Price.Ideal) * gpu::UncachedPassSectors * Weight;
-    Result.Total.L2Sectors += Sectors;
-    Fact.Waste.L2Sectors += Sectors;
-    return;
-  }
-  Result.Total.CachePasses += Price.Actual * Weight * Part;
-  Fact.Waste.CachePasses += (Price.Actual - Price.Ideal) * Weight * Part;
+  if (!R.IsDoubtful)
+    recordCost(Fact, R, Access, Price, Weight * Part);
 }
 
-void Traffic::recordTraffic(unsigned Fact, const gpu::Access &Access, gpu::Cost Price,
-                            double Weight) {
-  const unsigned Kind = Access.Op == gpu::Operation::Load ? 0 : 1;
-  unsigned Fresh = 0;
-  unsigned FreshBytes = 0;
-  for (const unsigned Lane : lanesOf(Access.Active)) {
-    const std::uint64_t Sector = Access.Addresses[Lane] / gpu::SectorBytes * 2 + Kind;
-    const std::uint32_t Bytes = gpu::firstLanes(Access.Bytes)
-                                << Access.Addresses[Lane] % gpu::SectorBytes;
-    std::uint32_t &Used = UsedBytes[Sector];
-    Fresh += Used == 0 ? 1 : 0;
-    FreshBytes += std::popcount(Bytes & ~Used);
-    Used |= Bytes;
+void Traffic::recordCost(AccessFact &Fact, const Request &R, const gpu::Access &Access,
+                         gpu::Cost Price, double Weight) {
+  const double Actual = Price.Actual;
+  const double Ideal = Price.Ideal;
+  gpu::Work Cost, Least;
+  if (Fact.Where == Space::Shared && R.IsUncached) {
+    Cost.L2Sectors = (Actual - Ideal) * gpu::UncachedPassSectors;
+  } else if (Fact.Where == Space::Shared) {
+    Cost.CachePasses = Actual;
+    Least.CachePasses = Ideal;
+  } else {
+    const double IdealLines = std::ceil(Ideal * gpu::SectorBytes / gpu::LineBytes);
+    Cost.CachePasses = gpu::cachePasses(Access);
+    Least.CachePasses = IdealLines;
+    Fact.Excess[flowOf(R.first(), R.Op)] += (Actual - Ideal) * Weight;
+    // L1 does not hold stores back, so each goes to L2 on its own.
+    if (R.Op == gpu::Operation::Store) {
+      Cost += {.StoreSectors = Actual, .StoreLines = static_cast<double>(gpu::lines(Access))};
+      Least += {.StoreSectors = Ideal, .StoreLines = IdealLines};
+    }
   }
-  const double Excess = (Price.Actual - Price.Ideal) * Weight;
-  Flow &Array =
-      Arrays[Address(Access.Addresses[gpu::firstLane(Access.Active)]).base().bits() + Kind];
-  Array.Touched += Fresh * Weight;
-  Array.Needed += FreshBytes * Weight / gpu::SectorBytes;
-  Array.Excess += Excess;
-  Array.ExcessByFact[Fact] += Excess;
-
-  constexpr unsigned SectorsPerLine = gpu::LineBytes / gpu::SectorBytes;
-  const unsigned Lines = gpu::cachePasses(Access);
-  const unsigned IdealLines = std::min(Lines, (Price.Ideal + SectorsPerLine - 1) / SectorsPerLine);
-  gpu::Work &Waste = Result.Accesses[Fact].Waste;
-  Result.Total.CachePasses += Lines * Weight;
-  Waste.CachePasses += (Lines - IdealLines) * Weight;
-  // L1 does not hold stores back, so each goes to L2 on its own.
-  if (Kind != 0) {
-    Result.Total.L2Sectors += Price.Ideal * Weight + Excess * gpu::PartialStoreSectors;
-    Waste.L2Sectors += Excess * gpu::PartialStoreSectors;
+  gpu::Work Waste = Cost - Least;
+  if (R.Op == gpu::Operation::Atomic) {
+    const gpu::Access All = accessOf(R.Op, R.Bytes, R.Active | R.Serialized, R.Pointer.Bits);
+    const double Sharers = gpu::mostSharers(All);
+    Fact.IsReal = R.IsReal;
+    Fact.IsUnderData |= R.IsUnderData;
+    Fact.Sharers += Sharers * Weight;
+    if (Fact.Where == Space::Global) {
+      Cost.AtomicSectors = std::min<double>(Actual * Sharers, gpu::laneCount(All.Active));
+      Waste.AtomicSectors = Actual - Ideal;
+    } else if (R.Serialized != 0) {
+      // A float is added by a loop, in which one of the lanes on a word succeeds at a time.
+      Cost.CachePasses =
+          gpu::wavefronts(All).Actual * (R.IsReal ? Notes.World.Given.Gpu.SharedAtomicCycles : 1);
+    }
   }
-}
-
-/// A sector that a neighbouring access uses up is fetched only once, so the waste is the array's.
-void Traffic::shareOutTraffic(const Flow &Array, bool IsLoad) {
-  // The sampled turns of a long loop may all stay in the sectors of its first.
-  const double Touched = std::max(Array.Touched, Array.Needed);
-  const double Unused = std::min(Touched - Array.Needed, Array.Excess);
-  // A sector that is only partly written has to be read as well.
-  const double Refetched = IsLoad ? 0 : std::min(Touched, 2 * Unused);
-  Result.Total += {0, 0, IsLoad ? Touched : 0, Touched + Refetched};
-  if (Array.Excess <= 0)
-    return;
-  for (const auto &[Fact, Excess] : Array.ExcessByFact) {
-    gpu::Work Waste{0, 0, IsLoad ? Unused : 0, Unused + Refetched};
-    Waste *= Excess / Array.Excess;
-    Result.Accesses[Fact].Waste += Waste;
-  }
+  Cost.Instructions = 1;
+  Fact.Requests += Weight;
+  Fact.Cost += Cost * Weight;
+  Fact.Waste += Waste * Weight;
 }
 
 void Traffic::finish() {
-  for (const auto &[Key, Array] : Arrays)
-    shareOutTraffic(Array, Key % 2 == 0);
+  for (const AccessFact &Fact : Result.Accesses)
+    Result.Load.PerWarp += Fact.Cost;
   for (const auto &[Key, I] : Instructions) {
     AccessFact &Fact = Result.Accesses[I.Fact];
     const double Actual = I.Actual / I.Requests;

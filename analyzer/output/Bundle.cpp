@@ -101,10 +101,29 @@ Json probeJson(const SourceTree &Tree, const Probe &Made, std::size_t Number, co
   return Object;
 }
 
+/// The mean time of the launches at \p Site. Null unless that of each is known.
+Json estimateJson(const Report &Whole, const Location &Site) {
+  double Count = 0, Total = 0;
+  std::string Gpu;
+  for (const Estimate &Launch : Whole.Estimates) {
+    if (Launch.Where != Site)
+      continue;
+    if (!Launch.IsSized)
+      return {};
+    Count += Launch.Count.value_or(1);
+    Total += Launch.Count.value_or(1) * Launch.timing().Microseconds;
+    Gpu = Launch.Gpu.Name;
+  }
+  return Count > 0 ? Json{{"gpu", Gpu}, {"microseconds", Total / Count}} : Json();
+}
+
 Json probesJson(const SourceTree &Tree, const Report &Whole) {
   Json Probes = Json::array();
-  for (const LaunchSiteReport &Site : Whole.LaunchSites)
+  for (const LaunchSiteReport &Site : Whole.LaunchSites) {
     Probes.push_back(probeJson(Tree, Site.Timer, Probes.size(), Site.Where, Site.Kernels));
+    if (Json Time = estimateJson(Whole, Site.Where); !Time.is_null())
+      Probes.back()["estimate"] = std::move(Time);
+  }
   for (const Finding &F : Whole.Findings) {
     if (F.Check.Kind == "none" && F.Check.Obstacle.empty())
       continue;

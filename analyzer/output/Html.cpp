@@ -2,6 +2,8 @@
 
 #include "ReportStyle.inc"
 #include "analyzer/finding/SourceText.h"
+#include "analyzer/output/Estimates.h"
+#include "analyzer/output/Roofline.h"
 #include "analyzer/output/Svg.h"
 #include "analyzer/output/Terminal.h"
 #include "analyzer/output/Text.h"
@@ -77,6 +79,7 @@ public:
         << "</style>\n<h1>cuda-lint report</h1><p>" << escaped(summarize(Whole)) << "</p>\n";
     writeGaps(Whole);
     writeUnchecked(Whole);
+    writeTimes(Whole.Estimates);
     const std::vector<Section> Sections = rankSections(Whole);
     if (!Sections.empty())
       Out << "<h2>Kernels, by severity and estimated slowdown</h2>\n";
@@ -114,6 +117,27 @@ private:
     for (const Unchecked *Next : Places)
       Out << "<li><code>" << place(Next->Where) << "</code> " << escaped(Next->describe()) << '\n';
     Out << "</ul></details>\n";
+  }
+
+  void writeTimes(const std::vector<Estimate> &All) {
+    if (All.empty())
+      return;
+    Out << R"(<details class="times")" << (All.size() <= OpenFindings ? " open" : "")
+        << "><summary><b>Launches, as estimated for the " << escaped(All.front().Gpu.Name)
+        << "</b></summary><div><table>";
+    for (const auto [Index, Cells] : llvm::enumerate(tabulate(All))) {
+      Out << "<tr>";
+      for (const std::string &Cell : Cells)
+        Out << (Index == 0 ? "<th>" : "<td>") << escaped(Cell);
+      if (Index > 0) {
+        Out << R"(<tr class="remarks"><td><td colspan=")" << Cells.size() - 1 << "\">"
+            << place(All[Index - 1].Where);
+        for (const std::string &Line : remarksOn(All[Index - 1]))
+          Out << "<br>" << escaped(Line);
+      }
+      Out << '\n';
+    }
+    Out << "</table></div>" << drawRoofline(All) << "</details>\n";
   }
 
   void writeSection(const Section &Part, double Worst) {

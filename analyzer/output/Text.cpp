@@ -99,29 +99,24 @@ void writeFindings(const Report &Whole, raw_ostream &Out) {
     Entries[{F.Where.File, F.Rule, F.Level, F.Subject.empty() ? F.Fingerprint : F.Subject,
              F.Kernels}]
         .push_back(&F);
-  for (const auto &Entry : Entries)
-    writeEntry(Entry.second, Out);
-}
-
-void writeGaps(const Report &Whole, raw_ostream &Out) {
-  std::set<std::string> Missing;
-  for (const FileReport &File : Whole.Files) {
-    Missing.insert(File.MissingHeaders.begin(), File.MissingHeaders.end());
-    if (File.State == Status::Analyzed)
-      continue;
-    paint(Out, Color::SAVEDCOLOR, File.Path + ": ");
-    paint(Out, File.State == Status::Failed ? Color::RED : Color::YELLOW,
-          llvm::Twine(nameOf(File.State)) + ": ");
-    Out << printable(File.Reason) << '\n';
+  std::map<std::string, std::map<std::string, unsigned>> Minor; ///< By file and rule.
+  for (const auto &[Cause, Alike] : Entries)
+    if (std::ranges::all_of(Alike, &Finding::IsMinor))
+      Minor[Alike.front()->Where.File][Alike.front()->Rule] += Alike.size();
+    else
+      writeEntry(Alike, Out);
+  for (const auto &[File, Rules] : Minor) {
+    unsigned Total = 0;
+    std::vector<std::string> Parts;
+    for (const auto &[Rule, Count] : Rules) {
+      Total += Count;
+      Parts.push_back(Rules.size() > 1 ? std::to_string(Count) + " " + Rule : Rule);
+    }
+    paint(Out, Color::SAVEDCOLOR, File + ": ");
+    Out << counted(Total, "finding") << " of low impact (" << llvm::join(Parts, ", ") << ")\n";
   }
-  if (!Missing.empty())
-    Out << "Headers not found: " << printable(listSome(Missing))
-        << ". Name their folders with -I, or the build's folder with -p.\n";
-  const bool HadToolkit = std::ranges::all_of(Whole.Files, &FileReport::HasToolkit);
-  if (!HadToolkit)
-    Out << "Built-in declarations stood in for the CUDA Toolkit. Name one with --cuda-path.\n";
-  if (Whole.countFiles(Status::Analyzed) != Whole.Files.size() || !Missing.empty() || !HadToolkit)
-    Out << '\n';
+  if (!Minor.empty())
+    Out << "--min-impact low lists them.\n\n";
 }
 
 void writeUnchecked(const Report &Whole, bool ListsAll, raw_ostream &Out) {
@@ -181,6 +176,27 @@ std::string describeCoverage(const Report &Whole) {
 }
 
 } // namespace
+
+void writeGaps(const Report &Whole, raw_ostream &Out) {
+  std::set<std::string> Missing;
+  for (const FileReport &File : Whole.Files) {
+    Missing.insert(File.MissingHeaders.begin(), File.MissingHeaders.end());
+    if (File.State == Status::Analyzed)
+      continue;
+    paint(Out, Color::SAVEDCOLOR, File.Path + ": ");
+    paint(Out, File.State == Status::Failed ? Color::RED : Color::YELLOW,
+          llvm::Twine(nameOf(File.State)) + ": ");
+    Out << printable(File.Reason) << '\n';
+  }
+  if (!Missing.empty())
+    Out << "Headers not found: " << printable(listSome(Missing))
+        << ". Name their folders with -I, or the build's folder with -p.\n";
+  const bool HadToolkit = std::ranges::all_of(Whole.Files, &FileReport::HasToolkit);
+  if (!HadToolkit)
+    Out << "Built-in declarations stood in for the CUDA Toolkit. Name one with --cuda-path.\n";
+  if (Whole.countFiles(Status::Analyzed) != Whole.Files.size() || !Missing.empty() || !HadToolkit)
+    Out << '\n';
+}
 
 std::string summarize(const Report &Whole) {
   std::vector<std::string> Counts;

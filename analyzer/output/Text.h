@@ -12,6 +12,9 @@ void writeText(const Report &Whole, bool ListsUnchecked, llvm::raw_ostream &Out)
 void writeInspection(const Report &Whole, bool ListsUnchecked, llvm::raw_ostream &Out);
 void writeIr(const Report &Whole, llvm::raw_ostream &Out);
 
+/// The files that were not fully analyzed, and the headers that were missing.
+void writeGaps(const Report &Whole, llvm::raw_ostream &Out);
+
 /// "2 warnings (3 kernels in 1 file)."
 std::string summarize(const Report &Whole);
 

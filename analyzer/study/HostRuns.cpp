@@ -3,6 +3,7 @@
 #include "analyzer/exec/host/Host.h"
 #include "analyzer/study/Sampling.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace cudalint::study {
@@ -20,7 +21,16 @@ public:
 
   void run() {
     for (const ir::FunctionId Entry : Found.Entries)
-      keep(start(Entry));
+      if (!Entered.contains(Entry))
+        keep(start(Entry));
+    // What other arguments would lead to is checked too.
+    if (World.Given.Arguments && !Found.Entries.empty() &&
+        World.Code.Functions[Found.Entries.front()].IsMain &&
+        llvm::any_of(Found.Launches,
+                     [&](const ir::LaunchSite &Site) { return !Reached.contains(Site.Site); })) {
+      Started.erase(Found.Entries.front());
+      startAside(Found.Entries.front());
+    }
     for (const ir::FunctionId Callback : Found.Callbacks)
       if (!Entered.contains(Callback))
         keep(start(Callback));
@@ -38,12 +48,14 @@ public:
   observe::OmissionList Omissions;
 
 private:
-  std::vector<Launch> start(ir::FunctionId Root) {
+  std::vector<Launch> start(ir::FunctionId Root, bool IsAside = false) {
     if (const ir::Function &Code = World.Code.Functions[Root];
         !Code.HasBody || Code.IsKernel || !Started.insert(Root).second)
       return {};
     observe::HostTimeline Timeline;
-    std::vector<Launch> Seen = runHost(World, hostPolicy(), Case, Root, Timeline);
+    std::vector<Launch> Seen =
+        runHost(World, World.Given.Arguments ? programPolicy() : hostPolicy(), Case, Root, Timeline,
+                IsAside);
     Timeline.finish();
     llvm::append_range(Facts, Timeline.Facts);
     Omissions.add(Timeline.Omissions);
@@ -63,7 +75,7 @@ private:
   /// A launch that no entry leads to is still seen, with what its own function tells. If that is
   /// given its kernel, its callers tell.
   void startAside(ir::FunctionId Root) {
-    std::vector<Launch> Seen = start(Root);
+    std::vector<Launch> Seen = start(Root, /*IsAside=*/true);
     std::erase_if(Seen, [&](const Launch &Next) { return Reached.contains(Next.Site); });
     for (Launch &Next : Seen)
       Next.IsConditional = true;
@@ -98,16 +110,25 @@ std::vector<Launch> HostRuns::run(Scenario Case) {
   Search Done(World, Found, Case);
   Done.run();
   if (Case == Scenario::Round && World.Unknown.Chosen.Sizes.empty()) {
+    HasLaunchingRun = !Done.Launches.empty() && Done.Launches.front().Position != 0;
     Facts = std::move(Done.Facts);
     Omissions = std::move(Done.Omissions);
   }
   // All else that another file does is its own affair.
+  const auto IsOwn = [&](const Launch &Next) {
+    return llvm::is_contained(llvm::map_range(Found.Kernels, std::mem_fn(&ir::Kernel::id)),
+                              Next.Kernel);
+  };
+  for (Launch &Next : Done.Launches)
+    Next.IsFromOtherFile = llvm::is_contained(Found.ForeignLaunches, Next.Site);
+  std::erase_if(Done.Launches,
+                [&](const Launch &Next) { return Next.IsFromOtherFile && !IsOwn(Next); });
+  const auto Followed = llvm::map_to_vector(Done.Launches, std::mem_fn(&Launch::Site));
   for (const ir::HostCode &Other : Found.Launchers) {
     Search There(World, Other, Case);
     There.run();
     for (Launch &Next : There.Launches)
-      if (llvm::is_contained(llvm::map_range(Found.Kernels, std::mem_fn(&ir::Kernel::id)),
-                             Next.Kernel))
+      if (IsOwn(Next) && !llvm::is_contained(Followed, Next.Site))
         Done.Launches.emplace_back(std::move(Next)).IsFromOtherFile = true;
   }
   std::map<std::uint64_t, unsigned> Counts;

@@ -23,6 +23,9 @@ public:
   static std::optional<exec::Launch> counterpart(const exec::Launch &Start,
                                                  llvm::ArrayRef<exec::Launch> Among);
 
+  /// Whether the first scenario's run from `main` launches a kernel of any file.
+  bool hasLaunchingRun() const { return HasLaunchingRun; }
+
   // Of the first scenario.
   std::vector<observe::HostFact> Facts;
   observe::OmissionList Omissions;
@@ -32,6 +35,7 @@ private:
 
   exec::Program &World;
   const ir::Inventory &Found;
+  bool HasLaunchingRun = false;
   std::array<std::optional<std::vector<exec::Launch>>, 3> ByScenario;
   std::map<exec::Choice, std::vector<exec::Launch>> BySizes;
 };

@@ -6,6 +6,7 @@
 #include "analyzer/tuning/Tuning.h"
 
 #include <bit>
+#include <cmath>
 #include <set>
 
 namespace cudalint::study {
@@ -91,7 +92,45 @@ void applyHints(const ir::Module &Code, const ir::Hints &Stated, Launch &Start) 
   }
 }
 
+std::uint64_t shapeOf(const Launch &Start) {
+  return mix(mix(Start.Site.key(), hashOf(Start.Grid.Size)), hashOf(Start.Block.Size));
+}
+
+/// Gives the count of each of \p All to the one of \p Picked that is most like it.
+void gatherCounts(llvm::ArrayRef<const Launch *> All, std::vector<Launch> &Picked) {
+  std::vector<std::uint64_t> Signatures;
+  for (Launch &Start : Picked) {
+    Signatures.push_back(signatureOf(Start));
+    Start.Count = 0;
+  }
+  for (const Launch *Start : Picked.empty() ? llvm::ArrayRef<const Launch *>() : All) {
+    const std::uint64_t Own = signatureOf(*Start);
+    const auto Likeness = [&](const Launch &Other) {
+      const auto Blocks = [](const Launch &Of) { return std::log1p(Of.Grid.Size.volume()); };
+      return std::tuple(Signatures[&Other - Picked.data()] == Own,
+                        shapeOf(Other) == shapeOf(*Start),
+                        -std::abs(Blocks(Other) - Blocks(*Start)), &Other);
+    };
+    Launch &Nearest = *std::ranges::max_element(Picked, {}, Likeness);
+    Nearest.Count += Start->Count;
+    Nearest.IsCountKnown &= Start->IsCountKnown;
+    Nearest.StandsForOthers |= !std::get<0>(Likeness(Nearest));
+  }
+}
+
 } // namespace
+
+Selection pickDistinctLaunches(llvm::ArrayRef<const Launch *> All) {
+  Selection Result;
+  std::map<std::uint64_t, std::set<std::uint64_t>> Variants;
+  for (const Launch *Start : All)
+    if (std::set<std::uint64_t> &Seen = Variants[shapeOf(*Start)];
+        Result.Picked.size() < tuning::MaxTimedLaunches && Seen.size() < tuning::MaxTimedVariants &&
+        Seen.insert(signatureOf(*Start)).second)
+      Result.Picked.push_back(*Start);
+  gatherCounts(All, Result.Picked);
+  return Result;
+}
 
 Selection pickLaunches(llvm::ArrayRef<const Launch *> All) {
   Selection Result;
@@ -126,6 +165,7 @@ Selection pickLaunches(llvm::ArrayRef<const Launch *> All) {
     if ((!Chains.contains(chainOf(*Start)) || !Blocks.contains(hashOf(Start->Block.Size))) &&
         Listed.insert(Start->Site).second)
       Result.Dropped.push_back(Start);
+  gatherCounts(All, Result.Picked);
   return Result;
 }
 

@@ -14,8 +14,11 @@ struct Selection {
   std::vector<const exec::Launch *> Dropped;
 };
 
-/// A few launches that differ: the first of each block shape, then the first of each site.
+/// A few launches that differ: the first of each block shape, then the first of each site. Here and
+/// below, each takes over the counts of those that it stands for.
 Selection pickLaunches(llvm::ArrayRef<const exec::Launch *> All);
+/// One for each site, shape and set of arguments.
+Selection pickDistinctLaunches(llvm::ArrayRef<const exec::Launch *> All);
 
 /// Makes \p Start fit to run, with the \p Guess th plausible instance and block if it has none.
 exec::Launch complete(exec::Launch Start, ir::Source &Source, const ir::Kernel &Kernel,

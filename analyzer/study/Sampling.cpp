@@ -67,6 +67,37 @@ public:
   }
 };
 
+/// Each loop runs its first iteration and whole rounds of the others, which stand for all of them.
+class TimingSampler : public exec::Sampler {
+public:
+  unsigned affordable(const LoopSample &Sample, unsigned Steps) const override {
+    const unsigned Least = Sample.Loop.Body.HasLoop ? tuning::LeastOpenIterations : Round + 1;
+    if (Sample.IsBrief)
+      return Sample.Loop.Body.HasLoop ? tuning::LeastIterations : Least;
+    const bool IsOpen = !Sample.Count.IsLinear && !Sample.IsData;
+    return std::max((Sample.IsUnrolled || IsOpen ? tuning::UnrolledSteps : tuning::RolledSteps) /
+                        (Steps + 1),
+                    Least);
+  }
+
+  IterationBudget budget(const LoopSample &Sample, unsigned Affordable) const override {
+    const bool IsData = Sample.IsData && !Sample.IsUnrolled;
+    const unsigned Trips = IsData ? tuning::DataTrips : tripsOf(Sample);
+    const unsigned Wanted = IsData ? Round + 1
+                            : Sample.IsUnrolled || Trips <= tuning::OpenIterations
+                                ? Trips
+                                : tuning::TimedIterations;
+    unsigned Iterations = std::min(Wanted, Affordable);
+    if (Iterations < Trips && Iterations > Round)
+      Iterations -= (Iterations - 1) % Round;
+    const bool IsCounted = (Sample.Count.IsLinear || IsData) && Iterations > 1;
+    return {Iterations, IsCounted ? (Trips - 1.0) / (Iterations - 1.0) : 1};
+  }
+
+  bool runsLastIteration(const exec::LoopEnd & /*End*/) const override { return false; }
+  bool extrapolates() const override { return true; }
+};
+
 class HostSampler : public exec::Sampler {
 public:
   unsigned affordable(const LoopSample &Sample, unsigned Steps) const override {
@@ -94,7 +125,38 @@ private:
   }
 };
 
+class ProgramSampler : public HostSampler {
+public:
+  unsigned affordable(const LoopSample &Sample, unsigned Steps) const override {
+    const unsigned Usual = HostSampler::affordable(Sample, Steps);
+    if (Sample.IsBrief || !Sample.Count.From.isKnown())
+      return Usual;
+    return std::max(Usual,
+                    (Sample.Loop.Body.HasLaunch ? tuning::SweepSteps : tuning::ProgramLoopSteps) /
+                        (Steps + 1));
+  }
+
+  IterationBudget budget(const LoopSample &Sample, unsigned Affordable) const override {
+    const unsigned Trips = Sample.Count.IsLinear ? tripsOf(Sample) : tuning::ProgramIterations;
+    if (Trips > tuning::ProgramIterations || !Sample.Count.From.isKnown())
+      return HostSampler::budget(Sample, Affordable);
+    return spread(std::min(Trips, Affordable), Trips, Sample.Count.IsLinear);
+  }
+
+  bool extrapolates() const override { return true; }
+};
+
 } // namespace
+
+exec::Policy programPolicy() {
+  static const ProgramSampler Sampled;
+  return {hostPolicy().Compiled, Sampled};
+}
+
+exec::Policy timingPolicy() {
+  static const TimingSampler Sampled;
+  return {devicePolicy().Compiled, Sampled};
+}
 
 exec::Policy hostPolicy() {
   static const nvcc::HostCompiler Compiled;

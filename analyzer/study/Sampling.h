@@ -6,6 +6,9 @@
 namespace cudalint::study {
 
 exec::Policy hostPolicy();
+/// For a run whose arguments are given.
+exec::Policy programPolicy();
+exec::Policy timingPolicy();
 exec::Policy devicePolicy();
 exec::Policy deepPolicy();
 

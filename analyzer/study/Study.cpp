@@ -60,8 +60,8 @@ std::vector<std::size_t> spreadInstances(llvm::ArrayRef<std::uint64_t> Templates
 /// All runs over a file under one assignment of roles.
 class Survey {
 public:
-  Survey(exec::Program &World, const ir::Inventory &Found, observe::Topics Wanted)
-      : World(World), Found(Found), Wanted(Wanted), Host(World, Found) {}
+  Survey(exec::Program &World, const ir::Inventory &Found, observe::Topics Wanted, Scope Covered)
+      : World(World), Found(Found), Wanted(Wanted), Covered(Covered), Host(World, Found) {}
 
   /// An unknown that makes a block too large must be a block size itself. Returns whether one does.
   bool suggestBlockSizes();
@@ -87,6 +87,7 @@ private:
   exec::Program &World;
   const ir::Inventory &Found;
   const observe::Topics Wanted;
+  const Scope Covered;
   HostRuns Host;
   Study Result;
   llvm::DenseMap<ir::FunctionId, std::vector<std::size_t>> LaunchesOf;
@@ -117,7 +118,8 @@ void Survey::runFirstTrials(std::size_t Index, bool MayGuess) {
   if (!Studied.Launches.empty() || !World.Code.Functions[Studied.Kernel].HasBody)
     return;
   Effort &Own = Spent[textOf(Studied.Kernel)];
-  if (Own.Instances >= tuning::LeastInstances && Own.Steps > tuning::TemplateSteps) {
+  const bool FollowsRun = Covered == Scope::Run && Host.hasLaunchingRun();
+  if (!FollowsRun && Own.Instances >= tuning::LeastInstances && Own.Steps > tuning::TemplateSteps) {
     Studied.Omissions.add({World.Code.Functions[Studied.Kernel].Site,
                            "the template has more instances than the " +
                                std::to_string(Own.Instances) + " that are run"});
@@ -125,14 +127,16 @@ void Survey::runFirstTrials(std::size_t Index, bool MayGuess) {
   }
   std::vector<const Launch *> Seen;
   for (const std::size_t Position : LaunchesOf[Studied.Kernel])
-    Seen.push_back(&Result.Launches[Position].Start);
-  Selection Chosen = pickLaunches(Seen);
+    if (const Launch &Start = Result.Launches[Position].Start;
+        !FollowsRun || Start.Position != 0 || Start.IsFromDevice)
+      Seen.push_back(&Start);
+  Selection Chosen = FollowsRun ? pickDistinctLaunches(Seen) : pickLaunches(Seen);
   for (const Launch *Start : Chosen.Dropped)
     Studied.Omissions.add(
         {Start->Site,
          "the kernel has more differing launches than are run, and one with a block of " +
              Start->Block.Size.str() + " is left out"});
-  if (Chosen.Picked.empty() && MayGuess)
+  if (Chosen.Picked.empty() && MayGuess && !FollowsRun)
     Chosen.Picked.emplace_back();
   Own.Instances += Chosen.Picked.empty() ? 0 : 1;
   for (const Launch &Start : Chosen.Picked) {
@@ -248,11 +252,12 @@ Study Survey::finish() {
 
 } // namespace
 
-Study studyFile(exec::Program &World, const ir::Inventory &Found, observe::Topics Wanted) {
+Study studyFile(exec::Program &World, const ir::Inventory &Found, observe::Topics Wanted,
+                Scope Covered) {
   // Roles are frozen while a survey runs. If its evidence changes none of its own stand-ins, then
   // its trials are those that the new roles would give, and are kept.
   for (unsigned Count = 1;; ++Count) {
-    Survey Next(World, Found, Wanted);
+    Survey Next(World, Found, Wanted, Covered);
     if (Next.suggestBlockSizes() && Count == 1 && World.Unknown.freezeRoles())
       continue;
     Next.runFirstTrials();

@@ -48,6 +48,12 @@ struct Study {
   observe::OmissionList Omissions; ///< In host code.
 };
 
-Study studyFile(exec::Program &World, const ir::Inventory &Found, observe::Topics Wanted);
+enum class Scope : std::uint8_t {
+  Code, ///< Every kernel, with a few of its launches.
+  Run,  ///< Every distinct launch that `main` comes to. All code, if it comes to none.
+};
+
+Study studyFile(exec::Program &World, const ir::Inventory &Found, observe::Topics Wanted,
+                Scope Covered = Scope::Code);
 
 } // namespace cudalint::study

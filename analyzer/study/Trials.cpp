@@ -14,12 +14,6 @@ namespace {
 
 constexpr Dim3 First{0, 0, 0};
 
-Dim3 innerBlockOf(Dim3 Grid) {
-  return {std::min(Grid.X / 3, tuning::MaxInnerBlock.X),
-          std::min(Grid.Y / 2, tuning::MaxInnerBlock.Y),
-          std::min(Grid.Z / 2, tuning::MaxInnerBlock.Z)};
-}
-
 class TrialRunner {
 public:
   TrialRunner(exec::Program &World, observe::Trial &Result, observe::Topics Wanted)
@@ -128,6 +122,12 @@ private:
 };
 
 } // namespace
+
+Dim3 innerBlockOf(Dim3 Grid) {
+  return {std::min(Grid.X / 3, tuning::MaxInnerBlock.X),
+          std::min(Grid.Y / 2, tuning::MaxInnerBlock.Y),
+          std::min(Grid.Z / 2, tuning::MaxInnerBlock.Z)};
+}
 
 observe::Trial runTrial(exec::Program &World, const exec::Launch &Start, exec::Scenario Case,
                         observe::Topics Wanted) {

@@ -6,6 +6,9 @@
 
 namespace cudalint::study {
 
+/// The block that stands for most of a grid.
+gpu::Dim3 innerBlockOf(gpu::Dim3 Grid);
+
 /// The block of \p Start must be launchable.
 observe::Trial runTrial(exec::Program &World, const exec::Launch &Start, exec::Scenario Case,
                         observe::Topics Wanted);

@@ -84,6 +84,8 @@ public:
       if (!isShown(F, File))
         continue;
       F.Level = levelOf(F, File);
+      F.IsMinor = F.Weight == Impact::Low && !File.Wanted.MinImpact && !F.IsAboutComment &&
+                  F.Level != Severity::Error;
       const std::string Path = File.Wanted.Baseline.value_or("");
       if (const auto [Entry, IsNew] = Baselines.try_emplace(Path); IsNew && !Path.empty())
         if (llvm::Error Error = readBaseline(Path).moveInto(Entry->second))

@@ -41,6 +41,9 @@ inline constexpr unsigned MaxConstructedElements = 64;
 /// A longer `memcpy` is a loop in the library, whose requests are not modelled.
 inline constexpr unsigned MaxInlineCopyBytes = 128;
 
+/// A longer string literal is a message, and no option.
+inline constexpr unsigned MaxTextBytes = 64;
+
 // Budgets, in steps. A step is one operation of the IR, and takes some tens of nanoseconds.
 
 /// A thread stops here, and its kernel is partial. Only runaway code gets so far.
@@ -55,6 +58,10 @@ inline constexpr unsigned ExtraBlockSteps = 150'000;
 /// own, so it gets more than a rolled one. Host loops matter only for the launches in them.
 inline constexpr unsigned UnrolledSteps = 11'000, RolledSteps = 2'800;
 inline constexpr unsigned HostSteps = 700, LaunchLoopSteps = 18'000;
+/// With the program's arguments given, host loops also have to parse them and to count launches.
+inline constexpr unsigned ProgramSteps = 1'500'000, ProgramLoopSteps = 20'000, SweepSteps = 400'000;
+/// What the warps that time a launch share: for a finding's impact, and for `estimate`.
+inline constexpr unsigned ImpactSteps = 40'000, EstimateSteps = 1'200'000;
 /// What the warps of a deep trial share, and what one of its loops may take: a pipelined matrix
 /// product of a few tiles fits.
 inline constexpr unsigned DeepSteps = 1'600'000, DeepLoopSteps = 30'000;
@@ -70,6 +77,10 @@ inline constexpr unsigned SmallBodySteps = 100;
 inline constexpr unsigned OpenIterations = 40;
 /// Of a long counted loop: two rounds of a body that is unrolled four times.
 inline constexpr unsigned SampledIterations = 8;
+/// Of a loop that is timed: the first, and as many as it takes floats to fill a burst of DRAM.
+inline constexpr unsigned TimedIterations = 17;
+/// Of a loop over the program's arguments, their characters, or the sizes of a sweep.
+inline constexpr unsigned ProgramIterations = 64;
 /// The most that a deep trial's sizes give a loop with barriers: one round of four stages.
 inline constexpr unsigned ShortTrips = 5;
 /// Of a loop that data ends. Its iterations are all alike to us.
@@ -84,7 +95,7 @@ inline constexpr double EvenTrips = 0.7;
 /// pointer that it has captured, to that one's array.
 inline constexpr unsigned MaxPointerHops = 3;
 /// Longer loops count as this long, which keeps the weights of nested ones finite.
-inline constexpr unsigned MaxTrips = 1U << 20;
+inline constexpr unsigned MaxTrips = 1U << 30;
 
 // Calls.
 
@@ -99,6 +110,13 @@ inline constexpr unsigned MaxRecursion = 3;
 inline constexpr unsigned MaxRecordedPerSite = 256;
 /// Sweeps over sizes launch one kernel hundreds of times, and the first few differ the most.
 inline constexpr unsigned MaxLaunchesPerKernel = 6, MaxLaunchesPerSite = 3;
+/// `estimate` times so many, of which so many may differ in their arguments alone.
+inline constexpr unsigned MaxTimedLaunches = 96, MaxTimedVariants = 6;
+/// The blocks from all over a grid that are timed.
+inline constexpr unsigned TimedBlocks = 5;
+/// A grid that is not known is taken to fill the card so many times, and to have at least so many
+/// blocks along each axis on which it has several.
+inline constexpr unsigned UnknownWaves = 32, UnknownSide = 64;
 /// The inner block lies away from the edges and the diagonal, and below a stand-in's bound.
 inline constexpr gpu::Dim3 MaxInnerBlock{37, 5, 3};
 /// The first block stands for itself, and the inner one for the rest up to this many, so that what

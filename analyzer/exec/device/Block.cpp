@@ -94,7 +94,7 @@ std::uint64_t Block::run() {
     Warp &Next = Warps.emplace_back(*this, Chosen.OnlyWarp.value_or(Index));
     if (Chosen.IsDeep)
       Next.T.ScarceSteps = tuning::DeepSteps / std::max(Count, 8U);
-    else if (Index != 0 || Chosen.IsExtra)
+    else if ((Index != 0 || Chosen.IsExtra) && !Chosen.IsTimed)
       Next.T.ScarceSteps = tuning::OtherWarpsSteps / std::max(Count - 1, 4U);
     Ready.push_back(&Next);
   }

@@ -17,6 +17,7 @@ struct BlockChoice {
   bool IsExtra = false;    ///< It is run only for what the others did not reach.
   bool IsDeep = false;     ///< Each warp gets many steps.
   bool TakesJumps = false; ///< See Machine::takesJump.
+  bool IsTimed = false;    ///< Each warp is a fair sample, however many steps it takes.
 };
 
 class Block {

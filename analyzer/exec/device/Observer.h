@@ -55,6 +55,8 @@ class Observer {
 public:
   virtual ~Observer() = default;
 
+  /// One observer at most may time \p W. The meter must outlive it.
+  virtual Meter *meterFor(const Warp & /*W*/) { return nullptr; }
   virtual void beginWarp(const Warp & /*W*/) {}
   virtual void endWarp(const Warp & /*W*/) {}
   /// All warps of the block that have not ended are at a barrier, and go on together.

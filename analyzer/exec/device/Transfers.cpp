@@ -34,20 +34,26 @@ Value atomic(Warp &W, const Call &C) {
   const bool IsUniform = Pointer.Bits.isUniformIn(T.Now.Active);
   const bool IsIncrement = Kind == AtomicKind::Increment ||
                            (Kind == AtomicKind::Add && Amount.isConstant() && Amount.Bits[0] == 1);
+  const ir::Type &Type = T.Code.Types[C.Shape.Result];
+  const bool IsReal = !Type.IsScalar || !Type.scalar().isInteger();
+  // It cannot reorder a sum of floats, nor merge exchanges.
+  const bool IsMerged = !IsReal && Kind != AtomicKind::Exchange &&
+                        (!Pointer.From.has(Provenance::Thread | Provenance::Scattered) ||
+                         (IsIncrement && T.firstOf(Pointer).space() == Space::Shared));
   W.request(Pointer,
             {.Site = C.Op.Site,
              .Op = Operation::Atomic,
              .Bytes = Bytes,
              .Among = IsUniform || IsIncrement ? distinctLanes(Pointer, T.Now.Active) : AllLanes,
-             .Stored = &Amount});
+             .Stored = &Amount,
+             .Serialized = IsMerged ? distinctLanes(Pointer, T.Now.Active) : T.Now.Active,
+             .IsReal = IsReal});
   if (Kind == AtomicKind::Exchange)
     forget(T, Pointer, Bytes);
   else
     W.update(Pointer, Bytes, C.Op.Site);
 
-  const ir::Type &Type = T.Code.Types[C.Shape.Result];
-  if (!Type.IsScalar || !Type.scalar().isInteger() || !IsUniform ||
-      Pointer.From.has(Provenance::Scattered) ||
+  if (IsReal || !IsUniform || Pointer.From.has(Provenance::Scattered) ||
       (!IsIncrement && Kind != AtomicKind::Add && gpu::laneCount(T.Now.Active) != 1))
     return resultOf(T, C, Value::runtime(laneNumbers(), 0));
   // The lanes take consecutive ranges from the counter.

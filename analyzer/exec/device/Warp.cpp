@@ -50,6 +50,8 @@ Warp::Warp(Block &Owner, unsigned Index)
   T.Now.Locals = Owner.Bound.Parameters;
   for (unsigned Slot = 0; Slot < T.frame().Code.Parameters.size(); ++Slot)
     T.Slots[Slot].IsKernelParameter = true;
+  for (Observer *Next : Owner.Observers)
+    T.Timer = T.Timer ? T.Timer : Next->meterFor(*this);
   T.start(runKernel());
 }
 
@@ -81,9 +83,13 @@ Value Warp::readOutside(const Value &Pointer, Scalar Type, ir::SiteId Site) {
     // With another shape of the block, other threads would have written it.
     Known->From.add((Pointer.From.flags() & Provenance::Position) |
                     (launch().Block.provenance().isCertain() ? 0 : Provenance::Inexact));
+    if (Meter *Timer = T.meter())
+      Timer->receive(*Known);
     return std::move(*Known);
   }
   Value Result = readUnknown(Pointer, Type, Site, Hash);
+  if (Meter *Timer = T.meter())
+    Timer->receive(Result);
   if (const Address First = T.firstOf(Pointer); First.space() == Space::Global)
     Result.From.Loads = Provenance::loadBit(First.bits());
   if (T.Muted == 0 && isExactlyShared(Pointer))
@@ -481,7 +487,7 @@ Value Warp::callOpaque(const Call &C) {
     return Value::runtime(Address(Space::None, 1).bits(), C.Op.Site.key(), Provenance::Assumed);
   }
   if (ReachesMemory && C.Callee && !C.Target->IsInProject && !C.Target->HasBody &&
-      C.intrinsic().Does == Effect::None)
+      (C.intrinsic().Does == Effect::None || C.intrinsic().needsArguments()))
     reportGap(ir::GapKind::Access, C.Op.Site,
               "the accesses of '" + C.Target->Name + "' are not known");
 
@@ -502,6 +508,7 @@ void Warp::lent(const Value &Pointer, ir::SiteId Site) {
 
 void Warp::launched(Launch Started, const ir::Op & /*By*/) {
   Started.IsFromDevice = true;
+  Started.IsCountKnown = false;
   if (T.Muted == 0 && Launches.size() < tuning::MaxRecordedPerSite)
     Launches.push_back(std::move(Started));
 }

@@ -74,7 +74,9 @@ public:
   /// How many executions, of an average warp, the present one stands for.
   double weight() const { return T.Weight * Owner.Chosen.Share; }
   /// Whether what it now does is no fair sample of the costs.
-  bool isExtra() const { return Owner.Chosen.IsExtra || T.Late != 0 || T.isShortOfSteps(); }
+  bool isExtra() const {
+    return Owner.Chosen.IsExtra || T.Late != 0 || (T.isShortOfSteps() && !Owner.Chosen.IsTimed);
+  }
 
   Block &Owner;
   const unsigned Index;

@@ -4,6 +4,7 @@
 #include "analyzer/exec/Intrinsics.h"
 #include "analyzer/exec/Memory.h"
 #include "analyzer/exec/StandIns.h"
+#include "analyzer/exec/host/Library.h"
 
 namespace cudalint::exec {
 namespace {
@@ -118,6 +119,7 @@ Value Host::readRegister(ir::Register Which, unsigned Axis) {
 
 Value Host::allocate(const ir::Op &New) {
   Value Pointer = derived(T, {}, ir::PointerType, New.Site);
+  supposeAllocated(T, Pointer);
   if (New.has(ir::Op::Heap))
     Heap.add(Address(Pointer.Bits[0]), {MemoryKind::Heap, "new", New.Site}, 0, T.UnsureDepth);
   return Pointer;
@@ -169,7 +171,8 @@ bool Host::follows(const Call &C) {
 }
 
 Task Host::callIntrinsic(const Call &C, Value &Result) {
-  Result = callOpaque(C);
+  auto Known = T.World.Given.Arguments ? callLibrary(*this, C) : std::nullopt;
+  Result = Known ? std::move(*Known) : callOpaque(C);
   return {};
 }
 
@@ -186,7 +189,9 @@ Value Host::callOpaque(const Call &C) {
     if (Given.IsWritable || Given.Lent != 0)
       forget(T, Pointer, Given.IsWritable ? Type.Bytes : Given.Lent);
   }
-  Value Result = resultOf(T, C, {});
+  Value Result = T.World.Given.Arguments && C.Target->ReturnsStatus ? Value() : resultOf(T, C, {});
+  if (C.intrinsic().Does == ir::Effect::AllocateHeap)
+    supposeAllocated(T, Result);
   if (T.Muted != 0 || !T.Now.isLive())
     return Result;
   if (!C.Callee || C.Target->IsInProject) {
@@ -229,8 +234,13 @@ bool Host::keeps(const Launch &Started) {
       mix(mix(Started.Site.key(), Started.Kernel.key()), Started.SharedBytes.value_or(1));
   for (unsigned Axis = 0; Axis < 3; ++Axis)
     Shape = mix(mix(Shape, Started.Grid.Size[Axis]), Started.Block.Size[Axis]);
-  const bool IsNew = LaunchShapes.insert(Shape >> 1).second;
-  return ++LaunchCounts[Started.Site] <= tuning::MaxRecordedPerSite || IsNew;
+  const auto [Last, IsNew] = LaunchShapes.try_emplace(Shape >> 1);
+  const bool IsKept = ++LaunchCounts[Started.Site] <= tuning::MaxRecordedPerSite || IsNew;
+  if (IsKept)
+    Last->second = Launches.size();
+  else
+    Launches[Last->second].Count += Started.Count;
+  return IsKept;
 }
 
 /// An unknown may keep a launch from a size, and a sweep from some of its shapes.
@@ -281,6 +291,7 @@ void Host::launched(Launch Started, const ir::Op &By) {
     return;
   if (IsUnreliable)
     doubt(Started, By);
+  Started.IsCountKnown &= !Capture;
   Started.OwnCall = T.frame().OwnCall;
   noteGuards(Started);
   Started.Guards = guardsOf(Started);
@@ -294,10 +305,20 @@ void Host::launched(Launch Started, const ir::Op &By) {
 }
 
 std::vector<Launch> runHost(Program &World, Policy Rules, Scenario Case, ir::FunctionId Root,
-                            HostObserver &Watcher) {
+                            HostObserver &Watcher, bool IsAside) {
   Host Side(World, Rules, Case, Watcher, World.Code.Functions[Root].IsMain);
   Side.T.enter(Root).This = Side.T.unknown(Root.key(), ir::PointerType);
+  if (World.Given.Arguments) {
+    Side.T.ScarceSteps = tuning::ProgramSteps;
+    if (World.Code.Functions[Root].IsMain && !IsAside)
+      passArguments(Side.T, *World.Given.Arguments);
+  }
   runToEnd(Side.T);
+  const bool IsTheRun = World.Code.Functions[Root].IsMain && !IsAside;
+  for (const auto [Index, Started] : llvm::enumerate(Side.Launches)) {
+    Started.Position = IsTheRun ? Index + 1 : 0;
+    Started.IsCountKnown &= IsTheRun && !Started.IsGraphNode;
+  }
   return std::move(Side.Launches);
 }
 

@@ -10,9 +10,10 @@
 
 namespace cudalint::exec {
 
-/// Runs \p Root with unknown arguments, and gives the launches that it reaches.
+/// Gives the launches that \p Root reaches. Its arguments are unknown, unless it is `main` and the
+/// program's are given. With \p IsAside, even those are.
 std::vector<Launch> runHost(Program &World, Policy Rules, Scenario Case, ir::FunctionId Root,
-                            HostObserver &Watcher);
+                            HostObserver &Watcher, bool IsAside = false);
 
 /// What is known of a variable once its \p Initializer has run.
 ContentsRef initialContents(const Thread &User, ir::FunctionId Initializer);
@@ -60,6 +61,8 @@ public:
   /// The dynamic shared bytes that each kernel may have. Nothing if that is not sure.
   llvm::DenseMap<ir::FunctionId, std::optional<std::uint64_t>> OptIns;
 
+  llvm::DenseSet<std::uint64_t> StringStreams; ///< The variables that have been seen to hold one.
+
 private:
   void missCode(bool IsInThisFile);
   bool keeps(const Launch &Started);
@@ -74,7 +77,8 @@ private:
   Stamp Missed = 0, MissedHere = 0;
   Stamp MissedStore = 0; ///< When iterations that may set a global were last left out.
   llvm::DenseMap<ir::SiteId, unsigned> LaunchCounts;
-  llvm::DenseSet<std::uint64_t> LaunchShapes;
+  /// Where the last launch of each shape stands among Launches.
+  llvm::DenseMap<std::uint64_t, std::size_t> LaunchShapes;
   SizeGuards Guards;
   SizeFacts Sizes;
   std::set<std::uint64_t> Guarded; ///< The known numbers that were compared with an unknown.
@@ -83,6 +87,10 @@ private:
 /// Does what a function of the runtime does besides giving its \p Result. Returns whether it has
 /// said all about waiting for the GPU.
 bool followRuntime(Host &H, const Call &C, const Value &Result);
+
+// Device.cpp
+/// For the calls that ask about the GPU.
+void describeDevice(Thread &T, const Call &C);
 
 // Streams.cpp
 /// For the calls that create, capture and join streams.

@@ -3,8 +3,7 @@
 #include "analyzer/exec/Memory.h"
 #include "analyzer/exec/StandIns.h"
 #include "analyzer/exec/host/Host.h"
-
-#include <llvm/ADT/StringSwitch.h>
+#include "analyzer/exec/host/Library.h"
 
 namespace cudalint::exec {
 
@@ -16,50 +15,12 @@ namespace {
 
 constexpr std::uint64_t PitchAlignment = 512;
 
-struct Property {
-  std::uint64_t Number = 0;
-  bool IsUniversal = false; ///< The same on every GPU. Otherwise it is a typical figure.
-};
-
-Property propertyNamed(llvm::StringRef Name) {
-  return llvm::StringSwitch<Property>(Name)
-      .Case("warpSize", {WarpSize, true})
-      .Case("maxThreadsPerBlock", {gpu::MaxBlockThreads, true})
-      .Case("maxThreadsDim", {gpu::MaxBlockThreads, true})
-      .Case("sharedMemPerBlock", {48 << 10, true})
-      .Case("maxGridSize", {(1U << 31) - 1, true})
-      .Case("maxThreadsPerMultiProcessor", {2048})
-      .Case("multiProcessorCount", {132})
-      .Default({});
-}
-
-void describeDevice(Thread &T, const Call &C) {
-  for (const ir::Leaf &Field : C.Shape.Fields)
-    if (const Property Figure = propertyNamed(Field.Field); Figure.Number != 0) {
-      Value Number = Value::runtime(Figure.Number, mix(Field.Offset, Figure.Number));
-      if (!Figure.IsUniversal)
-        Number.weaken(Number.Shape.Root);
-      write(T, advance(C.Arguments[0], Field.Offset), Field.Type, Number);
-    }
-}
-
-/// Only those that are the same on every GPU, by their numbers in cudaDeviceAttr.
-void describeAttribute(Thread &T, const Call &C) {
-  const Value Which = C.Arguments.size() > 1 ? scalarArgument(T, C, 1) : Value();
-  for (const auto &[Number, Name] : {std::pair(1U, "maxThreadsPerBlock"),
-                                     {2, "maxThreadsDim"},
-                                     {8, "sharedMemPerBlock"},
-                                     {10, "warpSize"}})
-    if (Which.From.isCertain() && Which.Bits[0] == Number)
-      write(T, scalarArgument(T, C, 0), ir::IntType,
-            Value::runtime(propertyNamed(Name).Number, Number));
-}
-
 void allocate(Host &H, const Call &C) {
   Thread &T = H.T;
   const auto Kind = C.intrinsic().detail<MemoryKind>();
   const Value Made = T.unknown(mix(T.keyAt(C.Op.Site), C.Arguments[0].Bits[0]), ir::PointerType);
   const Address At(Made.Bits[0]);
+  supposeAllocated(T, Made);
   write(T, C.Arguments[0], ir::PointerType, Made);
   const bool HasSize =
       C.intrinsic().Does == Effect::Allocate && Kind != MemoryKind::Heap && C.Arguments.size() > 1;
@@ -251,9 +212,8 @@ bool followRuntime(Host &H, const Call &C, const Value &Result) {
     H.Heap.lose(Address(C.Arguments[0].Bits[0]));
     break;
   case Effect::DeviceAttribute:
-    describeAttribute(H.T, C);
-    break;
   case Effect::DeviceProperties:
+  case Effect::AskDevice:
     describeDevice(H.T, C);
     break;
   default:

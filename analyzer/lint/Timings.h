@@ -1,0 +1,39 @@
+// The times of a file's launches. Each is worked out when it is first asked for.
+#pragma once
+
+#include "analyzer/lint/Ptxas.h"
+#include "analyzer/lower/SourceMap.h"
+#include "analyzer/study/Study.h"
+
+namespace cudalint {
+
+class Timings {
+public:
+  Timings(exec::Program &World, const lower::SourceMap &Map, const study::Study &Studied,
+          const KernelResources &Compiled, unsigned Steps)
+      : Gpu(World.Given.Gpu), World(World), Map(Map), Studied(Studied), Compiled(Compiled),
+        Steps(Steps) {}
+
+  /// The trial that times the launch of \p Run.
+  const observe::Trial &of(const observe::Trial &Run);
+  double microseconds(const gpu::Workload &Load) const {
+    return gpu::predict(Gpu, Load).Microseconds;
+  }
+  /// At most this share of the program's GPU time goes to \p Kernel. 1 if its time is not known.
+  double shareOf(ir::FunctionId Kernel);
+
+  const gpu::Card &Gpu;
+
+private:
+  exec::Program &World;
+  const lower::SourceMap &Map;
+  const study::Study &Studied;
+  const KernelResources &Compiled;
+  const unsigned Steps;
+  std::map<const observe::Trial *, observe::Trial> Timed;
+};
+
+/// Whether the time of \p Timed rests on no size that is not known. It may still rest on data.
+bool isSized(const observe::Trial &Timed);
+
+} // namespace cudalint

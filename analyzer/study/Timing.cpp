@@ -1,0 +1,98 @@
+#include "analyzer/study/Timing.h"
+
+#include "analyzer/observe/Timing.h"
+#include "analyzer/study/Sampling.h"
+#include "analyzer/study/Trials.h"
+
+#include <cmath>
+
+namespace cudalint::study {
+
+using gpu::Dim3;
+
+namespace {
+
+/// The \p Index th of \p Count blocks, which lie evenly along each axis and on no diagonal. The
+/// first is near the middle.
+Dim3 sampledBlock(Dim3 Grid, unsigned Index, unsigned Count) {
+  const auto Along = [&](unsigned Axis, unsigned Stride) {
+    const unsigned Slice = (Count / 2 + Index * Stride) % Count;
+    // Off the middle of its slice, or a grid of a power of two would always give a round index.
+    return static_cast<unsigned>((Slice + 0.45 - 0.07 * Axis) * Grid[Axis] / Count);
+  };
+  const unsigned Other = Count > 2 ? Count - 1 : 1;
+  return {Along(0, 1), Along(1, Count % 2 != 0 ? 2 : Other), Along(2, Other)};
+}
+
+/// A grid that is not known is taken to be large.
+Dim3 timedGrid(const exec::Launch &Start, const gpu::Card &Gpu) {
+  if (Start.Grid.provenance().isKnown())
+    return Start.Grid.Size;
+  std::array<unsigned, 3> Sides{};
+  for (unsigned Axis = 0; Axis < 3; ++Axis)
+    Sides[Axis] = Start.Grid.From[Axis].isKnown()
+                      ? Start.Grid.Size[Axis]
+                      : std::max(Start.Grid.Size[Axis], Axis == 2 ? 1 : tuning::UnknownSide);
+  const double Wanted =
+      tuning::UnknownWaves * Gpu.Multiprocessors * Gpu.Arch.Warps / gpu::warpsIn(Start.Block.Size);
+  const auto Open = llvm::find_if_not(Start.Grid.From, std::mem_fn(&exec::Provenance::isKnown)) -
+                    Start.Grid.From.begin();
+  Sides[Open] *= static_cast<unsigned>(std::ceil(Wanted / Sides[0] / Sides[1] / Sides[2]));
+  return {Sides[0], Sides[1], Sides[2]};
+}
+
+} // namespace
+
+observe::Trial timeLaunch(exec::Program &World, const exec::Launch &Start, TimingEffort Effort) {
+  observe::Trial Result{Start};
+  const exec::BoundLaunch Bound(World, Result.Start, Result.Case);
+  observe::Notebook Notes(World, Result);
+  const auto Observers = makeObservers(Notes, observe::topic::Costs);
+  observe::Timing Clock(Notes);
+  Clock.Grid = timedGrid(Start, World.Given.Gpu);
+  Clock.Registers = Effort.Registers;
+  std::vector<exec::Observer *> Listeners{&Clock};
+  for (const auto &Next : Observers)
+    Listeners.push_back(Next.get());
+  const auto Run = [&](Dim3 Index, std::optional<unsigned> Warp, double Share,
+                       llvm::ArrayRef<exec::Observer *> Heard) {
+    return exec::Block(Bound, timingPolicy(),
+                       {.Index = Index, .OnlyWarp = Warp, .Share = Share, .IsTimed = true}, Heard)
+        .run();
+  };
+
+  const Dim3 Grid = Start.Grid.Size;
+  const bool IsKnown = Start.Grid.provenance().isKnown();
+  const unsigned Warps = gpu::warpsIn(Start.Block.Size);
+  const std::uint64_t BlockSteps =
+      Warps * Run(IsKnown ? sampledBlock(Grid, 0, 1) : innerBlockOf(Grid), 0, 0, {});
+  const bool IsWhole = BlockSteps <= Effort.Steps || Warps <= 2;
+  const auto Count = static_cast<unsigned>(std::clamp<std::uint64_t>(
+      Effort.Steps / BlockSteps, 1,
+      IsKnown ? std::min<std::uint64_t>(Grid.volume(), tuning::TimedBlocks) : 1));
+  for (unsigned Sample = 0; Sample < Count; ++Sample) {
+    const Dim3 Index = IsKnown ? sampledBlock(Grid, Sample, Count) : innerBlockOf(Grid);
+    const double Share = 1.0 / Count / Warps;
+    Clock.beginBlock();
+    Run(Index, IsWhole ? std::nullopt : std::optional(0U), Share, Listeners);
+    // The second warp shows what one adds to the lines that the block has.
+    if (!IsWhole)
+      Run(Index, 1, Share * (Warps - 1), Listeners);
+    for (unsigned Axis = 0; Axis < 3 && Sample == 0; ++Axis) {
+      if (Grid[Axis] == 1 && Clock.Grid[Axis] == 1)
+        continue;
+      Dim3 Beside = Index;
+      unsigned &Place = Axis == 0 ? Beside.X : Axis == 1 ? Beside.Y : Beside.Z;
+      Place = Place == 0 ? 1 : Place - 1;
+      Clock.beginNeighbour(Axis);
+      Run(Beside, 0, 1, {&Clock});
+    }
+  }
+  for (const auto &Next : Observers)
+    Next->finish();
+  Clock.finish();
+  Result.finish();
+  return Result;
+}
+
+} // namespace cudalint::study

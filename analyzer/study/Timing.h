@@ -1,0 +1,17 @@
+// Times one launch: runs a few of its blocks, each loop for long enough to know its rate.
+#pragma once
+
+#include "analyzer/exec/Program.h"
+#include "analyzer/observe/Facts.h"
+
+namespace cudalint::study {
+
+struct TimingEffort {
+  unsigned Steps;         ///< That its warps share.
+  unsigned Registers = 0; ///< Of each thread, if ptxas has said.
+};
+
+/// A trial with the facts about costs, and with Trial::Load. \p Start must be complete.
+observe::Trial timeLaunch(exec::Program &World, const exec::Launch &Start, TimingEffort Effort);
+
+} // namespace cudalint::study
