@@ -165,9 +165,9 @@ __global__ void scatter(unsigned *Out, unsigned Stride, unsigned Count) {
 }
 
 /// The same with atomics.
-__global__ void add(float *Sums, unsigned Stride, unsigned Count) {
+template <typename T> __global__ void add(T *Sums, unsigned Stride, unsigned Count) {
   for (unsigned Round = 0; Round < Rounds; ++Round)
-    atomicAdd(&Sums[(itemOf(threadNumber(), Round) * Stride) & (Count - 1)], 1.0F);
+    atomicAdd(&Sums[(itemOf(threadNumber(), Round) * Stride) & (Count - 1)], T(Round));
 }
 
 __global__ void addShared(float *Out) {
@@ -263,6 +263,8 @@ public:
     };
     print("atomic_ns", Add(Many, WarpSize + 1, CachedBytes / 4));
     print("hot_atomic_ns", Add(512, 0, 1));
+    print("hot_integer_atomic_ns",
+          perLane(512, [&] { add<<<512, Threads>>>(as<unsigned>(), 0, 1); }));
     print("shared_atomic_cycles",
           cyclesOf([&] { addShared<<<8 * Card.multiProcessorCount, Threads>>>(as<float>()); }) /
               (8.0 * Threads * Rounds));

@@ -74,6 +74,14 @@ std::string advise(const RuleContext &Context, const observe::Trial &Run,
          "with the row";
 }
 
+/// Longer rows cost nothing. In an array without rows, each index takes a shift, a mask and an XOR.
+gpu::Work overheadOf(const clang::ValueDecl *Array) {
+  const clang::ArrayType *Type = Array ? Array->getType()->getAsArrayTypeUnsafe() : nullptr;
+  return Type && Type->getElementType()->isArrayType()
+             ? gpu::Work()
+             : gpu::Work{.Instructions = 3, .Integers = 3, .ChainCycles = 3};
+}
+
 /// For a `cp.async` whose wavefronts come from how its two ends lie to each other.
 void reportCopy(RuleContext &Context, const study::LaunchStudy &Launched,
                 const observe::AccessFact &Fact) {
@@ -138,7 +146,7 @@ void checkBankConflict(RuleContext &Context) {
       if (Array && Context.Code.isInProject(Array))
         F.Related.push_back(
             {"'" + Fact.Array + "' is declared here", Context.Unit.locate(Array->getLocation())});
-      Context.report(std::move(F), Run, Fact);
+      Context.report(std::move(F), Run, Fact, overheadOf(Array));
     }
   });
 }

@@ -64,12 +64,14 @@ void checkFunction(RuleContext &Context, const observe::Trial &Run, const Functi
     // The conversions go, and the operations move to the pipe of floats.
     const double Conversions = Entry.Runs * Entry.Found.Conversions * Scale;
     const double Operations = Entry.Operations * Scale;
+    const gpu::Card &Gpu = Context.Times.Gpu;
     gpu::Workload Mended =
         Timed.Load.without({.Instructions = Conversions,
                             .Doubles = Operations + Conversions,
                             .Specials = Conversions,
-                            .ChainCycles = Conversions * Context.Times.Gpu.SpecialLatency});
-    Mended.PerWarp.Floats += Operations;
+                            .ChainCycles = Conversions * (Gpu.SpecialLatency + Gpu.DoubleLatency) + Operations * (Gpu.DoubleLatency - Gpu.FloatLatency)});
+    Mended.PerWarp.Floats +=
+        std::max(Timed.Load.PerWarp.Doubles - Mended.PerWarp.Doubles - Conversions, 0.0);
     Context.report(std::move(F), Entry.Found.Whole->getSourceRange(), Run, Mended);
   }
 }

@@ -25,17 +25,8 @@ void checkRegisterSpill(RuleContext &Context) {
                    : "unroll less, or give each thread a smaller tile";
     F.Price = Cost{"spill-bytes-per-thread",
                    static_cast<double>(Real->SpillStoreBytes + Real->SpillLoadBytes), 0};
-    // ptxas counts each instruction once. Half of them are taken to be in the busiest loop, and a
-    // spilled word is a line for the warp.
-    const double Turns = (1 + Run.MostTurns) / 2;
-    const double Words = F.Price->Actual / gpu::BankBytes * Turns;
-    const double Stored = static_cast<double>(Real->SpillStoreBytes) / gpu::BankBytes * Turns;
-    const gpu::Workload &Load = Context.Times.of(Run).Load;
-    gpu::Workload Actual = Load;
-    Actual.PerWarp += {.Instructions = Words,
-                       .CachePasses = Words,
-                       .StoreSectors = Stored * gpu::LineBytes / gpu::SectorBytes};
-    Context.report(std::move(F), Kernel->getLocation(), Run, Actual, Load);
+    Context.report(std::move(F), Kernel->getLocation(), Run,
+                   spillCost(*Real, Context.Times.of(Run)));
   });
 }
 

@@ -29,6 +29,7 @@ TripCount tripsFrom(const std::array<Value, 3> &Gaps, Operator How, LaneMask Act
   const std::int64_t Least = How == Operator::LessEqual || How == Operator::GreaterEqual ? 0 : 1;
   TripCount Count{/*HasBound=*/true};
   Count.IsConstant = Gaps[0].isConstant() && Gaps[1].isConstant() && Gaps[0].Shape != Gaps[1].Shape;
+  Count.HasConstantStep = Gaps[0].Shape.Root == Gaps[1].Shape.Root;
   Count.From = Gaps[0].From | Gaps[1].From;
   for (const unsigned Lane : lanesOf(Active)) {
     auto Gap = static_cast<std::int64_t>(Gaps[0].Bits[Lane]);
@@ -80,6 +81,10 @@ Task countTripsTo(Thread &T, const Op &Loop, const ir::Region &Bound, TripCount 
     Gaps[Index] = gapOf(Test, Left, Right);
   }
   Count = tripsFrom(Gaps, Test.How, T.Now.Active);
+  Count.HasSignedStep =
+      Test.Type == ir::IntType && llvm::all_of(Loop.Regions[ir::Step].Ops, [](const Op &Next) {
+        return Next.Code != ir::Opcode::Binary || Next.Type == ir::IntType;
+      });
 }
 
 /// The cell of \p Stepped that stands where \p Old stands in \p Slot, if it changed after \p Since.

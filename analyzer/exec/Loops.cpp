@@ -7,6 +7,8 @@
 
 #include <llvm/Support/SaveAndRestore.h>
 
+#include <bit>
+
 namespace cudalint::exec {
 namespace {
 
@@ -46,6 +48,7 @@ private:
   const ir::Op &Op;
   const ir::Loop &Loop;
   const LaneMask Entered;
+  const bool IsNested = !T.IsWeightKnown;
   const std::uint64_t OuterCopy, OuterIterations;
   Stamp Start = 0;
   TripCount Count;
@@ -79,7 +82,7 @@ Task LoopRun::test(unsigned Iteration, State &Leavers) {
   Fork Sides;
   {
     // The copies of a body share one test.
-    const llvm::SaveAndRestore Timer(T.Timer, Iteration % Unrolled.Copies == 0 ? T.Timer : nullptr);
+    const llvm::SaveAndRestore Timer(T.Timer, Iteration % Unrolled.Overlap == 0 ? T.Timer : nullptr);
     co_await fork(T, Op.Regions[ir::Condition], Sides);
   }
   T.IsWeightKnown &= Sides.From.isKnown();
@@ -167,11 +170,14 @@ void LoopRun::markCarried(Stamp Since) {
 
 void LoopRun::planRest(Stamp Since) {
   const LoopSample Sample{Loop, Count, Unrolled.IsFull,
-                          (From | Count.From).has(Provenance::Scattered),
+                          (From | Count.From).has(Provenance::Scattered), IsNested,
                           T.isShortOfSteps() || T.Late != 0};
   const Sampler &Sampled = T.Rules.Sampled;
   Budget = Sampled.budget(Sample, agreed(0, Sampled.affordable(Sample, T.Clock - Since)));
   T.Weight *= Budget.Weight;
+  // A sample has to hold one group of them at least.
+  if (Budget.Weight > 1)
+    Unrolled.Overlap = std::min(Unrolled.Overlap, std::bit_floor(Budget.Iterations - 1));
 }
 
 Task LoopRun::extrapolate(unsigned Iteration) {
@@ -186,6 +192,7 @@ Task LoopRun::extrapolate(unsigned Iteration) {
     co_return;
   IsExtrapolated = true;
   Budget.Iterations = Sampled;
+  Unrolled.Overlap = std::min(T.Rules.Compiled.unroll(Loop, Seen).Overlap, tuning::Round);
   T.Weight = OuterWeight * (Seen.Most - Iteration) / (Sampled - Iteration);
 }
 
@@ -328,9 +335,9 @@ Task LoopRun::run() {
           T.Side.leaveRegion();
         T.Side.enterRegion();
         T.RolledDepth = Depth.get() + 1;
-        if (Meter *Timer = T.meter())
-          Timer->repeat();
       }
+      if (Meter *Timer = T.meter(); Timer && !Unrolled.IsFull && Iteration % Unrolled.Overlap == 0)
+        Timer->repeat();
       Represented += T.Weight / OuterWeight;
       for (const unsigned Lane : lanesOf(T.Now.Active))
         ++Trips[Lane];

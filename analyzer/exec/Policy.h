@@ -12,6 +12,9 @@ struct TripCount {
   /// Whether the gap to the bound closes evenly. If not, there are no counts.
   bool IsLinear = false;
   bool IsConstant = false;
+  /// Whether the step is a compile-time constant, and whether it is a sum of `int`s, which cannot
+  /// wrap around.
+  bool HasConstantStep = false, HasSignedStep = false;
   std::array<unsigned, WarpSize> Trips{};
   unsigned Most = 0;
   Provenance From;
@@ -20,6 +23,7 @@ struct TripCount {
 struct Unrolling {
   bool IsFull = false;
   unsigned Copies = 1; ///< Of the body, if it is rolled.
+  unsigned Overlap = 1; ///< The iterations of a rolled loop whose instructions are mixed.
   /// Without a trip count, it stays unrolled for so many iterations whose tests are constants.
   unsigned OpenIterations = 0;
 };
@@ -47,6 +51,7 @@ struct LoopSample {
   const TripCount &Count;
   bool IsUnrolled;
   bool IsData;  ///< Data decides when each lane leaves.
+  bool IsNested; ///< In a loop whose trip count is not known.
   bool IsBrief; ///< The thread is there only to see what is new.
 };
 

@@ -65,7 +65,16 @@ NameUse scanForName(const std::string &Text, llvm::StringRef Name) {
   NameUse Use;
   if (!llvm::StringRef(Text).contains(Name))
     return Use;
-  const std::vector<RawWord> Words = rawWordsOf(Text);
+  std::vector<RawWord> Words;
+  // The last word of `#endif` or `#ifdef X` is no type.
+  const std::vector<RawWord> Written = rawWordsOf(Text);
+  for (llvm::ArrayRef<RawWord> Rest = Written; !Rest.empty();)
+    if (const auto Line = takeDirective(Rest); !Line)
+      Words.push_back(Rest.consume_front());
+    else if (!Line->empty() && Line->front().Text == "define") {
+      llvm::append_range(Words, *Line);
+      Words.push_back({tok::semi, ";", false});
+    }
   for (const auto [Index, Word] : llvm::enumerate(Words)) {
     if (Word.Text != Name)
       continue;

@@ -35,6 +35,7 @@ constexpr auto Fields = std::to_array<std::pair<const char *, double Card::*>>({
     {"sector_store_ns", &Card::SectorStoreNs},
     {"atomic_ns", &Card::AtomicNs},
     {"hot_atomic_ns", &Card::HotAtomicNs},
+    {"hot_integer_atomic_ns", &Card::HotIntegerAtomicNs},
     {"shared_atomic_cycles", &Card::SharedAtomicCycles},
     {"block_start_ns", &Card::BlockStartNs},
     {"block_latency", &Card::BlockLatency},
@@ -82,7 +83,7 @@ Card cardOf(const DataSheet &Sheet, const Card &Model) {
   Made.L2GBs *= Size;
   for (double *Time : {&Made.LineStoreNs, &Made.SectorStoreNs, &Made.AtomicNs})
     *Time /= Size;
-  for (double *Time : {&Made.HotAtomicNs, &Made.BlockStartNs})
+  for (double *Time : {&Made.HotAtomicNs, &Made.HotIntegerAtomicNs, &Made.BlockStartNs})
     *Time /= Clock;
   return Made;
 }

@@ -24,6 +24,7 @@ struct Card {
   double LineStoreNs = 0, SectorStoreNs = 0;
   double AtomicNs = 0;           ///< For a sector, or a lane that has its word to itself.
   double HotAtomicNs = 0;        ///< The same if all go to one line.
+  double HotIntegerAtomicNs = 0; ///< For integers; the others are for floats.
   double SharedAtomicCycles = 0; ///< For each lane that adds a float to one word.
 
   double BlockStartNs = 0; ///< The card starts one block in this time.

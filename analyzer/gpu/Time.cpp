@@ -16,8 +16,6 @@ constexpr std::array OffChip{&Work::L2Sectors,     &Work::StoreSectors,  &Work::
                              &Work::MemorySectors, &Work::AtomicSectors, &Work::HotAtomics};
 
 constexpr double Schedulers = 4;
-/// A warp issues no faster than this, however independent its instructions are.
-constexpr double LoneWarpCycles = 1.5;
 
 template <typename Fn> void forEachCount(Fn Visit) {
   std::ranges::for_each(OnChip, Visit);
@@ -25,12 +23,8 @@ template <typename Fn> void forEachCount(Fn Visit) {
 }
 
 /// Units overlap, but not perfectly: barriers and dependent loads make them take turns.
-double overlapped(std::initializer_list<double> Times) {
-  constexpr double Power = 3;
-  double Sum = 0;
-  for (const double Time : Times)
-    Sum += std::pow(Time, Power);
-  return std::pow(Sum, 1 / Power);
+double overlapped(double Arithmetic, double Shared, double Memory) {
+  return std::cbrt(std::pow(Arithmetic, 3) + std::pow(Shared, 3) + std::pow(Memory, 3));
 }
 
 /// The nanoseconds of one wave of \p Blocks. Adds what each unit takes to \p Sum, \p Count times.
@@ -66,10 +60,12 @@ double timeWave(const Card &Gpu, const Workload &Load, double Blocks, double Cou
        Take(Bound::Atomics, Warps * std::max(Each.AtomicSectors * Gpu.AtomicNs,
                                              Each.HotAtomics * Gpu.HotAtomicNs))});
   const double Miss = std::lerp(Gpu.L2Latency, Gpu.MemoryLatency, Load.ColdShare);
-  const double Chain = std::hypot(Each.ChainCycles, Each.Instructions * LoneWarpCycles) +
-                       Each.ChainMisses * Miss + Gpu.BlockLatency;
-  return Count *
-         overlapped({Arithmetic, Shared, Memory, Take(Bound::Latency, Chain / Gpu.Gigahertz)});
+  // A warp issues in order, one instruction in a cycle.
+  const double Chain =
+      Each.ChainCycles + Each.Instructions + Each.ChainMisses * Miss + Gpu.BlockLatency;
+  // A warp's requests queue up behind those of the others, which lengthens its chain.
+  return Count * std::hypot(overlapped(Arithmetic, Shared, Memory),
+                            Take(Bound::Latency, Chain / Gpu.Gigahertz));
 }
 
 } // namespace

@@ -109,25 +109,29 @@ void RuleContext::report(Finding F, clang::SourceRange Where, ir::FunctionId Ker
   add(std::move(F), Where, Kernel);
 }
 
-void RuleContext::report(Finding F, const observe::Trial &Run, const observe::AccessFact &Fact) {
+void RuleContext::report(Finding F, const observe::Trial &Run, const observe::AccessFact &Fact, const gpu::Work &Overhead) {
   assert(Fact.IsWasteful && "it has a waste to speak of");
   const observe::Trial &Timed = Times.of(Run);
-  const auto HasSameCause = [&](const observe::AccessFact &Other) {
-    return Other.IsWasteful && Other.Where == Fact.Where && isData(Other) == isData(Fact) &&
+  const auto HasSameArray = [&](const observe::AccessFact &Other) {
+    return Other.Where == Fact.Where &&
            (Fact.Array.empty() ? Other.Site == Fact.Site : Other.Array == Fact.Array);
   };
-  gpu::Work Waste;
-  for (const observe::AccessFact &Other : llvm::make_filter_range(Timed.Accesses, HasSameCause))
-    Waste += Other.Waste;
-  const observe::AccessFact *Twin = Timed.find(Fact);
-  addWaste(std::move(F), Map.rangeOf(Fact.Site), Run, withAccessesMended(Timed, HasSameCause),
-           Waste, Twin ? Twin->Waste : gpu::Work());
+  const auto HasSameCause = [&](const observe::AccessFact &Other) {
+    return HasSameArray(Other) && Other.IsWasteful && isData(Other) == isData(Fact);
+  };
+  Change Mend;
+  for (const observe::AccessFact &Other : llvm::make_filter_range(Timed.Accesses, HasSameArray)) {
+    Mend.Spared += HasSameCause(Other) ? Other.Waste : gpu::Work();
+    Mend.Added += Overhead * Other.Requests;
+  }
+  addWaste(std::move(F), Map.rangeOf(Fact.Site), Run, withAccessesMended(Timed, HasSameCause), Mend,
+           Fact.Array);
 }
 
 void RuleContext::report(Finding F, clang::SourceRange Where, const observe::Trial &Run,
                          const gpu::Work &Waste) {
   addWaste(std::move(F), Where, Run,
-           withAccessesMended(Times.of(Run), [](const auto &) { return false; }), Waste, Waste);
+           withAccessesMended(Times.of(Run), [](const auto &) { return false; }), {Waste}, "");
 }
 
 void RuleContext::report(Finding F, clang::SourceRange Where, const observe::Trial &Run,
@@ -146,14 +150,15 @@ void RuleContext::report(Finding F, clang::SourceRange Where, const observe::Tri
 }
 
 void RuleContext::addWaste(Finding F, clang::SourceRange Where, const observe::Trial &Run,
-                           const gpu::Workload &Load, const gpu::Work &Waste,
-                           const gpu::Work &Own) {
-  F.Slowdown = gpu::slowdown(Times.Gpu, Load, Load.without(Waste));
+                           const gpu::Workload &Load, const Change &Mend,
+                           const std::string &Cause) {
+  F.Slowdown = gpu::slowdown(Times.Gpu, Load, Mend.appliedTo(Load));
   excuseLibrary(F, Unit, Where);
-  if (F.Level != Severity::Note)
-    Lost[&Run].Waste += Own;
+  if (std::map<std::string, Change> &Fixes = Lost[&Run].Fixes; F.Level != Severity::Note)
+    Fixes[std::string(RunningRule->Name) + ' ' +
+          (Cause.empty() ? std::to_string(Fixes.size()) : Cause)] = Mend;
   const gpu::Workload &Now = Times.of(Run).Load;
-  addGain(F, Where, Run, gpu::slowdown(Times.Gpu, Now, Now.without(Waste)));
+  addGain(F, Where, Run, gpu::slowdown(Times.Gpu, Now, Mend.appliedTo(Now)));
   relate(F, "launched here", Run.Start.Site);
   add(std::move(F), Where, Run.Start.Kernel);
 }
@@ -181,8 +186,10 @@ double RuleContext::slowdownOf(const observe::Trial &Run) {
   if (Entry == Lost.end())
     return 1;
   const gpu::Workload &Load = Times.of(Run).Load;
-  return std::max(gpu::slowdown(Times.Gpu, Load, Load.without(Entry->second.Waste)),
-                  Entry->second.Factor);
+  gpu::Workload Mended = Load;
+  for (const Change &Mend : llvm::make_second_range(Entry->second.Fixes))
+    Mended = Mend.appliedTo(Mended);
+  return std::max(gpu::slowdown(Times.Gpu, Load, Mended), Entry->second.Factor);
 }
 
 double RuleContext::slowdownOf(const study::KernelStudy &Kernel) {

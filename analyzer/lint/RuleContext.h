@@ -48,8 +48,10 @@ public:
   /// its Slowdown.
   void report(Finding F, clang::SourceRange Where, const observe::Trial &Run,
               const gpu::Work &Waste);
-  /// The same for a wasteful access of \p Run, which is judged with the others to its array.
-  void report(Finding F, const observe::Trial &Run, const observe::AccessFact &Fact);
+  /// The same for a wasteful access of \p Run, which is judged with the others to its array. To
+  /// mend them adds \p Overhead to each access to that array.
+  void report(Finding F, const observe::Trial &Run, const observe::AccessFact &Fact,
+              const gpu::Work &Overhead = {});
   /// The same where the launch would become \p Mended.
   void report(Finding F, clang::SourceRange Where, const observe::Trial &Run,
               const gpu::Workload &Mended);
@@ -95,16 +97,26 @@ private:
       return false;
   }
   void add(Finding F, clang::SourceRange Where, ir::FunctionId Id);
-  /// \p Own is the part of \p Waste that no other finding has.
+  /// What a fix takes away, and what it adds.
+  struct Change {
+    gpu::Work Spared, Added;
+
+    gpu::Workload appliedTo(gpu::Workload Load) const {
+      Load.PerWarp = Load.PerWarp - Spared + Added;
+      return Load;
+    }
+  };
+
+  /// \p Load is the launch that \p Mend is judged in. Findings with one \p Cause share one fix.
   void addWaste(Finding F, clang::SourceRange Where, const observe::Trial &Run,
-                const gpu::Workload &Load, const gpu::Work &Waste, const gpu::Work &Own);
+                const gpu::Workload &Load, const Change &Mend, const std::string &Cause);
   void addGain(const Finding &F, clang::SourceRange Where, const observe::Trial &Run,
                double Speedup);
   Impact impactOf(double Slowdown, ir::FunctionId Kernel);
 
   /// What the findings of one launch cost it.
   struct Losses {
-    gpu::Work Waste; ///< Of the warnings.
+    std::map<std::string, Change> Fixes; ///< Of the warnings, by their causes.
     /// The worst of the warnings whose fix changes the whole launch. Each is a gain over the same
     /// time, so they do not multiply.
     double Factor = 1;

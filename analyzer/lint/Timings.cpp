@@ -1,5 +1,6 @@
 #include "analyzer/lint/Timings.h"
 
+#include "analyzer/gpu/Access.h"
 #include "analyzer/study/Timing.h"
 
 namespace cudalint {
@@ -11,6 +12,8 @@ const observe::Trial &Timings::of(const observe::Trial &Run) {
   if (IsNew) {
     const Resources *Real = Compiled.find(Map[Run.Start.Kernel]);
     Entry->second = study::timeLaunch(World, Run.Start, {Steps, Real ? Real->Registers : 0});
+    if (Real)
+      Entry->second.Load.PerWarp += spillCost(*Real, Entry->second);
   }
   return Entry->second;
 }
@@ -36,6 +39,16 @@ double Timings::shareOf(ir::FunctionId Kernel) {
         Own += IsOwn(Next) ? Time : 0;
       }
   return Own > 0 ? Own / All : 1;
+}
+
+gpu::Work spillCost(const Resources &Real, const observe::Trial &Timed) {
+  // ptxas counts each instruction once. Half of them are taken to be in the busiest loop, and a
+  // spilled word is a line for the warp.
+  const double Turns = (1 + Timed.MostTurns) / 2 / gpu::BankBytes;
+  const double Words = (Real.SpillStoreBytes + Real.SpillLoadBytes) * Turns;
+  return {.Instructions = Words,
+          .CachePasses = Words,
+          .StoreSectors = Real.SpillStoreBytes * Turns * gpu::LineBytes / gpu::SectorBytes};
 }
 
 bool isSized(const observe::Trial &Timed) {

@@ -33,6 +33,9 @@ private:
   std::map<const observe::Trial *, observe::Trial> Timed;
 };
 
+/// What the spills of a kernel cost a warp of \p Timed, whose Load has them.
+gpu::Work spillCost(const Resources &Real, const observe::Trial &Timed);
+
 /// Whether the time of \p Timed rests on no size that is not known. It may still rest on data.
 bool isSized(const observe::Trial &Timed);
 

@@ -47,6 +47,26 @@ void Linker::offer(Lowering &Owner, llvm::ArrayRef<const FunctionDecl *> Definit
     if (isKernel(Function) ? !Owner.isGuest() : isLinked(Function))
       if (const std::string Symbol = symbolOf(Owner, Function); !Symbol.empty())
         Functions.try_emplace(Symbol, Definition{&Owner, Function});
+  if (JoinsHostCode)
+    offerVariables(Owner, Owner.Tree.Context.getTranslationUnitDecl());
+}
+
+void Linker::offerVariables(Lowering &Owner, const DeclContext *Scope) {
+  for (const Decl *D : Scope->noload_decls())
+    if (Owner.Tree.Unit.isOwn(D->getLocation()) && isa<LinkageSpecDecl, NamespaceDecl>(D))
+      offerVariables(Owner, cast<DeclContext>(D));
+    else if (const auto *Variable = dyn_cast<VarDecl>(D);
+             Variable && Owner.Tree.Unit.isOwn(D->getLocation()) && Variable->hasInit() && Variable->isExternallyVisible())
+      Initialized.try_emplace(symbolOf(Owner, Variable), &Owner, Variable);
+}
+
+std::pair<Lowering *, const VarDecl *> Linker::initializerOf(Lowering &User,
+                                                             const VarDecl *Variable) const {
+  if (Initialized.empty() || !Variable->isFileVarDecl() || Variable->getAnyInitializer())
+    return {};
+  const std::string Symbol = symbolOf(User, Variable);
+  const auto Found = Initialized.lookup(Symbol);
+  return Symbol.empty() || Found.first == &User ? decltype(Found)() : Found;
 }
 
 Linker::Definition Linker::resolve(Lowering &User, const FunctionDecl *Function) const {

@@ -27,13 +27,21 @@ public:
   /// What \p Function of \p User stands for, if that is in another parse. It has no owner if not.
   Definition resolve(Lowering &User, const clang::FunctionDecl *Function) const;
 
+  /// The parse that gives \p Variable of \p User its first value, if that is another, and its
+  /// declaration there.
+  std::pair<Lowering *, const clang::VarDecl *> initializerOf(Lowering &User,
+                                                              const clang::VarDecl *Variable) const;
+
   /// Where the id of a variable in the device's memory is kept that several parses share, or null.
   ir::VariableId *sharedId(Lowering &User, const clang::VarDecl *Variable);
 
 private:
   bool isLinked(const clang::FunctionDecl *Function) const;
 
+  void offerVariables(Lowering &Owner, const clang::DeclContext *Scope);
+
   const bool JoinsHostCode;
+  llvm::StringMap<std::pair<Lowering *, const clang::VarDecl *>> Initialized;
   llvm::StringMap<Definition> Functions;
   llvm::StringMap<ir::VariableId> Variables;
 };

@@ -223,6 +223,9 @@ ir::VariableId Lowering::variableOf(const VarDecl *Variable) {
       Variable->hasAttr<CUDASharedAttr>() ? Variable : Variable->getCanonicalDecl());
   if (!IsNew)
     return Entry->second;
+  if (Symbols)
+    if (const auto [Owner, Definition] = Symbols->initializerOf(*this, Variable); Owner)
+      return Entry->second = Owner->variableOf(Definition);
   ir::VariableId *Shared = Symbols ? Symbols->sharedId(*this, Variable) : nullptr;
   if (Shared && *Shared)
     return Entry->second = *Shared;

@@ -15,6 +15,8 @@ constexpr unsigned BoundedTrips = 8;
 /// It makes this many copies of a small body that it cannot unroll in full.
 constexpr unsigned PartialCopies = 4;
 constexpr unsigned SmallBodyOperations = 80;
+/// ptxas makes more of a tiny body with a constant trip count.
+constexpr unsigned TinyBodyCopies = 16, TinyBodyOperations = 16;
 /// More copies than this merge no more accesses.
 constexpr unsigned MaxCopies = 8;
 
@@ -43,6 +45,11 @@ exec::Unrolling DeviceCompiler::unroll(const ir::Loop &Loop, const exec::TripCou
   else if (Count.IsLinear && !Loop.Body.HasLoop && !Loop.Body.HasBarrier &&
            Loop.Body.Size <= SmallBodyOperations)
     Result.Copies = PartialCopies;
+  // It has to work out the trip count first.
+  if (Count.IsLinear && (Count.HasConstantStep || Count.HasSignedStep) && !Loop.Breaks && !Loop.Leaves)
+    Result.Overlap = Count.IsConstant && !HasPragma && Loop.Body.Size <= TinyBodyOperations && Result.Copies > 1
+                         ? TinyBodyCopies
+                         : Result.Copies;
   return Result;
 }
 

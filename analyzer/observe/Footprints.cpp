@@ -97,6 +97,7 @@ bool Footprints::touch(const Warp &W, const AccessEvent &Event, double Weight) {
       Memory && Memory->Bytes && Memory->Bytes->From.isKnown())
     Array.Allocated = std::ceil(static_cast<double>(Memory->Bytes->Bits[0]) / SectorBytes);
   Array.IsScattered |= Event.Pointer.From.has(Provenance::Data);
+  Array.IsReal = Event.Made.IsReal;
   Stream &Place = Streams[W.Index];
   Place.History.emplace_back(W.T.Clock, Place.Position);
   bool Misses = false;
@@ -215,7 +216,7 @@ void Footprints::finish(const gpu::Card &Gpu, gpu::Dim3 Grid, gpu::Workload &Loa
     }
     if (Op == Operation::Atomic)
       Result.HotAtomics[Key] =
-          Array.Turns / std::max(Footprint(Array, &Volume::Sectors, Wave) / SectorsPerLine, 1.0);
+          Array.Turns * (Array.IsReal ? 1 : Gpu.HotIntegerAtomicNs / Gpu.HotAtomicNs) / std::max(Footprint(Array, &Volume::Sectors, Wave) / SectorsPerLine, 1.0);
     Load.PerWarp += Traffic;
     Load.PerWarp.HotAtomics = std::max(Load.PerWarp.HotAtomics, Result.HotAtomics.lookup(Key));
     Result.Flows[Key] = {Traffic, Traffic - Ideal};

@@ -38,7 +38,7 @@ private:
     std::array<Volume, 3> Beside, Apart;
     double Turns = 0; ///< Of atomics: the most lanes on one word, summed over the lines.
     std::optional<double> Allocated;
-    bool IsScattered = false;
+    bool IsScattered = false, IsReal = false;
   };
   struct Sector {
     std::uint32_t Bytes = 0;

@@ -60,8 +60,12 @@ private:
     }
     const gpu::Cost Price = gpu::sectors(Access);
     gpu::Work Cost{.Instructions = 1, .CachePasses = static_cast<double>(gpu::cachePasses(Access))};
-    // L1 holds what is loaded, and passes each store on.
+    // L1 passes each store on. With all threads resident, it holds about so much for each.
+    constexpr double CachedBytes = 64;
+    Cost.L2Sectors =
+        IsStore ? 0 : Price.Actual * std::max(1 - CachedBytes / static_cast<double>(Size), 0.0);
     Cost.StoreSectors = IsStore ? Price.Actual : 0;
+    Cost.StoreLines = IsStore ? gpu::lines(Access) : 0;
     return Cost;
   }
 

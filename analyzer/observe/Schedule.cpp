@@ -59,11 +59,16 @@ void Schedule::operate(Operator How, const Value &A, const Value &B, ir::Scalar 
   const auto KeyOf = [](const Value &V, bool OfLogic) {
     return (V.Shape.Root >> 2) * 2 + (OfLogic ? 1 : 0);
   };
+  for (const Value *Operand : {&A, &B})
+    Done.Instructions += Absorbed.erase(Operand->Shape.Root >> 1) ? weight() : 0;
   const auto Absorbs = [&](const Value &V) { return Fusable.contains(KeyOf(V, !IsSum)); };
   if ((IsSum || isLogic(How)) && (Absorbs(A) || Absorbs(B))) {
     // The first of the two has counted the instruction, and its latency.
     const float Other = (Absorbs(A) ? B : A).From.Ready;
-    Fusable.erase(KeyOf(Absorbs(A) ? A : B, !IsSum));
+    const Value &Inner = Absorbs(A) ? A : B;
+    Fusable.erase(KeyOf(Inner, !IsSum));
+    if (Type.Kind == ir::Scalar::Float)
+      Absorbed.insert(Inner.Shape.Root >> 1);
     Result.From.Ready = std::max<float>(
         Result.From.Ready,
         start(Other) + (Type == ir::DoubleType ? Gpu.DoubleLatency : Gpu.FloatLatency));
@@ -136,6 +141,7 @@ void Schedule::request(const AccessEvent &Event, bool Misses) {
                        : Event.Made.Stored ? Event.Made.Stored->From.Ready
                                            : LastLoad;
     Stored = Ready = start(std::max(Ready, Data));
+    LastStoreTo[Event.First.base().bits()] = {Ready, Event.Pointer.Shape.Root};
     countRegisters();
     if (Event.Made.Op == Operation::Atomic)
       LastLoad = Ready + static_cast<float>(IsShared ? 2 * Gpu.SharedLatency : Gpu.L2Latency);
@@ -145,6 +151,9 @@ void Schedule::request(const AccessEvent &Event, bool Misses) {
     return;
   if (!Event.Target->IsRestrict)
     Ready = std::max(Ready, Stored);
+  else if (const auto [When, Root] = LastStoreTo.lookup(Event.First.base().bits());
+           Root != Event.Pointer.Shape.Root)
+    Ready = std::max(Ready, When);
   if (Misses && Missing.size() == LoadsInFlight)
     Ready = std::max(Ready, Missing.front());
   const float Arrival = start(Ready) + static_cast<float>(IsShared ? Gpu.SharedLatency

@@ -16,6 +16,8 @@ Value BoundLaunch::deviceValue(const Value &OnHost, Scalar Type, std::uint64_t K
   Value Result = OnHost;
   const Address Target(OnHost.Bits[0]);
   if (Type.Kind == Scalar::Pointer && Target.space() != Space::Function) {
+    if (World.Given.Arguments && OnHost.From.isCertain() && OnHost.Bits[0] == 0)
+      return Value::runtime(0, Key);
     Result = World.unknown(Key, Type, Case, Space::Global, Name);
     if (Target.space() != Space::None && OnHost.From.isKnown())
       Result.Bits =
@@ -42,6 +44,8 @@ ContentsRef BoundLaunch::bind(const ir::Parameter &Parameter, const Contents *Ar
         Target && Part.Type == ir::PointerType) {
       Target->Parameter = Parameter.Name;
       Target->IsRestrict = Variable.IsRestrict;
+      const Object *OnHost = Given && Given->From.isCertain() ? World.objectAt(Address(Given->Bits[0])) : nullptr;
+      Target->Exists = OnHost && OnHost->Exists;
     }
     if (const auto Entry = Start.Pointees.find(Given ? Given->Bits[0] : 0);
         Entry != Start.Pointees.end() && !Given->From.has(Provenance::Inexact) &&
