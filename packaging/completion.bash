@@ -15,7 +15,7 @@ _cuda_lint() {
       if [[ $word == -* ]]; then
         choices=$({ "$1" --help && "$1" verify --help; } | grep -oE -- '--[a-z][a-z-]+')
       elif ((COMP_CWORD == 1)) && [[ -n $word ]] && ! compgen -f -- "$word" >/dev/null; then
-        choices='rules explain inspect lsp verify'
+        choices='rules explain inspect estimate lsp verify'
       fi
       ;;
   esac

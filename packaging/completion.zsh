@@ -11,7 +11,7 @@ case $words[CURRENT-1] in
     if [[ $PREFIX == -* ]]; then
       compadd -- $({ $words[1] --help; $words[1] verify --help } | grep -oE -- '--[a-z][a-z-]+')
     else
-      (( CURRENT == 2 )) && compadd rules explain inspect lsp verify
+      (( CURRENT == 2 )) && compadd rules explain inspect estimate lsp verify
       _files
     fi ;;
 esac

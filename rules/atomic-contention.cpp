@@ -5,6 +5,7 @@
 
 #include <clang/AST/Expr.h>
 
+#include <bit>
 #include <cmath>
 
 namespace cudalint {
@@ -24,7 +25,7 @@ bool isAtomic(const AccessFact &Fact) {
 
 /// Whether the warps of a block update the same words, so that one of them could do it for all.
 bool isBlockWide(const AccessFact &Fact) {
-  return Fact.Where == exec::Space::Global &&
+  return Fact.Where == exec::Space::Global && std::popcount(Fact.Warps) > 1 &&
          !Fact.From.has(Provenance::Thread | Provenance::Scattered);
 }
 
@@ -43,9 +44,7 @@ gpu::Workload reduced(const observe::Trial &Timed, bool AreData) {
     if (!isContended(Fact) || (Fact.From.has(Provenance::Scattered) && !AreData))
       continue;
     const double Sharers = sharersOf(Fact);
-    // Where one warp makes it for its block already, nothing is left to spare.
-    const double Fewer =
-        Sharers * (isBlockWide(Fact) ? std::clamp(Fact.Requests * Warps, 1.0, Warps) : 1);
+    const double Fewer = Sharers * (isBlockWide(Fact) ? Warps : 1);
     Load.PerWarp -=
         gpu::Work{.CachePasses = Fact.Cost.CachePasses, .AtomicSectors = Fact.Cost.AtomicSectors} *
         (1 - 1 / Fewer);
@@ -62,13 +61,13 @@ gpu::Workload reduced(const observe::Trial &Timed, bool AreData) {
 
 std::string advise(const AccessFact &Fact) {
   if (Fact.From.has(Provenance::Scattered))
-    return "sum in shared memory first, or let the lanes with one address add theirs up";
+    return "gather in shared memory first, or let the lanes with one address combine their values";
   if (sharersOf(Fact) < LeastSharers)
-    return "sum the warps' values in shared memory, and let one thread of the block make the "
+    return "combine the warps' values in shared memory, and let one thread of the block make the "
            "atomic";
-  return std::string("sum across the warp with __shfl_down_sync or cg::reduce") +
+  return std::string("combine the lanes' values with __shfl_down_sync or cg::reduce") +
          (isBlockWide(Fact) && !Fact.From.has(Provenance::Data)
-              ? " and then across the block, and let one thread make the atomic"
+              ? " and then those of the block, and let one thread make the atomic"
               : ", and let one lane make the atomic");
 }
 
@@ -84,7 +83,11 @@ void report(RuleContext &Context, const observe::Trial &Run, const AccessFact &F
   // Which lanes meet may hang on a size, and whether they get here on a rare event.
   const bool IsOnSize = Fact.From.has(Provenance::Thread) && !Fact.From.isKnown();
   F.Assumptions = assumptionsOf(Context, Run, IsOnSize ? Fact.From : Provenance());
-  if (IsData || IsOnSize || (Fact.IsUnderData && !Fact.IsReal))
+  // One atomic for each warp costs time only in a large grid.
+  const bool NeedsLargeGrid = Sharers < LeastSharers && !Run.Start.Site;
+  if (NeedsLargeGrid)
+    F.Assumptions.emplace_back("the grid has thousands of blocks");
+  if (IsData || IsOnSize || NeedsLargeGrid || (Fact.IsUnderData && !Fact.IsReal))
     F.Level = Severity::Note;
   if (Fact.IsUnderData)
     F.Assumptions.emplace_back("most lanes of a warp get here");

@@ -293,7 +293,7 @@ void LoopRun::report(bool IsThin) {
 }
 
 Task LoopRun::run() {
-  if (Op.Regions.size() > ir::FirstBound)
+  if (Op.Regions.size() > ir::FirstBound && Loop.HasStep)
     co_await countTrips(T, Op, Count);
   Unrolled = T.Rules.Compiled.unroll(Loop, Count);
   if (!Unrolled.IsFull && Loop.HasStep)

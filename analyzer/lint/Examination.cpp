@@ -39,6 +39,7 @@ Examination::run(const std::string &File, const LintOptions &Options, Workspace 
     if (Next.Check)
       Next.Check(Context);
   }
+  Context.weighInstances();
   return Seen;
 }
 

@@ -91,7 +91,38 @@ void RuleContext::add(Finding F, clang::SourceRange Where, ir::FunctionId Id) {
     F.Related.push_back(
         {"in kernel '" + F.Kernels.back() + "'", Unit.locate(Kernel->getLocation())});
   }
+  if (Kernel && !RunningRule->FixedImpact)
+    TimedFindings[Findings.size()] = Id;
   Findings.push_back(std::move(F));
+}
+
+void RuleContext::weighInstances() {
+  llvm::DenseMap<clang::SourceLocation, unsigned> Instances;
+  for (const study::KernelStudy &Kernel : Studied.Kernels)
+    if (!Kernel.Launches.empty())
+      ++Instances[Map[Kernel.Kernel]->getLocation()];
+  const auto KeyOf = [&](std::size_t Index, ir::FunctionId Kernel) {
+    return std::tuple(Map[Kernel]->getLocation(), Findings[Index].Rule, Findings[Index].Where);
+  };
+  std::map<decltype(KeyOf(0, {})), std::map<ir::FunctionId, Impact>> Impacts;
+  for (const auto &[Index, Kernel] : TimedFindings) {
+    Impact &Worst = Impacts[KeyOf(Index, Kernel)][Kernel];
+    Worst = std::max(Worst, Findings[Index].Weight);
+  }
+  for (const auto &[Index, Kernel] : TimedFindings) {
+    const auto IsSure = [&](const study::LaunchFact &Fact) {
+      return Fact.Start.Kernel == Kernel && !Fact.Start.IsConditional;
+    };
+    const auto &Seen = Impacts[KeyOf(Index, Kernel)];
+    Impact &Weight = Findings[Index].Weight;
+    const auto AreFew = [&] {
+      const auto Count = llvm::count_if(llvm::make_second_range(Seen),
+                                        [&](Impact Other) { return Other >= Weight; });
+      return 2 * Count < Instances.lookup(Map[Kernel]->getLocation());
+    };
+    while (Weight > Impact::Low && AreFew() && llvm::none_of(Studied.Launches, IsSure))
+      Weight = static_cast<Impact>(static_cast<unsigned>(Weight) - 1);
+  }
 }
 
 Impact RuleContext::impactOf(double Slowdown, ir::FunctionId Kernel) {

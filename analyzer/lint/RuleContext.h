@@ -59,6 +59,10 @@ public:
   void report(Finding F, clang::SourceRange Where, const observe::Trial &Run,
               const gpu::Workload &Actual, const gpu::Workload &Mended);
 
+  /// After the last rule. Where only an unknown chooses among a template's instances, gives each
+  /// finding the impact that it has in the median one.
+  void weighInstances();
+
   /// If there is an \p OwnCall, \p F lies in vendored code and will be shown at that call.
   void attribute(Finding &F, ir::SiteId OwnCall) const;
   /// Adds to \p F the place of \p Cause, which may be none.
@@ -125,6 +129,8 @@ private:
 
   const LintOptions Options;
   std::map<const observe::Trial *, Losses> Lost;
+  /// The kernel of each of Findings whose impact follows its time.
+  std::map<std::size_t, ir::FunctionId> TimedFindings;
 };
 
 } // namespace cudalint

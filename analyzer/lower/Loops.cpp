@@ -63,12 +63,12 @@ void lowerParts(Builder &B, const Stmt *S, const Parts &Loop, unsigned Pragma) {
   });
   Next.Regions[ir::Step] = B.region([&] { lowerStatement(B, Loop.Step); });
   llvm::SmallVector<const BinaryOperator *, 2> Bounds;
-  if (Loop.Condition && Loop.Step && !Loop.ConditionVariable)
+  if (Loop.Condition && !Loop.ConditionVariable)
     collectBounds(Loop.Condition, Bounds);
   for (const BinaryOperator *Bound : Bounds)
     Next.Regions.push_back(lowerBound(B, Bound));
   Made.IsCounted =
-      Bounds.size() == 1 && Bounds.front() == unwrap(Loop.Condition)->IgnoreParenImpCasts();
+      Loop.Step && Bounds.size() == 1 && Bounds.front() == unwrap(Loop.Condition)->IgnoreParenImpCasts();
   Next.Index = B.Into.Loops.size();
   B.Into.Loops.push_back(std::move(Made));
   B.run(std::move(Next));

@@ -34,6 +34,7 @@ struct Request {
   bool IsVolatile = false;
   bool IsAsync = false, IsUncached = false;
   gpu::LaneMask Serialized = 0; ///< See exec::Request.
+  unsigned Warp = 0;
   bool IsReal = false;
   bool IsUnderData = false;
   llvm::StringRef Instruction;       ///< If it is more than a load, a store or an atomic.

@@ -51,6 +51,7 @@ struct AccessFact {
   gpu::Work Cost, Waste;
   llvm::SmallMapVector<std::uint64_t, double, 1> Excess;
   double Sharers = 0;       ///< Of an atomic: the most lanes on one word, summed over the requests.
+  std::uint32_t Warps = 0;  ///< Those of a block that make the atomic, a bit for each.
   bool IsReal = false;      ///< The atomic works on floats.
   bool IsUnderData = false; ///< A condition on data leads here.
   bool IsInLibrary = false; ///< The site is then the project's call.

@@ -134,6 +134,11 @@ void Footprints::skip(const Warp &W, const exec::CutEvent &Event) {
     Place.Position += (Place.Position - First->second) * (Event.Stretch - 1);
 }
 
+bool Footprints::differsAlong(unsigned Axis) const {
+  return llvm::any_of(llvm::make_second_range(Flows),
+                      [&](const Flow &Array) { return Array.Apart[Axis].Bytes > 0; });
+}
+
 double Footprints::extent(const Flow &Array, double Volume::*Grain, gpu::Dim3 Grid, double Blocks) {
   double Times = 1;
   for (unsigned Axis = 0; Axis < 3; ++Axis) {

@@ -17,6 +17,7 @@ public:
   /// for more than L1.
   bool touch(const Warp &W, const AccessEvent &Event, double Weight);
   void skip(const Warp &W, const exec::CutEvent &Event);
+  bool differsAlong(unsigned Axis) const;
 
   /// Adds the traffic to \p Load, which has all else, and notes in \p Result what each array
   /// wastes.

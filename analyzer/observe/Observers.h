@@ -92,7 +92,8 @@ std::unique_ptr<Observer> observeCoverage(Notebook &Notes);
 exec::Trail trailTo(const Warp &W, ir::SiteId Site);
 gpu::Access accessOf(gpu::Operation Op, unsigned Bytes, LaneMask Active,
                      const exec::Lanes &Pointer);
-/// Whether only a path that the stand-ins speak against leads to \p Event.
+/// Whether only a path that the stand-ins speak against leads to \p Event. A warp that is timed
+/// weighs its paths instead.
 bool isDoubtful(const Warp &W, const AccessEvent &Event);
 /// Whether an address that rests on \p From may go further with the stand-ins than it ever does.
 inline bool isBounded(const Warp &W, const Provenance &From) {

@@ -29,8 +29,8 @@ public:
   void request(const AccessEvent &Event, bool Misses);
   void meet();
 
-  /// The executions that the running code stands for. Code that few warps reach counts for none.
-  double weight() const { return W->T.Now.Path.IsThin ? 0 : W->T.Weight; }
+  /// The executions that the running code stands for.
+  double weight() const { return W->T.Weight * W->likelihood(); }
 
   gpu::Work Done;
   unsigned Registers = 0; ///< The most that its variables took.

@@ -47,7 +47,7 @@ void Timing::onAccess(const Warp &W, const AccessEvent &Event) {
   if (Where == Space::Shared)
     Shared.insert(Event.variable());
   Schedule &Timed = Warps.at(W.Index);
-  if ((Where != Space::Global && Where != Space::Shared) || isDoubtful(W, Event))
+  if (Where != Space::Global && Where != Space::Shared)
     return;
   const bool Misses = Where == Space::Global && Caches.touch(W, Event, W.weight());
   if (IsNeighbour)
@@ -70,7 +70,7 @@ void Timing::onBarrier(const Warp &W, ir::SiteId /*Site*/) { Warps.at(W.Index).m
 void Timing::onCut(const Warp &W, const exec::CutEvent &Event) { Caches.skip(W, Event); }
 
 void Timing::onLoop(const Warp &W, const exec::LoopEvent &Event) {
-  if (!IsNeighbour && !Event.IsThin && (!Event.From.isKnown() || Event.IsOpen))
+  if (!IsNeighbour && (!Event.From.isKnown() || Event.IsOpen))
     Result.GuessedLoops[W.T.charged(Event.Site)] |= Event.From;
 }
 
@@ -80,7 +80,7 @@ unsigned Timing::estimatedRegisters() const {
   return std::min({LeastRegisters + Variables, MostRegisters, RegisterFile / Lanes / Step * Step});
 }
 
-void Timing::finish() {
+void Timing::finish(gpu::Dim3 Grid, unsigned Registers) {
   const gpu::Card &Gpu = Notes.World.Given.Gpu;
   gpu::Workload &Load = Result.Load;
   Load.Blocks = static_cast<double>(Grid.volume());

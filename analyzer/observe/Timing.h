@@ -6,10 +6,9 @@
 
 namespace cudalint::observe {
 
-/// It finishes after the observers of costs, whose facts it sums up.
-class Timing final : public Observer {
+class Timing final : public exec::Observer {
 public:
-  using Observer::Observer;
+  explicit Timing(Notebook &Notes) : Notes(Notes), Result(Notes.Result) {}
 
   exec::Meter *meterFor(const Warp &W) override;
   void endWarp(const Warp &W) override;
@@ -18,18 +17,20 @@ public:
   void onBarrier(const Warp &W, ir::SiteId Site) override;
   void onCut(const Warp &W, const exec::CutEvent &Event) override;
   void onLoop(const Warp &W, const exec::LoopEvent &Event) override;
-  void finish() override;
 
   void beginBlock();
   void beginNeighbour(unsigned Axis);
-
-  /// The grid, or a large one in its place. Set before finish().
-  gpu::Dim3 Grid;
-  unsigned Registers = 0; ///< Of each thread, if ptxas has said. Else they are estimated.
+  /// Whether the neighbour along \p Axis touched anything else than the block did.
+  bool differsAlong(unsigned Axis) const { return Caches.differsAlong(Axis); }
+  /// After the observers of costs, whose facts it sums up. \p Grid may stand for one that is not
+  /// known. Without \p Registers, those of a thread are estimated.
+  void finish(gpu::Dim3 Grid, unsigned Registers);
 
 private:
   unsigned estimatedRegisters() const;
 
+  Notebook &Notes;
+  Trial &Result;
   Footprints Caches;
   std::map<unsigned, Schedule> Warps;
   bool IsNeighbour = false;

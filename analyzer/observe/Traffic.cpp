@@ -3,6 +3,7 @@
 #include "analyzer/nvcc/AccessMerger.h"
 #include "analyzer/observe/Observers.h"
 
+#include <array>
 #include <cmath>
 
 namespace cudalint::observe {
@@ -32,6 +33,11 @@ gpu::Cost sectorsOf(const Request &R, const gpu::Access &Access) {
   Price.Ideal = std::max(Price.Ideal, Allocations);
   return Price;
 }
+
+/// L1 joins a store with the one before it while both touch only a few lines. On an H200, records of
+/// five floats are written as fast as separate arrays, those of six take twice as long, and those of
+/// nine are not joined at all.
+double joinedShare(double Lines) { return std::clamp((8 - Lines) / 3, 0.0, 1.0); }
 
 class Traffic : public Observer {
 public:
@@ -72,7 +78,10 @@ private:
   void recordCost(AccessFact &Fact, const Request &R, const gpu::Access &Access, gpu::Cost Price,
                   double Weight);
 
+  bool followsInRecord(const Request &R);
+
   FairSample Sample;
+  std::array<exec::Form, gpu::MaxBlockThreads / gpu::WarpSize> LastStores; ///< Of each warp.
   std::deque<nvcc::AccessMerger> Mergers; ///< One for each warp.
   llvm::DenseMap<std::uint64_t, unsigned> FactByKey;
   llvm::MapVector<std::uint64_t, Instruction> Instructions;
@@ -97,6 +106,7 @@ void Traffic::onAccess(const Warp &W, const AccessEvent &Event) {
   Next.IsUncached = Event.Made.IsUncached;
   Next.Serialized = Event.Made.Serialized;
   Next.IsUnderData = Path.Mask.has(Provenance::Data);
+  Next.Warp = W.Index;
   Next.IsReal = Event.Made.IsReal;
   Next.Instruction = instructionOf(Event.Made);
   Next.OwnCall = W.T.frame().OwnCall;
@@ -165,6 +175,13 @@ void Traffic::record(const Request &R, double Part) {
     recordCost(Fact, R, Access, Price, Weight * Part);
 }
 
+/// Whether the store \p R goes right behind the warp's last one, as to the next field of a struct.
+bool Traffic::followsInRecord(const Request &R) {
+  const exec::Form Last = std::exchange(LastStores[R.Warp], R.Pointer.Shape);
+  return Last.Root == R.Pointer.Shape.Root && R.Pointer.Shape.Offset > Last.Offset &&
+         R.Pointer.Shape.Offset - Last.Offset <= R.Bytes;
+}
+
 void Traffic::recordCost(AccessFact &Fact, const Request &R, const gpu::Access &Access,
                          gpu::Cost Price, double Weight) {
   const double Actual = Price.Actual;
@@ -187,9 +204,17 @@ void Traffic::recordCost(AccessFact &Fact, const Request &R, const gpu::Access &
     }
   }
   gpu::Work Waste = Cost - Least;
+  if (Fact.Where == Space::Global && R.Op == gpu::Operation::Store) {
+    // The first store to a record has wasted what the others then save.
+    const gpu::Work Joined = gpu::Work{.StoreSectors = Cost.StoreSectors, .StoreLines = Cost.StoreLines} *
+                             -(followsInRecord(R) ? joinedShare(Cost.StoreLines) : 0);
+    Cost += Joined;
+    Waste += Joined;
+  }
   if (R.Op == gpu::Operation::Atomic) {
     const gpu::Access All = accessOf(R.Op, R.Bytes, R.Active | R.Serialized, R.Pointer.Bits);
     const double Sharers = gpu::mostSharers(All);
+    Fact.Warps |= 1U << R.Warp;
     Fact.IsReal = R.IsReal;
     Fact.IsUnderData |= R.IsUnderData;
     Fact.Sharers += Sharers * Weight;

@@ -60,9 +60,13 @@ void writeSource(const Finding &F, raw_ostream &Out, const std::string &Margin) 
   Out << '\n';
 }
 
-void writeEntry(llvm::ArrayRef<const Finding *> Alike, raw_ostream &Out) {
-  const Finding &F = **std::ranges::min_element(
+const Finding &worstOf(llvm::ArrayRef<const Finding *> Alike) {
+  return **std::ranges::min_element(
       Alike, [](const Finding *A, const Finding *B) { return isWorse(*A, *B); });
+}
+
+void writeEntry(llvm::ArrayRef<const Finding *> Alike, raw_ostream &Out) {
+  const Finding &F = worstOf(Alike);
   paint(Out, Color::SAVEDCOLOR, place(F.Where) + ":" + llvm::Twine(F.Where.Column) + ": ");
   paint(Out, std::array{Color::CYAN, Color::MAGENTA, Color::RED}[static_cast<unsigned>(F.Level)],
         llvm::Twine(nameOf(F.Level)) + ": ");
@@ -81,26 +85,40 @@ void writeEntry(llvm::ArrayRef<const Finding *> Alike, raw_ostream &Out) {
   std::string Weight = std::string("impact: ") + nameOf(F.Weight);
   if (Alike.size() > 1) {
     std::set<unsigned> Lines;
-    for (const Finding *Other : Alike)
+    std::set<std::string> Arrays;
+    for (const Finding *Other : Alike) {
       Lines.insert(Other->Where.Line);
-    Weight += "; the worst of " + std::to_string(Alike.size()) + " accesses to '" + F.Subject +
-              "', at " + (Lines.size() == 1 ? "line " : "lines ") +
+      Arrays.insert("'" + Other->Subject + "'");
+    }
+    Weight += "; the worst of " + std::to_string(Alike.size()) + " accesses to " + listSome(Arrays) +
+              ", at " + (Lines.size() == 1 ? "line " : "lines ") +
               listSome(llvm::map_range(Lines, [](unsigned Line) { return std::to_string(Line); }));
   }
   Remark(Weight);
   Out << '\n';
 }
 
-/// Gives the findings of one array in one kernel a single entry.
-void writeFindings(const Report &Whole, raw_ostream &Out) {
+/// The findings of one array in one kernel, with those of the other arrays there whose lanes go the
+/// same way.
+auto groupByCause(const Report &Whole) {
   using Key = std::tuple<std::string, std::string, Severity, std::string, std::vector<std::string>>;
-  llvm::MapVector<Key, std::vector<const Finding *>, std::map<Key, unsigned>> Entries;
+  using Groups = llvm::MapVector<Key, std::vector<const Finding *>, std::map<Key, unsigned>>;
+  const auto KeyOf = [](const Finding &F, const std::string &Cause) {
+    return Key{F.Where.File, F.Rule, F.Level, F.Subject.empty() ? F.Fingerprint : Cause, F.Kernels};
+  };
+  Groups ByArray, ByPattern;
   for (const Finding &F : Whole.Findings)
-    Entries[{F.Where.File, F.Rule, F.Level, F.Subject.empty() ? F.Fingerprint : F.Subject,
-             F.Kernels}]
-        .push_back(&F);
+    ByArray[KeyOf(F, F.Subject)].push_back(&F);
+  for (const std::vector<const Finding *> &Alike : llvm::make_second_range(ByArray)) {
+    const Finding &F = worstOf(Alike);
+    llvm::append_range(ByPattern[KeyOf(F, F.Evidence + F.Advice + (F.IsMinor ? "low" : ""))], Alike);
+  }
+  return ByPattern;
+}
+
+void writeFindings(const Report &Whole, raw_ostream &Out) {
   std::map<std::string, std::map<std::string, unsigned>> Minor; ///< By file and rule.
-  for (const auto &[Cause, Alike] : Entries)
+  for (const auto &[Cause, Alike] : groupByCause(Whole))
     if (std::ranges::all_of(Alike, &Finding::IsMinor))
       Minor[Alike.front()->Where.File][Alike.front()->Rule] += Alike.size();
     else

@@ -24,15 +24,15 @@ Dim3 sampledBlock(Dim3 Grid, unsigned Index, unsigned Count) {
   return {Along(0, 1), Along(1, Count % 2 != 0 ? 2 : Other), Along(2, Other)};
 }
 
-/// A grid that is not known is taken to be large.
-Dim3 timedGrid(const exec::Launch &Start, const gpu::Card &Gpu) {
+/// A grid that is not known is taken to be large, along the axes that make a difference.
+Dim3 timedGrid(const exec::Launch &Start, const gpu::Card &Gpu, const observe::Timing &Clock) {
   if (Start.Grid.provenance().isKnown())
     return Start.Grid.Size;
   std::array<unsigned, 3> Sides{};
   for (unsigned Axis = 0; Axis < 3; ++Axis)
-    Sides[Axis] = Start.Grid.From[Axis].isKnown()
-                      ? Start.Grid.Size[Axis]
-                      : std::max(Start.Grid.Size[Axis], Axis == 2 ? 1 : tuning::UnknownSide);
+    Sides[Axis] = Start.Grid.From[Axis].isKnown() ? Start.Grid.Size[Axis]
+                  : Clock.differsAlong(Axis) ? std::max(Start.Grid.Size[Axis], tuning::UnknownSide)
+                                             : 1;
   const double Wanted =
       tuning::UnknownWaves * Gpu.Multiprocessors * Gpu.Arch.Warps / gpu::warpsIn(Start.Block.Size);
   const auto Open = llvm::find_if_not(Start.Grid.From, std::mem_fn(&exec::Provenance::isKnown)) -
@@ -49,8 +49,6 @@ observe::Trial timeLaunch(exec::Program &World, const exec::Launch &Start, Timin
   observe::Notebook Notes(World, Result);
   const auto Observers = makeObservers(Notes, observe::topic::Costs);
   observe::Timing Clock(Notes);
-  Clock.Grid = timedGrid(Start, World.Given.Gpu);
-  Clock.Registers = Effort.Registers;
   std::vector<exec::Observer *> Listeners{&Clock};
   for (const auto &Next : Observers)
     Listeners.push_back(Next.get());
@@ -79,7 +77,7 @@ observe::Trial timeLaunch(exec::Program &World, const exec::Launch &Start, Timin
     if (!IsWhole)
       Run(Index, 1, Share * (Warps - 1), Listeners);
     for (unsigned Axis = 0; Axis < 3 && Sample == 0; ++Axis) {
-      if (Grid[Axis] == 1 && Clock.Grid[Axis] == 1)
+      if (Grid[Axis] == 1 && Start.Grid.From[Axis].isKnown())
         continue;
       Dim3 Beside = Index;
       unsigned &Place = Axis == 0 ? Beside.X : Axis == 1 ? Beside.Y : Beside.Z;
@@ -90,7 +88,7 @@ observe::Trial timeLaunch(exec::Program &World, const exec::Launch &Start, Timin
   }
   for (const auto &Next : Observers)
     Next->finish();
-  Clock.finish();
+  Clock.finish(timedGrid(Start, World.Given.Gpu, Clock), Effort.Registers);
   Result.finish();
   return Result;
 }

@@ -13,7 +13,8 @@ std::vector<GridWitness> findGridWitnesses(HostRuns &Host, const exec::Unknowns 
   // Each size is as large as its guard allows, which may or may not include the limit itself.
   std::map<UnknownId, std::uint64_t> Sizes;
   for (const Launch &Start : Host.launches(exec::Scenario::Round))
-    for (const UnknownId Id : (Start.Grid.From[1] | Start.Grid.From[2]).unknowns())
+    for (const Provenance From = Start.Grid.From[1] | Start.Grid.From[2];
+         const UnknownId Id : From.unknowns())
       if (const auto Limit = Start.Guards.Limits.find(Id);
           Unknown.roleOf(Id) < exec::Role::BlockThreads)
         Sizes.try_emplace(Id, Limit == Start.Guards.Limits.end()

@@ -21,6 +21,8 @@ inline constexpr unsigned Exponent = 10;
 inline constexpr unsigned DataTrips = 16;
 /// The same for the time of such a loop within another, which would soon outgrow any real kernel.
 inline constexpr unsigned NestedDataTrips = 3;
+/// How often data equals what it is compared with.
+inline constexpr double RareShare = 0.05;
 /// A size is tried at this for a witness. It passes the grid's limit on y in blocks of up to 32.
 inline constexpr std::uint64_t HugeSize = 3 << 20;
 /// A smaller number that a size is held against is a threshold or a least value, and no limit.

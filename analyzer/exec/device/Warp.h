@@ -72,7 +72,13 @@ public:
 
   const Launch &launch() const { return Owner.Bound.Start; }
   /// How many executions, of an average warp, the present one stands for.
-  double weight() const { return T.Weight * Owner.Chosen.Share; }
+  double weight() const { return T.Weight * Owner.Chosen.Share * likelihood(); }
+  /// The share of them in which a warp that is timed really gets here. A match in data is rare, and
+  /// a guard that only the stand-ins fail is taken to hold.
+  double likelihood() const {
+    const PathCondition &Path = T.Now.Path;
+    return Owner.Chosen.IsTimed && Path.IsThin && Path.Contradicted.isKnown() ? tuning::RareShare : 1;
+  }
   /// Whether what it now does is no fair sample of the costs.
   bool isExtra() const {
     return Owner.Chosen.IsExtra || T.Late != 0 || (T.isShortOfSteps() && !Owner.Chosen.IsTimed);

@@ -1,5 +1,5 @@
 // A finding names what it rests on, and nothing else.
-// RUN: %exits 1 cuda-lint --min-severity note %s | FileCheck %s --implicit-check-not=assumes
+// RUN: %exits 1 cuda-lint --min-impact low --min-severity note %s | FileCheck %s --implicit-check-not=assumes
 #include <cstdlib>
 
 __global__ void row(float *a, int width, int half, int offset) {

@@ -1,4 +1,4 @@
-// RUN: %exits 1 cuda-lint %s | FileCheck %s
+// RUN: %exits 1 cuda-lint --min-impact low %s | FileCheck %s
 // RUN: %exits 1 cuda-lint --min-impact high %s | FileCheck %s --check-prefix=HIGH
 
 struct Body { float x, y, z, w; };

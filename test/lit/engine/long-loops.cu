@@ -1,4 +1,4 @@
-// RUN: %check-marks --ignore=divergent-branch,double-promotion,block-size,low-occupancy,local-array-spill %s
+// RUN: %check-marks --ignore=divergent-branch,double-promotion,block-size,low-occupancy,local-array-spill,small-grid %s
 // A long loop's last iteration is run, and nothing is known that those left out could change.
 #include <cstdlib>
 #define TX threadIdx.x

@@ -3,7 +3,7 @@
 // RUN: %exits 1 cuda-lint --select=atomic-contention %s | FileCheck %s
 // CHECK: contended atomic updating 'sum': 32 lanes take turns at one address
 // CHECK: all threads of the grid have the same address
-// CHECK: and then across the block
+// CHECK: and then those of the block
 
 __global__ void one_word(float *sum, const float *x) {
   atomicAdd(sum, x[blockIdx.x * blockDim.x + threadIdx.x]); // expect: atomic-contention = 32/1
@@ -54,6 +54,15 @@ __global__ void scattered(float *sums, const int *index) {
 __global__ void one_for_each_block(float *sum, const float *parts) {
   if (threadIdx.x == 0)
     atomicAdd(sum, parts[blockIdx.x]);
+}
+
+__global__ void lock(int *mutex, float *sum) {
+  if (threadIdx.x != 0)
+    return;
+  while (atomicCAS(mutex, 0, 1) != 0) {
+  }
+  *sum += 1;
+  atomicExch(mutex, 0);
 }
 
 __global__ void after_much_work(float *sum, const float *x) {

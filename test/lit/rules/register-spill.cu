@@ -1,7 +1,7 @@
 // REQUIRES: nvcc
 // RUN: %check-marks --select=register-spill --ptxas %s
 // RUN: cuda-lint --select=register-spill %s | grep 'No findings'
-// RUN: cuda-lint --select=low-occupancy --ptxas %s | FileCheck %s
+// RUN: cuda-lint --min-impact low --select=low-occupancy --ptxas %s | FileCheck %s
 // CHECK: {{[0-9]+}} registers in each thread hold the occupancy to
 
 template <int Count> __device__ void sums(float *out, int n) {

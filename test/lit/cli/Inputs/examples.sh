@@ -10,7 +10,7 @@ check_page() {
   local rule=$1
   shift
   cuda-lint explain "$rule" | extract_examples
-  grep -F "[$rule]" <(cuda-lint --enable "$rule" "$@" 1.cu) &&
+  grep -F "[$rule]" <(cuda-lint --min-impact low --enable "$rule" "$@" 1.cu) &&
     cuda-lint --enable "$rule" --min-severity note --fail-on-partial "$@" 2.cu | grep 'No findings'
 }
 
