@@ -69,7 +69,8 @@ void checkFunction(RuleContext &Context, const observe::Trial &Run, const Functi
         Timed.Load.without({.Instructions = Conversions,
                             .Doubles = Operations + Conversions,
                             .Specials = Conversions,
-                            .ChainCycles = Conversions * (Gpu.SpecialLatency + Gpu.DoubleLatency) + Operations * (Gpu.DoubleLatency - Gpu.FloatLatency)});
+                            .ChainCycles = Conversions * (Gpu.SpecialLatency + Gpu.DoubleLatency) +
+                                           Operations * (Gpu.DoubleLatency - Gpu.FloatLatency)});
     Mended.PerWarp.Floats +=
         std::max(Timed.Load.PerWarp.Doubles - Mended.PerWarp.Doubles - Conversions, 0.0);
     Context.report(std::move(F), Entry.Found.Whole->getSourceRange(), Run, Mended);

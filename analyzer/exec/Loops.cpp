@@ -82,7 +82,8 @@ Task LoopRun::test(unsigned Iteration, State &Leavers) {
   Fork Sides;
   {
     // The copies of a body share one test.
-    const llvm::SaveAndRestore Timer(T.Timer, Iteration % Unrolled.Overlap == 0 ? T.Timer : nullptr);
+    const llvm::SaveAndRestore Timer(T.Timer,
+                                     Iteration % Unrolled.Overlap == 0 ? T.Timer : nullptr);
     co_await fork(T, Op.Regions[ir::Condition], Sides);
   }
   T.IsWeightKnown &= Sides.From.isKnown();
@@ -169,8 +170,11 @@ void LoopRun::markCarried(Stamp Since) {
 }
 
 void LoopRun::planRest(Stamp Since) {
-  const LoopSample Sample{Loop, Count, Unrolled.IsFull,
-                          (From | Count.From).has(Provenance::Scattered), IsNested,
+  const LoopSample Sample{Loop,
+                          Count,
+                          Unrolled.IsFull,
+                          (From | Count.From).has(Provenance::Scattered),
+                          IsNested,
                           T.isShortOfSteps() || T.Late != 0};
   const Sampler &Sampled = T.Rules.Sampled;
   Budget = Sampled.budget(Sample, agreed(0, Sampled.affordable(Sample, T.Clock - Since)));

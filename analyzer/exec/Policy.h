@@ -22,7 +22,7 @@ struct TripCount {
 
 struct Unrolling {
   bool IsFull = false;
-  unsigned Copies = 1; ///< Of the body, if it is rolled.
+  unsigned Copies = 1;  ///< Of the body, if it is rolled.
   unsigned Overlap = 1; ///< The iterations of a rolled loop whose instructions are mixed.
   /// Without a trip count, it stays unrolled for so many iterations whose tests are constants.
   unsigned OpenIterations = 0;
@@ -50,9 +50,9 @@ struct LoopSample {
   const ir::Loop &Loop;
   const TripCount &Count;
   bool IsUnrolled;
-  bool IsData;  ///< Data decides when each lane leaves.
+  bool IsData;   ///< Data decides when each lane leaves.
   bool IsNested; ///< In a loop whose trip count is not known.
-  bool IsBrief; ///< The thread is there only to see what is new.
+  bool IsBrief;  ///< The thread is there only to see what is new.
 };
 
 struct IterationBudget {

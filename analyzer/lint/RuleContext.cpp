@@ -7,6 +7,9 @@ namespace {
 
 /// A kernel with less of the program's GPU time has no finding above low impact, or above medium.
 constexpr double MediumShare = 0.02, HighShare = 0.1;
+/// Sizes that are not known are taken to be large, where waste counts in full. Most real launches
+/// gain less.
+constexpr double UnsizedMediumSlowdown = 1.3;
 /// A smaller gain is within the noise of any measurement.
 constexpr double LeastGain = 1.02;
 
@@ -65,7 +68,7 @@ void RuleContext::forEachLaunchWithLate(
     llvm::for_each(Kernel.LateLaunches, Visit);
 }
 
-void RuleContext::add(Finding F, clang::SourceRange Where, ir::FunctionId Id) {
+void RuleContext::add(Finding F, clang::SourceRange Where, ir::FunctionId Id, bool IsSized) {
   const clang::FunctionDecl *Kernel = Map[Id];
   if (!Unit.isInProject(Where.getBegin()))
     return;
@@ -85,7 +88,8 @@ void RuleContext::add(Finding F, clang::SourceRange Where, ir::FunctionId Id) {
       Body.File == F.Where.File && Body.Offset <= F.Where.Offset && F.Where.Offset < Body.EndOffset)
     F.Anchor += "\n" + Kernel->getNameAsString();
   F.Slowdown = rounded(F.Slowdown);
-  F.Weight = RunningRule->FixedImpact ? *RunningRule->FixedImpact : impactOf(F.Slowdown, Id);
+  F.Weight =
+      RunningRule->FixedImpact ? *RunningRule->FixedImpact : impactOf(F.Slowdown, Id, IsSized);
   if (Kernel) {
     F.Kernels.push_back(Kernel->getNameAsString());
     F.Related.push_back(
@@ -125,8 +129,8 @@ void RuleContext::weighInstances() {
   }
 }
 
-Impact RuleContext::impactOf(double Slowdown, ir::FunctionId Kernel) {
-  if (Slowdown < MediumSlowdown)
+Impact RuleContext::impactOf(double Slowdown, ir::FunctionId Kernel, bool IsSized) {
+  if (Slowdown < (IsSized ? MediumSlowdown : UnsizedMediumSlowdown))
     return Impact::Low;
   const double Share = Map[Kernel] && !Options.Estimates ? Times.shareOf(Kernel) : 1;
   return Share < MediumShare                            ? Impact::Low
@@ -140,7 +144,8 @@ void RuleContext::report(Finding F, clang::SourceRange Where, ir::FunctionId Ker
   add(std::move(F), Where, Kernel);
 }
 
-void RuleContext::report(Finding F, const observe::Trial &Run, const observe::AccessFact &Fact, const gpu::Work &Overhead) {
+void RuleContext::report(Finding F, const observe::Trial &Run, const observe::AccessFact &Fact,
+                         const gpu::Work &Overhead) {
   assert(Fact.IsWasteful && "it has a waste to speak of");
   const observe::Trial &Timed = Times.of(Run);
   const auto HasSameArray = [&](const observe::AccessFact &Other) {
@@ -177,7 +182,7 @@ void RuleContext::report(Finding F, clang::SourceRange Where, const observe::Tri
   if (F.Level != Severity::Note)
     Lost[&Run].Factor = std::max(Lost[&Run].Factor, F.Slowdown);
   addGain(F, Where, Run, F.Slowdown);
-  add(std::move(F), Where, Run.Start.Kernel);
+  add(std::move(F), Where, Run.Start.Kernel, isSized(Times.of(Run)));
 }
 
 void RuleContext::addWaste(Finding F, clang::SourceRange Where, const observe::Trial &Run,
@@ -191,7 +196,7 @@ void RuleContext::addWaste(Finding F, clang::SourceRange Where, const observe::T
   const gpu::Workload &Now = Times.of(Run).Load;
   addGain(F, Where, Run, gpu::slowdown(Times.Gpu, Now, Mend.appliedTo(Now)));
   relate(F, "launched here", Run.Start.Site);
-  add(std::move(F), Where, Run.Start.Kernel);
+  add(std::move(F), Where, Run.Start.Kernel, isSized(Times.of(Run)));
 }
 
 void RuleContext::addGain(const Finding &F, clang::SourceRange Where, const observe::Trial &Run,

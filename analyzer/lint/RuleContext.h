@@ -100,7 +100,7 @@ private:
     else
       return false;
   }
-  void add(Finding F, clang::SourceRange Where, ir::FunctionId Id);
+  void add(Finding F, clang::SourceRange Where, ir::FunctionId Id, bool IsSized = true);
   /// What a fix takes away, and what it adds.
   struct Change {
     gpu::Work Spared, Added;
@@ -116,7 +116,7 @@ private:
                 const gpu::Workload &Load, const Change &Mend, const std::string &Cause);
   void addGain(const Finding &F, clang::SourceRange Where, const observe::Trial &Run,
                double Speedup);
-  Impact impactOf(double Slowdown, ir::FunctionId Kernel);
+  Impact impactOf(double Slowdown, ir::FunctionId Kernel, bool IsSized);
 
   /// What the findings of one launch cost it.
   struct Losses {

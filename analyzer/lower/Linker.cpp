@@ -56,7 +56,8 @@ void Linker::offerVariables(Lowering &Owner, const DeclContext *Scope) {
     if (Owner.Tree.Unit.isOwn(D->getLocation()) && isa<LinkageSpecDecl, NamespaceDecl>(D))
       offerVariables(Owner, cast<DeclContext>(D));
     else if (const auto *Variable = dyn_cast<VarDecl>(D);
-             Variable && Owner.Tree.Unit.isOwn(D->getLocation()) && Variable->hasInit() && Variable->isExternallyVisible())
+             Variable && Owner.Tree.Unit.isOwn(D->getLocation()) && Variable->hasInit() &&
+             Variable->isExternallyVisible())
       Initialized.try_emplace(symbolOf(Owner, Variable), &Owner, Variable);
 }
 

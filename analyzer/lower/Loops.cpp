@@ -67,8 +67,8 @@ void lowerParts(Builder &B, const Stmt *S, const Parts &Loop, unsigned Pragma) {
     collectBounds(Loop.Condition, Bounds);
   for (const BinaryOperator *Bound : Bounds)
     Next.Regions.push_back(lowerBound(B, Bound));
-  Made.IsCounted =
-      Loop.Step && Bounds.size() == 1 && Bounds.front() == unwrap(Loop.Condition)->IgnoreParenImpCasts();
+  Made.IsCounted = Loop.Step && Bounds.size() == 1 &&
+                   Bounds.front() == unwrap(Loop.Condition)->IgnoreParenImpCasts();
   Next.Index = B.Into.Loops.size();
   B.Into.Loops.push_back(std::move(Made));
   B.run(std::move(Next));

@@ -46,10 +46,12 @@ exec::Unrolling DeviceCompiler::unroll(const ir::Loop &Loop, const exec::TripCou
            Loop.Body.Size <= SmallBodyOperations)
     Result.Copies = PartialCopies;
   // It has to work out the trip count first.
-  if (Count.IsLinear && (Count.HasConstantStep || Count.HasSignedStep) && !Loop.Breaks && !Loop.Leaves)
-    Result.Overlap = Count.IsConstant && !HasPragma && Loop.Body.Size <= TinyBodyOperations && Result.Copies > 1
-                         ? TinyBodyCopies
-                         : Result.Copies;
+  if (Count.IsLinear && (Count.HasConstantStep || Count.HasSignedStep) && !Loop.Breaks &&
+      !Loop.Leaves)
+    Result.Overlap =
+        Count.IsConstant && !HasPragma && Loop.Body.Size <= TinyBodyOperations && Result.Copies > 1
+            ? TinyBodyCopies
+            : Result.Copies;
   return Result;
 }
 

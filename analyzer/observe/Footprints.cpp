@@ -221,7 +221,8 @@ void Footprints::finish(const gpu::Card &Gpu, gpu::Dim3 Grid, gpu::Workload &Loa
     }
     if (Op == Operation::Atomic)
       Result.HotAtomics[Key] =
-          Array.Turns * (Array.IsReal ? 1 : Gpu.HotIntegerAtomicNs / Gpu.HotAtomicNs) / std::max(Footprint(Array, &Volume::Sectors, Wave) / SectorsPerLine, 1.0);
+          Array.Turns * (Array.IsReal ? 1 : Gpu.HotIntegerAtomicNs / Gpu.HotAtomicNs) /
+          std::max(Footprint(Array, &Volume::Sectors, Wave) / SectorsPerLine, 1.0);
     Load.PerWarp += Traffic;
     Load.PerWarp.HotAtomics = std::max(Load.PerWarp.HotAtomics, Result.HotAtomics.lookup(Key));
     Result.Flows[Key] = {Traffic, Traffic - Ideal};

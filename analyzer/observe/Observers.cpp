@@ -76,7 +76,8 @@ gpu::Access accessOf(gpu::Operation Op, unsigned Bytes, LaneMask Active,
 }
 
 bool isDoubtful(const Warp &W, const AccessEvent &Event) {
-  return !W.Owner.Chosen.IsTimed && (W.T.Now.Path.IsThin || W.T.Now.Path.Contradicted.sharesUnknownWith(Event.Pointer.From));
+  return !W.Owner.Chosen.IsTimed &&
+         (W.T.Now.Path.IsThin || W.T.Now.Path.Contradicted.sharesUnknownWith(Event.Pointer.From));
 }
 
 bool isExact(const AccessEvent &Event) {

@@ -50,10 +50,10 @@ private:
   std::array<float, 2> LastStore{}; ///< To global memory, and to shared.
   /// The same for each array, with the form of the address.
   llvm::DenseMap<std::uint64_t, std::pair<float, std::uint64_t>> LastStoreTo;
-  std::deque<float> Missing;        ///< When the latest loads that missed arrive.
+  std::deque<float> Missing; ///< When the latest loads that missed arrive.
   /// When each expression was ready, by its form. Constants added to an integer cost nothing.
   llvm::DenseMap<std::uint64_t, float> Computed;
-  llvm::DenseSet<std::uint64_t> Fusable; ///< Products, and logic, that the next operator absorbs.
+  llvm::DenseSet<std::uint64_t> Fusable;  ///< Products, and logic, that the next operator absorbs.
   llvm::DenseSet<std::uint64_t> Absorbed; ///< Those that it did. Another use needs them after all.
   exec::Stamp LastCount = 0;
 };

@@ -34,9 +34,9 @@ gpu::Cost sectorsOf(const Request &R, const gpu::Access &Access) {
   return Price;
 }
 
-/// L1 joins a store with the one before it while both touch only a few lines. On an H200, records of
-/// five floats are written as fast as separate arrays, those of six take twice as long, and those of
-/// nine are not joined at all.
+/// L1 joins a store with the one before it while both touch only a few lines. On an H200, records
+/// of five floats are written as fast as separate arrays, those of six take twice as long, and
+/// those of nine are not joined at all.
 double joinedShare(double Lines) { return std::clamp((8 - Lines) / 3, 0.0, 1.0); }
 
 class Traffic : public Observer {
@@ -82,7 +82,7 @@ private:
 
   FairSample Sample;
   std::array<exec::Form, gpu::MaxBlockThreads / gpu::WarpSize> LastStores; ///< Of each warp.
-  std::deque<nvcc::AccessMerger> Mergers; ///< One for each warp.
+  std::deque<nvcc::AccessMerger> Mergers;                                  ///< One for each warp.
   llvm::DenseMap<std::uint64_t, unsigned> FactByKey;
   llvm::MapVector<std::uint64_t, Instruction> Instructions;
 };
@@ -206,8 +206,9 @@ void Traffic::recordCost(AccessFact &Fact, const Request &R, const gpu::Access &
   gpu::Work Waste = Cost - Least;
   if (Fact.Where == Space::Global && R.Op == gpu::Operation::Store) {
     // The first store to a record has wasted what the others then save.
-    const gpu::Work Joined = gpu::Work{.StoreSectors = Cost.StoreSectors, .StoreLines = Cost.StoreLines} *
-                             -(followsInRecord(R) ? joinedShare(Cost.StoreLines) : 0);
+    const gpu::Work Joined =
+        gpu::Work{.StoreSectors = Cost.StoreSectors, .StoreLines = Cost.StoreLines} *
+        -(followsInRecord(R) ? joinedShare(Cost.StoreLines) : 0);
     Cost += Joined;
     Waste += Joined;
   }

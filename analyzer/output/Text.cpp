@@ -90,8 +90,8 @@ void writeEntry(llvm::ArrayRef<const Finding *> Alike, raw_ostream &Out) {
       Lines.insert(Other->Where.Line);
       Arrays.insert("'" + Other->Subject + "'");
     }
-    Weight += "; the worst of " + std::to_string(Alike.size()) + " accesses to " + listSome(Arrays) +
-              ", at " + (Lines.size() == 1 ? "line " : "lines ") +
+    Weight += "; the worst of " + std::to_string(Alike.size()) + " accesses to " +
+              listSome(Arrays) + ", at " + (Lines.size() == 1 ? "line " : "lines ") +
               listSome(llvm::map_range(Lines, [](unsigned Line) { return std::to_string(Line); }));
   }
   Remark(Weight);
@@ -111,7 +111,8 @@ auto groupByCause(const Report &Whole) {
     ByArray[KeyOf(F, F.Subject)].push_back(&F);
   for (const std::vector<const Finding *> &Alike : llvm::make_second_range(ByArray)) {
     const Finding &F = worstOf(Alike);
-    llvm::append_range(ByPattern[KeyOf(F, F.Evidence + F.Advice + (F.IsMinor ? "low" : ""))], Alike);
+    llvm::append_range(ByPattern[KeyOf(F, F.Evidence + F.Advice + (F.IsMinor ? "low" : ""))],
+                       Alike);
   }
   return ByPattern;
 }

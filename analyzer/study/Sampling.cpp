@@ -82,7 +82,9 @@ public:
 
   IterationBudget budget(const LoopSample &Sample, unsigned Affordable) const override {
     const bool IsData = Sample.IsData && !Sample.IsUnrolled;
-    const unsigned Trips = !IsData ? tripsOf(Sample) : Sample.IsNested ? tuning::NestedDataTrips : tuning::DataTrips;
+    const unsigned Trips = !IsData           ? tripsOf(Sample)
+                           : Sample.IsNested ? tuning::NestedDataTrips
+                                             : tuning::DataTrips;
     const unsigned Wanted = IsData ? std::min(Trips, Round + 1)
                             : Sample.IsUnrolled || Trips <= tuning::OpenIterations
                                 ? Trips

@@ -44,7 +44,8 @@ ContentsRef BoundLaunch::bind(const ir::Parameter &Parameter, const Contents *Ar
         Target && Part.Type == ir::PointerType) {
       Target->Parameter = Parameter.Name;
       Target->IsRestrict = Variable.IsRestrict;
-      const Object *OnHost = Given && Given->From.isCertain() ? World.objectAt(Address(Given->Bits[0])) : nullptr;
+      const Object *OnHost =
+          Given && Given->From.isCertain() ? World.objectAt(Address(Given->Bits[0])) : nullptr;
       Target->Exists = OnHost && OnHost->Exists;
     }
     if (const auto Entry = Start.Pointees.find(Given ? Given->Bits[0] : 0);

@@ -77,7 +77,8 @@ public:
   /// a guard that only the stand-ins fail is taken to hold.
   double likelihood() const {
     const PathCondition &Path = T.Now.Path;
-    return Owner.Chosen.IsTimed && Path.IsThin && Path.Contradicted.isKnown() ? tuning::RareShare : 1;
+    return Owner.Chosen.IsTimed && Path.IsThin && Path.Contradicted.isKnown() ? tuning::RareShare
+                                                                              : 1;
   }
   /// Whether what it now does is no fair sample of the costs.
   bool isExtra() const {

@@ -1,4 +1,4 @@
-// RUN: %check-fixes %s
+// RUN: %check-fixes --ignore=atomic-contention %s
 // RUN: %fixed | FileCheck %s
 
 #define INDEX const int i = blockIdx.x * blockDim.x + threadIdx.x
