@@ -72,7 +72,7 @@ void bindParameters(Thread &T, const Call &C) {
       Argument.Shape = Form::opaque(mix(Index, T.Clock));
     writeCell(T, T.addressOf(Index), Type.scalar(), Argument);
     if (const auto Ids = Argument.From.unknowns();
-        Ids.size() == 1 && T.World.Unknown.nameOf(Ids[0]).empty())
+        C.Target->IsInProject && Ids.size() == 1 && T.World.Unknown.nameOf(Ids[0]).empty())
       T.Side.assigned(Argument, T.Code.Variables[C.Target->Parameters[Index].Name].Name);
   }
 }

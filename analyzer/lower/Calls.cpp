@@ -125,8 +125,12 @@ void CallBuilder::setReceiver(Reg Object, ir::SiteId Site) {
                       Method->getOverloadedOperator() != OO_Equal;
     Receiver.IsWritable = !Type.isConstQualified();
     if (const Effect Does = B.Module.Code.Functions[Made.Callee].Builtin.Does;
-        Does == Effect::UseVector || Does == Effect::VectorElement)
-      Made.Element = B.Module.typeOf(elementOf(Method->getParent()));
+        Does == Effect::UseVector || Does == Effect::VectorElement) {
+      const QualType Element = elementOf(Method->getParent());
+      Made.Element = B.Module.typeOf(Element);
+      if (!Element.isNull() && plainName(Element->getAsCXXRecordDecl()) == "basic_string")
+        Receiver.Class = ir::LibraryClass::String;
+    }
   }
   Made.HasReceiver = true;
   Made.Arguments.push_back(Receiver);

@@ -5,6 +5,8 @@
 #include "analyzer/gpu/Access.h"
 #include "analyzer/tuning/Tuning.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
+
 #include <bit>
 #include <cmath>
 #include <set>
@@ -123,12 +125,20 @@ void gatherCounts(llvm::ArrayRef<const Launch *> All, std::vector<Launch> &Picke
 Selection pickDistinctLaunches(llvm::ArrayRef<const Launch *> All) {
   Selection Result;
   std::map<std::uint64_t, std::set<std::uint64_t>> Variants;
-  for (const Launch *Start : All)
+  // A launch that the runtime refuses takes no time.
+  const auto Started = llvm::filter_to_vector(All, [](const Launch *Start) {
+    return (Start->Grid.Size.volume() != 0 || !Start->Grid.provenance().isKnown()) &&
+           (gpu::isLaunchable(Start->Block.Size) || !Start->Block.provenance().isKnown());
+  });
+  for (const Launch *Start : Started)
     if (std::set<std::uint64_t> &Seen = Variants[shapeOf(*Start)];
         Result.Picked.size() < tuning::MaxTimedLaunches && Seen.size() < tuning::MaxTimedVariants &&
         Seen.insert(signatureOf(*Start)).second)
       Result.Picked.push_back(*Start);
-  gatherCounts(All, Result.Picked);
+  gatherCounts(Started, Result.Picked);
+  // The last iteration of a long loop has no count but its own.
+  for (Launch &Start : Result.Picked)
+    Start.Count = std::max(Start.Count, 1.0);
   return Result;
 }
 

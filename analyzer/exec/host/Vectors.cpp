@@ -30,7 +30,10 @@ private:
     const Contents *Held = numberOf(Place) ? contentsAt(T, At) : nullptr;
     return Held ? Held->read(At.offset(), PointerType) : std::nullopt;
   }
-  void fill(const Value &Source, const Value &Count);
+  bool holdsStrings() const { return C.Shape.Arguments.front().Class == ir::LibraryClass::String; }
+  /// Gives the pointer to the first element.
+  Value fill(const Value &Source, const Value &Count);
+  std::optional<Value> copyTexts(const Value &First, const Value &Last);
 
   Host &H;
   Thread &T;
@@ -40,8 +43,8 @@ private:
 };
 
 /// Without a \p Source, the elements are not known.
-void Vector::fill(const Value &Source, const Value &Count) {
-  const Value First = T.unknown(mix(T.keyAt(C.Op.Site), Self.Bits[0]), PointerType);
+Value Vector::fill(const Value &Source, const Value &Count) {
+  Value First = T.unknown(mix(T.keyAt(C.Op.Site), Self.Bits[0]), PointerType);
   supposeAllocated(T, First);
   H.Heap.add(Address(First.Bits[0]), {MemoryKind::Heap, "std::vector", C.Op.Site},
              mix(Self.Bits[0], 0), T.UnsureDepth);
@@ -50,6 +53,25 @@ void Vector::fill(const Value &Source, const Value &Count) {
     copyContents(T, First, Source, Count.Bits[0] * Size);
   write(T, Self, PointerType, First);
   write(T, End, PointerType, advance(First, Count, Size));
+  return First;
+}
+
+/// Makes strings of a range of `char *`, such as `argv`.
+std::optional<Value> Vector::copyTexts(const Value &First, const Value &Last) {
+  if (!numberOf(First) || !numberOf(Last))
+    return std::nullopt;
+  std::vector<std::string> Texts;
+  for (Value Next = First; Next.Bits[0] != Last.Bits[0]; Next = advance(Next, PointerType.Bytes)) {
+    const auto Pointer = pointerAt(Next);
+    auto Text = Pointer ? textAt(T, *Pointer) : std::nullopt;
+    if (!Text)
+      return std::nullopt;
+    Texts.push_back(std::move(*Text));
+  }
+  Value Element = fill({}, Value::constant(Texts.size()));
+  for (const std::string &Text : Texts)
+    write(T, std::exchange(Element, advance(Element, Size)), PointerType, pointerTo(T, Text));
+  return Self;
 }
 
 std::optional<Value> Vector::construct() {
@@ -60,6 +82,8 @@ std::optional<Value> Vector::construct() {
          read(T, advance(C.Arguments[0], PointerType.Bytes), ir::SizeType, C.Op.Site));
   } else if (typeOf(T, C, 0).IsScalar && typeOf(T, C, 0).scalar().isInteger()) {
     fill({}, C.Arguments[0]);
+  } else if (holdsStrings() && C.Arguments.size() > 1 && typeOf(T, C, 0).scalar() == PointerType) {
+    return copyTexts(C.Arguments[0], C.Arguments[1]);
   } else {
     // A copy, or a range of pointers.
     const bool IsCopy = C.described(0).Type == C.Shape.Arguments.front().Type;
@@ -78,7 +102,7 @@ std::optional<Value> Vector::construct() {
 }
 
 std::optional<Value> Vector::use(Method Which) {
-  const auto First = pointerAt(Self);
+  auto First = pointerAt(Self);
   if (Size == 0 || (Which != Method::Construct && !First))
     return std::nullopt;
   if (!First || Which == Method::Construct)
