@@ -10,6 +10,16 @@ namespace {
 
 using observe::ArrayFact;
 
+/// An array that is too large for registers can only move to shared memory, where each access is
+/// still an instruction and a pass.
+gpu::Work wasteOf(const ArrayFact &Fact) {
+  constexpr std::uint64_t LargestInRegisters = 256;
+  const gpu::Work Cost = Fact.cost();
+  return Fact.Bytes <= LargestInRegisters ? Cost
+                                          : Cost - gpu::Work{.Instructions = Cost.Instructions,
+                                                             .CachePasses = Cost.Instructions};
+}
+
 void report(RuleContext &Context, const observe::Trial &Run, const ArrayFact &Fact,
             const Resources *Real) {
   const clang::ValueDecl *Array = Context.Map[Fact.Variable];
@@ -49,7 +59,7 @@ void report(RuleContext &Context, const observe::Trial &Run, const ArrayFact &Fa
   const observe::Trial &Timed = Context.Times.of(Run);
   const auto *Twin = Timed.Arrays.find(Fact.Variable);
   if (Twin != Timed.Arrays.end() && Twin->second.leavesRegisters(Context.World.Code))
-    return Context.report(std::move(F), Array->getLocation(), Run, Twin->second.cost());
+    return Context.report(std::move(F), Array->getLocation(), Run, wasteOf(Twin->second));
   gpu::Workload Actual = Timed.Load;
   Actual.PerWarp += Fact.cost();
   Context.report(std::move(F), Array->getLocation(), Run, Actual, Timed.Load);

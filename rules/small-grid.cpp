@@ -18,6 +18,9 @@ constexpr double MostWaves = 4;
 constexpr double LeastTurns = 8;
 /// What a fix has to save, for a note and for a warning.
 constexpr double NoteMicroseconds = 10, WarningMicroseconds = 50;
+/// To share a thread's work out takes a reduction or more loads, which a smaller gain may not
+/// cover.
+constexpr double WarningSlowdown = 1.5;
 
 /// Whether the host also gives the kernel a larger grid, so that this one is small with its input.
 bool isLargerElsewhere(const RuleContext &Context, const exec::Launch &Start) {
@@ -76,6 +79,8 @@ void checkLaunch(RuleContext &Context, const observe::Trial &Run) {
     Doubt("its work can be shared out among blocks");
   else if (isLargerElsewhere(Context, Start))
     Doubt("this size matters, and not only the larger ones");
+  else if (Full == 0 && gpu::slowdown(Gpu, Timed.Load, Mended) < WarningSlowdown)
+    Doubt("sharing the work out adds none");
   else if (Saved < WarningMicroseconds || !Timed.GuessedLoops.empty())
     Doubt("the time matters");
   Context.report(std::move(F), Context.Map.rangeOf(Start.Site), Run, Mended);

@@ -11,7 +11,8 @@ const observe::Trial &Timings::of(const observe::Trial &Run) {
   const auto [Entry, IsNew] = Timed.try_emplace(&Run);
   if (IsNew) {
     const Resources *Real = Compiled.find(Map[Run.Start.Kernel]);
-    Entry->second = study::timeLaunch(World, Run.Start, {Steps, Real ? Real->Registers : 0});
+    Entry->second =
+        study::timeLaunch(World, Run.Start, {Steps, Run.Steps, Real ? Real->Registers : 0});
     if (Real)
       Entry->second.Load.PerWarp += spillCost(*Real, Entry->second);
   }

@@ -63,7 +63,9 @@ observe::Trial timeLaunch(exec::Program &World, const exec::Launch &Start, Timin
   const bool IsKnown = Start.Grid.provenance().isKnown();
   const unsigned Warps = gpu::warpsIn(Start.Block.Size);
   const std::uint64_t BlockSteps =
-      Warps * Run(IsKnown ? sampledBlock(Grid, 0, 1) : innerBlockOf(Grid), 0, 0, {});
+      Effort.EarlierSteps > Effort.Steps
+          ? Effort.EarlierSteps
+          : Warps * Run(IsKnown ? sampledBlock(Grid, 0, 1) : innerBlockOf(Grid), 0, 0, {});
   const bool IsWhole = BlockSteps <= Effort.Steps || Warps <= 2;
   const auto Count = static_cast<unsigned>(std::clamp<std::uint64_t>(
       Effort.Steps / BlockSteps, 1,

@@ -7,7 +7,9 @@
 namespace cudalint::study {
 
 struct TimingEffort {
-  unsigned Steps;         ///< That its warps share.
+  unsigned Steps; ///< That its warps share.
+  /// What a block took in an earlier trial. If that was too much, no run is spent on finding out.
+  std::uint64_t EarlierSteps = 0;
   unsigned Registers = 0; ///< Of each thread, if ptxas has said.
 };
 
