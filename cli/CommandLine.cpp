@@ -223,9 +223,8 @@ llvm::Error check(Unchecked Raw, const std::vector<Rule> &Rules, Command &Reques
     if (llvm::Error Error = findCard(Raw.Gpu, Raw.Gpu).moveInto(Wanted.Gpu))
       return Error;
   Run.Estimates = Request.What == Action::Estimate;
-  Run.ListsTimes = Run.Estimates || Request.Output == Command::Format::Html ||
-                   Request.What == Action::Serve ||
-                   (Request.What == Action::Verify && !Request.Verify.UsesSamples);
+  Run.ListsTimes =
+      Run.Estimates || Request.Output == Command::Format::Html || Request.What == Action::Serve;
   if (Run.Estimates || Request.What == Action::Verify)
     for (const std::string &Path : llvm::make_filter_range(Request.Paths, isFile))
       Run.Program.push_back(canonicalPath(Path));

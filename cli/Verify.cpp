@@ -119,6 +119,14 @@ llvm::Error emit(const Command &Request, const std::string &Folder) {
     return llvm::createStringError("there is no source file to build");
   if (Request.Verify.ComparesFixes)
     return emitFixes(Request, Folder, Recipe, Found->Units, *Whole);
+  if (!Request.Verify.UsesSamples) {
+    RunOptions Timing = Request.Run;
+    Timing.Estimates = Timing.ListsTimes = true;
+    auto Timed = lintPaths(Found->Units, Timing);
+    if (!Timed)
+      return Timed.takeError();
+    Whole->Estimates = std::move(Timed->Estimates);
+  }
   return (Request.Verify.UsesSamples ? writeSampleBundle : writeProgramBundle)(Folder, Recipe,
                                                                                *Whole);
 }
