@@ -110,6 +110,11 @@ Preferences Settings::preferencesFor(llvm::StringRef File) {
   return Result;
 }
 
+void Settings::warnIfIncomplete(const BuildFlags &Flags) {
+  if (!Flags.Loss.empty() && Losses.insert(Flags.Loss).second)
+    Warnings.push_back(Flags.Loss + "; going on with its other flags");
+}
+
 RunOptions Settings::optionsFor(const std::string &File) {
   RunOptions Options = *Given;
   Options.Wanted = preferencesFor(File);
@@ -128,8 +133,6 @@ RunOptions Settings::optionsFor(const std::string &File) {
   const BuildFlags *Built = Database ? Database->flagsFor(File) : nullptr;
   Flags = Built ? *Built : Scripts.flagsFor(File);
   Flags.overrideWith(Options.Wanted.Flags);
-  if (!Flags.Loss.empty() && Losses.insert(Flags.Loss).second)
-    Warnings.push_back(Flags.Loss + "; going on with its other flags");
   settleToolkit(Options.Parsing, Given->IsToolkitChosen);
   if (Flags.UsesDefaultArch) {
     const auto [Default, IsNew] = DefaultArchByToolkit.try_emplace(Options.Parsing.Cuda.Root);

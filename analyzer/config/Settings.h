@@ -18,6 +18,8 @@ public:
 
   /// Its Rules are those that run.
   RunOptions optionsFor(const std::string &File);
+  /// For the flags of a file that is linted, and not of one that is only consulted.
+  void warnIfIncomplete(const BuildFlags &Flags);
   Preferences preferencesFor(llvm::StringRef File);
   bool excludes(llvm::StringRef File);
   /// Whether the build names a folder above \p File with `-isystem`.

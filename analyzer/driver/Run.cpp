@@ -80,6 +80,7 @@ public:
         },
         [&](std::size_t Index) {
           Options = Chooser.optionsFor(Files[Index]);
+          Chooser.warnIfIncomplete(Options.Parsing.Flags);
           if (!Templates.empty())
             Options.Templates = Templates[Index];
           auto Kept = Cache.find(Files[Index], Options);
