@@ -35,12 +35,14 @@ def main() -> None:
     corners = ((least, 2 * least), (most / 2, most), (most, most / 2), (2 * least, least))
     band = " ".join(f"{across(x)},{up(y)}" for x, y in corners)
     print(f'<polygon points="{band}" fill="#b6d4f5" opacity="0.6"/>')
-    print(f'<text x="{MARGIN + SIDE / 2}" y="{up(least) + 38}" text-anchor="middle">Measured '
-          '(across) and predicted (up). The band is a factor of 2; hollow dots rest on data.</text>')
+    print(f'<text x="{MARGIN + SIDE / 2}" y="{up(least) + 38}" text-anchor="middle">'
+          'Measured (across) and predicted (up). '
+          'The band is a factor of 2; hollow dots rest on data.</text>')
     for row in csv.DictReader(sys.stdin, delimiter="\t"):
         if row["predicted"] != "-":
-            print(f'<circle cx="{across(float(row["measured"]))}" cy="{up(float(row["predicted"]))}" '
-                  f'r="2.5" stroke="#0550ae" fill="{"none" if row["data"] == "yes" else "#0550ae"}">'
+            x, y = across(float(row["measured"])), up(float(row["predicted"]))
+            fill = "none" if row["data"] == "yes" else "#0550ae"
+            print(f'<circle cx="{x}" cy="{y}" r="2.5" stroke="#0550ae" fill="{fill}">'
                   f'<title>{escape(row["program"] + ": " + row["kernel"])}</title></circle>')
     print("</svg>")
 
