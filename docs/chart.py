@@ -10,7 +10,7 @@ from html import escape
 from typing import Any
 
 LEFT, WIDTH, TOP, ROW = 190, 560, 56, 22
-LOWEST, HIGHEST = 0.8, 60
+LOWEST, HIGHEST = 0.8, 400
 
 
 def position(slowdown: float) -> float:
@@ -39,7 +39,7 @@ def main() -> None:
     print('<rect width="100%" height="100%" fill="white"/>')
     print(f'<text x="10" y="24">Slowdown on {escape(results["gpu"])}: '
           'predicted range (bar), estimate (line) and measurement (dot)</text>')
-    for tick in (1, 2, 4, 8, 16, 32):
+    for tick in (1, 2, 4, 8, 16, 32, 64, 128, 256):
         print(f'<path d="M{position(tick)} {TOP - 14}V{bottom - 6}" stroke="#d0d7de"/>'
               f'<text x="{position(tick)}" y="{bottom + 12}" text-anchor="middle">{tick}×</text>')
     for index, sample in enumerate(samples):
