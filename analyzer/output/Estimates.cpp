@@ -27,8 +27,6 @@ std::string formatBytes(double Bytes) {
                        std::array{"B", "kB", "MB", "GB", "TB"}[Unit]);
 }
 
-std::string place(const Location &Where) { return Where.File + ":" + std::to_string(Where.Line); }
-
 std::string factor(double Speedup) { return llvm::formatv("{0:F2}×", Speedup); }
 
 Row rowOf(const Estimate &Launch, std::size_t Number, std::optional<double> Share) {
@@ -133,7 +131,7 @@ std::vector<std::string> remarksOn(const Estimate &Launch) {
   for (const Gain &Next : llvm::ArrayRef(Launch.Gains).take_front(MaxGains))
     Lines.push_back((Next.Level == Severity::Note ? "may gain " : "gains ") + factor(Next.Speedup) +
                     ": " + Next.Rule + (Next.Subject.empty() ? "" : " on '" + Next.Subject + "'") +
-                    " at " + place(Next.Where));
+                    " at " + fileAndLine(Next.Where));
   if (Launch.Gains.size() > 1 && Launch.Speedup > Launch.Gains.front().Speedup + 0.01)
     Lines.push_back("gains " + factor(Launch.Speedup) + ": all warnings together");
   if (!Launch.Unknowns.empty())
@@ -153,7 +151,7 @@ void writeEstimates(const Report &Whole, llvm::raw_ostream &Out) {
   writeRows(tabulate(All), Out);
   Out << '\n';
   for (const auto [Index, Launch] : llvm::enumerate(All)) {
-    Out << '#' << Index + 1 << ' ' << printable(Launch.Kernel + " at " + place(Launch.Where))
+    Out << '#' << Index + 1 << ' ' << printable(Launch.Kernel + " at " + fileAndLine(Launch.Where))
         << '\n';
     for (const std::string &Line : remarksOn(Launch))
       Out << "   " << printable(Line) << '\n';

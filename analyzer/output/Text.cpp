@@ -29,8 +29,6 @@ void paint(raw_ostream &Out, Color Shade, const llvm::Twine &Text) {
   Out.resetColor();
 }
 
-std::string place(const Location &Where) { return Where.File + ":" + std::to_string(Where.Line); }
-
 template <typename Range> std::string listSome(const Range &Items) {
   const std::vector<std::string> All(Items.begin(), Items.end());
   const std::string Text = llvm::join(llvm::ArrayRef(All).take_front(MaxListedItems), ", ");
@@ -67,7 +65,7 @@ const Finding &worstOf(llvm::ArrayRef<const Finding *> Alike) {
 
 void writeEntry(llvm::ArrayRef<const Finding *> Alike, raw_ostream &Out) {
   const Finding &F = worstOf(Alike);
-  paint(Out, Color::SAVEDCOLOR, place(F.Where) + ":" + llvm::Twine(F.Where.Column) + ": ");
+  paint(Out, Color::SAVEDCOLOR, fileAndLine(F.Where) + ":" + llvm::Twine(F.Where.Column) + ": ");
   paint(Out, std::array{Color::CYAN, Color::MAGENTA, Color::RED}[static_cast<unsigned>(F.Level)],
         llvm::Twine(nameOf(F.Level)) + ": ");
   paint(Out, Color::SAVEDCOLOR, F.Message);
@@ -146,7 +144,7 @@ void writeUnchecked(const Report &Whole, bool ListsAll, raw_ostream &Out) {
   for (const Unchecked *Place : Places) {
     Files.insert(Place->Where.File);
     if (ListsAll) {
-      paint(Out, Color::SAVEDCOLOR, place(Place->Where) + ": ");
+      paint(Out, Color::SAVEDCOLOR, fileAndLine(Place->Where) + ": ");
       Out << printable(Place->describe()) << '\n';
     }
   }
@@ -169,7 +167,7 @@ void writeRanking(const Report &Whole, raw_ostream &Out) {
     const Finding &F = *Worst.at(Kernel->Where);
     Out << '\n'
         << llvm::right_justify(formatCount(Kernel->Slowdown), 6) << "×  "
-        << printable(Kernel->Name + ": " + F.Rule + " at " + place(F.Where));
+        << printable(Kernel->Name + ": " + F.Rule + " at " + fileAndLine(F.Where));
   }
   Out << "\n\n";
 }
@@ -195,6 +193,10 @@ std::string describeCoverage(const Report &Whole) {
 }
 
 } // namespace
+
+std::string fileAndLine(const Location &Where) {
+  return Where.File + ":" + std::to_string(Where.Line);
+}
 
 void writeGaps(const Report &Whole, raw_ostream &Out) {
   std::set<std::string> Missing;
@@ -240,11 +242,11 @@ void writeText(const Report &Whole, bool ListsUnchecked, raw_ostream &Out) {
 void writeInspection(const Report &Whole, bool ListsUnchecked, raw_ostream &Out) {
   for (const KernelReport &Kernel : Whole.Kernels)
     for (const LaunchReport &Launch : Kernel.Launches) {
-      paint(Out, Color::SAVEDCOLOR, place(Kernel.Where) + ": " + Launch.Instance);
+      paint(Out, Color::SAVEDCOLOR, fileAndLine(Kernel.Where) + ": " + Launch.Instance);
       Out << " (" << printable(Launch.Description) << ")\n";
       const auto Brief = [&](const Location &Where) {
-        return (Where.File == Kernel.Where.File ? std::to_string(Where.Line) : place(Where)) + ":" +
-               std::to_string(Where.Column);
+        return (Where.File == Kernel.Where.File ? std::to_string(Where.Line) : fileAndLine(Where)) +
+               ":" + std::to_string(Where.Column);
       };
       for (const AccessReport &A : Launch.Accesses) {
         Out << printable(llvm::formatv(

@@ -12,6 +12,9 @@ void writeText(const Report &Whole, bool ListsUnchecked, llvm::raw_ostream &Out)
 void writeInspection(const Report &Whole, bool ListsUnchecked, llvm::raw_ostream &Out);
 void writeIr(const Report &Whole, llvm::raw_ostream &Out);
 
+/// "main.cu:12".
+std::string fileAndLine(const Location &Where);
+
 /// The files that were not fully analyzed, and the headers that were missing.
 void writeGaps(const Report &Whole, llvm::raw_ostream &Out);
 

@@ -308,13 +308,13 @@ std::vector<Launch> runHost(Program &World, Policy Rules, Scenario Case, ir::Fun
                             HostObserver &Watcher, bool IsAside) {
   Host Side(World, Rules, Case, Watcher, World.Code.Functions[Root].IsMain);
   Side.T.enter(Root).This = Side.T.unknown(Root.key(), ir::PointerType);
+  const bool IsTheRun = World.Code.Functions[Root].IsMain && !IsAside;
   if (World.Given.Arguments) {
     Side.T.ScarceSteps = tuning::ProgramSteps;
-    if (World.Code.Functions[Root].IsMain && !IsAside)
+    if (IsTheRun)
       passArguments(Side.T, *World.Given.Arguments);
   }
   runToEnd(Side.T);
-  const bool IsTheRun = World.Code.Functions[Root].IsMain && !IsAside;
   for (const auto [Index, Started] : llvm::enumerate(Side.Launches)) {
     Started.Position = IsTheRun ? Index + 1 : 0;
     Started.IsCountKnown &= IsTheRun && !Started.IsGraphNode;

@@ -135,8 +135,8 @@ std::optional<Value> callGetopt(Thread &T, const Call &C) {
                   ? OptionReader(T, C, std::move(Words), std::max<unsigned>(*Next, 1), *Letters)
                         .read(*Accepted)
                   : std::nullopt;
-  for (const StringRef Name : {"optind", "optarg"})
-    if (!Code)
+  if (!Code)
+    for (const StringRef Name : {"optind", "optarg"})
       forget(T, Value::constant(T.World.libraryObject(Name).first.bits()), ToTheEnd);
   return Code;
 }
