@@ -34,7 +34,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Work, Instructions, Floats, Integers, Doubles
                                    L2Sectors, StoreSectors, StoreLines, MemorySectors,
                                    AtomicSectors, HotAtomics, ChainCycles, ChainMisses)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Demand, Threads, SharedBytes, Registers)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, PerWarp, Block, Blocks, ColdShare)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, PerWarp, Block, Blocks, ColdShare, IsInStep)
 } // namespace gpu
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Location, File, Line, Column, EndLine, EndColumn, Offset,
                                    EndOffset)

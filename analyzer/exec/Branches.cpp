@@ -4,6 +4,7 @@
 #include "analyzer/exec/StandIns.h"
 
 #include <llvm/ADT/MapVector.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace cudalint::exec {
 
@@ -188,6 +189,11 @@ void settleJump(Thread &T, const Op &If, Fork &Sides) {
     (IsThen ? Sides.Else : Sides.Then) = {};
 }
 
+/// Of the lanes that test their own data, those that are supposed to take one arm of \p If.
+float shareOfArm(const Thread &T, const Op &If) {
+  return T.RolledDepth > 0 && If.Regions[2].Ops.empty() ? tuning::FilterShare : 0.5F;
+}
+
 void joinInto(Thread &T, State &Target, State Lanes) {
   const JoinRules Rules = T.joinRules(Lanes.Path.Mask);
   Target.join(std::move(Lanes), Rules);
@@ -212,6 +218,7 @@ void passLabel(Thread &T, const Op &Label) {
   if (Label.has(Op::Case)) {
     T.Side.leaveRegion();
     T.Side.enterRegion();
+    T.Choice = mix(T.Choice, T.Clock);
   }
   joinInto(T, T.Now, std::move(Entry->Lanes));
   T.frame().Ahead.Waiting.erase(Entry);
@@ -328,9 +335,12 @@ Task runIf(Thread &T, const Op &Op) {
       continue;
     }
     T.Now = std::move(Lanes);
+    if (Overlap != 0 && Sides.From.has(Provenance::Scattered))
+      T.Now.Path.LaneShare *= shareOfArm(T, Op);
     const double CostBefore = T.Cost;
     if (!Sides.IsConstant)
       T.Side.enterRegion();
+    const llvm::SaveAndRestore Choice(T.Choice, BothRun ? mix(T.Choice, T.Clock) : T.Choice);
     T.UnsureDepth += BothRun ? 1 : 0;
     co_await run(T, Body.Ops);
     T.UnsureDepth -= BothRun ? 1 : 0;
@@ -395,6 +405,7 @@ Task runSwitch(Thread &T, const Op &Op) {
   State *Outer = std::exchange(Current.Broken, &Left);
   const unsigned Breaks = std::exchange(Current.Ahead.Breaks, 0);
   T.Side.enterRegion();
+  const llvm::SaveAndRestore Choice(T.Choice);
   T.UnsureDepth += Selector.Unsure != 0 ? 1 : 0;
   co_await run(T, Op.Regions[0].Ops);
   T.UnsureDepth -= Selector.Unsure != 0 ? 1 : 0;

@@ -53,6 +53,8 @@ struct Launch {
   Extent Grid, Block;
   std::optional<std::uint64_t> SharedBytes; ///< The dynamic ones, if they are certain.
   bool IsConditional = false;               ///< Whether it runs depends on an unknown.
+  /// The same for launches that one call of a host function makes together. 0 if it is made up.
+  std::uint64_t Occasion = 0;
   ir::SiteId OwnCall; ///< The project's call that leads to a Site in vendored code.
   /// How many launches it stands for, and whether the loops around it are known to give so many.
   double Count = 1;

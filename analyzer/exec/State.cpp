@@ -124,6 +124,7 @@ void State::join(State Other, const JoinRules &Rules) {
   }
   Path.Mask |= Other.Path.Mask;
   Path.IsThin = Path.IsThin && Other.Path.IsThin;
+  Path.LaneShare = std::max(Path.LaneShare, Other.Path.LaneShare);
   Path.Likely = (Path.Likely & Active) | (Other.Path.Likely & Other.Active);
   Path.Doubt = std::min(Path.Doubt, Other.Path.Doubt);
   Path.Parted |= Other.Path.Parted;

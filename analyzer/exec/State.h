@@ -12,6 +12,8 @@ struct PathCondition {
   Provenance Contradicted;
   /// Whether few of the lanes are likely to be here in truth: past a bound, or on a match in data.
   bool IsThin = false;
+  /// The share of the lanes that are supposed to pass the conditions on their own data.
+  float LaneShare = 1;
   /// The lanes that the stand-ins lead here, and the number of branches taken against them.
   LaneMask Likely = AllLanes;
   unsigned Doubt = 0;

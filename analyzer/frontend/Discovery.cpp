@@ -64,7 +64,7 @@ struct TreeFiles {
   std::set<std::string> *kindOf(llvm::StringRef File,
                                 llvm::function_ref<bool(llvm::StringRef)> IsBuiltAsCuda) {
     const std::string Suffix = path::extension(File).lower();
-    const bool IsCpp = llvm::is_contained({".c", ".cc", ".cpp", ".cxx", ".c++"}, Suffix);
+    const bool IsCpp = isHostSource(File);
     if (Suffix == ".cuh")
       return &Headers;
     if (Suffix == ".cu" || (IsCpp && path::extension(path::stem(File)).equals_insensitive(".cu")) ||
@@ -81,6 +81,10 @@ struct TreeFiles {
 };
 
 } // namespace
+
+bool isHostSource(llvm::StringRef File) {
+  return llvm::is_contained({".c", ".cc", ".cpp", ".cxx", ".c++"}, path::extension(File).lower());
+}
 
 std::string repositoryPath(llvm::StringRef Path) {
   const std::string Full = canonicalPath(Path);

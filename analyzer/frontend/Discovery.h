@@ -29,6 +29,9 @@ struct Sources {
   std::vector<UnreadableFolder> Unreadable;
 };
 
+/// Whether \p File is named as a source of C or C++ is.
+bool isHostSource(llvm::StringRef File);
+
 /// A file stands for itself, whatever its name; a folder for the `.cu`, `.cu.cc` and `.cuh` files
 /// below it, in either case, and those that \p IsBuiltAsCuda, other than what git ignores or a
 /// build has made.

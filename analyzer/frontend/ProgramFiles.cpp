@@ -1,5 +1,6 @@
 #include "analyzer/frontend/ProgramFiles.h"
 
+#include "analyzer/frontend/Discovery.h"
 #include "analyzer/frontend/KernelScan.h"
 #include "analyzer/frontend/Paths.h"
 
@@ -21,7 +22,7 @@ ProgramFiles::ProgramFiles(const std::string &Home, llvm::ArrayRef<std::string> 
     std::error_code Error;
     for (llvm::sys::fs::directory_iterator Next(Folder, Error), End; !Error && Next != End;
          Next.increment(Error))
-      if (llvm::is_contained({".cu", ".cpp", ".cc", ".cxx", ".c"}, path::extension(Next->path())) &&
+      if ((isHostSource(Next->path()) || path::extension(Next->path()).equals_insensitive(".cu")) &&
           !llvm::is_contained(Named, Next->path()))
         Beside.insert(Next->path());
   }

@@ -105,6 +105,8 @@ Cost sectors(const Access &A) {
   return withIdeal(A, Units(A, A.Active, SectorBytes).distinct().size(), SectorBytes);
 }
 
+unsigned bursts(const Access &A) { return Units(A, A.Active, BurstBytes).distinct().size(); }
+
 unsigned lines(const Access &A) { return Units(A, A.Active, LineBytes).distinct().size(); }
 
 unsigned mostSharers(const Access &A) {

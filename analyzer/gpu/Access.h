@@ -9,6 +9,7 @@
 namespace cudalint::gpu {
 
 inline constexpr unsigned SectorBytes = 32;
+inline constexpr unsigned BurstBytes = 64; ///< The least that device memory moves.
 inline constexpr unsigned LineBytes = 128;
 inline constexpr unsigned BankCount = 32;
 inline constexpr unsigned BankBytes = 4;
@@ -31,7 +32,8 @@ struct Cost {
 /// The distinct 32-byte sectors of global memory that the active lanes touch.
 Cost sectors(const Access &A);
 
-/// The same in lines of 128 bytes.
+/// The same in bursts of 64 bytes, and in lines of 128.
+unsigned bursts(const Access &A);
 unsigned lines(const Access &A);
 
 /// The most lanes that have one address.

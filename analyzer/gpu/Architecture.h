@@ -30,6 +30,7 @@ inline constexpr Dim3 MaxBlock{MaxBlockThreads, MaxBlockThreads, 64};
 inline constexpr Dim3 MaxGrid{(1U << 31) - 1, 65'535, 65'535};
 inline constexpr unsigned MaxStaticSharedBytes = 48 << 10;
 inline constexpr unsigned MaxConstantBytes = 64 << 10;
+inline constexpr unsigned RegisterFile = 64 << 10; ///< Of a multiprocessor.
 /// What a block may opt in to on the most generous of them.
 inline constexpr unsigned MaxSharedBytes = 227 << 10;
 /// The blocks of a cluster that all with clusters allow, and that one may opt in to on some.

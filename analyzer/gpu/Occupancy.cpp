@@ -5,7 +5,6 @@
 namespace cudalint::gpu {
 namespace {
 
-constexpr unsigned RegisterFile = 64 << 10;
 constexpr unsigned RegisterUnit = 256;
 constexpr unsigned Schedulers = 4;
 

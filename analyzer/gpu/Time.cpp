@@ -63,9 +63,12 @@ double timeWave(const Card &Gpu, const Workload &Load, double Blocks, double Cou
   // A warp issues in order, one instruction in a cycle.
   const double Chain =
       Each.ChainCycles + Each.Instructions + Each.ChainMisses * Miss + Gpu.BlockLatency;
+  // While a block waits, only the others can keep the units busy.
+  const double Idle =
+      Load.IsInStep ? Each.ChainMisses * Miss * BlockWarps / Busiest / Gpu.Gigahertz : 0;
   // A warp's requests queue up behind those of the others, which lengthens its chain.
-  return Count * std::hypot(overlapped(Arithmetic, Shared, Memory),
-                            Take(Bound::Latency, Chain / Gpu.Gigahertz));
+  return Count * (Idle + std::hypot(overlapped(Arithmetic, Shared, Memory),
+                                    Take(Bound::Latency, Chain / Gpu.Gigahertz) - Idle));
 }
 
 } // namespace

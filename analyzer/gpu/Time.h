@@ -48,7 +48,8 @@ struct Workload {
   Work PerWarp;
   Demand Block;
   double Blocks = 1;
-  double ColdShare = 1; ///< Of the misses in the chain, those that miss L2 as well.
+  double ColdShare = 1;  ///< Of the misses in the chain, those that miss L2 as well.
+  bool IsInStep = false; ///< Barriers make the warps of a block wait for memory at the same time.
 
   /// The same threads in blocks of \p Threads, with no more shared memory in each.
   Workload regrouped(unsigned Threads) const;

@@ -2,6 +2,7 @@
 
 #include "analyzer/gpu/Access.h"
 #include "analyzer/study/Timing.h"
+#include "analyzer/tuning/Tuning.h"
 
 namespace cudalint {
 
@@ -26,11 +27,19 @@ double Timings::shareOf(ir::FunctionId Kernel) {
   const auto IsOwn = [&](const study::KernelStudy &Next) {
     return Map[Next.Kernel]->getLocation() == Map[Kernel]->getLocation();
   };
-  for (const study::KernelStudy &Next : llvm::make_filter_range(Studied.Kernels, IsOwn))
-    if (Next.Gap || llvm::any_of(Next.Launches, [&](const study::LaunchStudy &Launched) {
-          return !IsCounted(Launched.main());
-        }))
+  std::vector<const observe::Trial *> Runs;
+  for (const study::KernelStudy &Next : llvm::make_filter_range(Studied.Kernels, IsOwn)) {
+    if (Next.Gap)
       return 1;
+    for (const study::LaunchStudy &Launched : Next.Launches)
+      Runs.push_back(&Launched.main());
+  }
+  if (!llvm::all_of(llvm::make_pointee_range(Runs), IsCounted)) {
+    double Most = 0;
+    for (const observe::Trial *Run : Runs)
+      Most = Most < 1 ? std::max(Most, shareAmongCompanions(*Run)) : 1;
+    return Most;
+  }
   double Own = 0, All = 0;
   for (const study::KernelStudy &Next : Studied.Kernels)
     for (const study::LaunchStudy &Launched : Next.Launches)
@@ -40,6 +49,35 @@ double Timings::shareOf(ir::FunctionId Kernel) {
         Own += IsOwn(Next) ? Time : 0;
       }
   return Own > 0 ? Own / All : 1;
+}
+
+double Timings::shareAmongCompanions(const observe::Trial &Run) {
+  const exec::Launch &Own = Run.Start;
+  const Provenance Size = Own.Grid.provenance();
+  if (Own.Occasion == 0 || Own.IsFromDevice || Size.unknowns().empty())
+    return 1;
+  double Others = 0;
+  for (const study::KernelStudy &Next : Studied.Kernels)
+    for (const study::LaunchStudy &Launched : Next.Launches) {
+      const observe::Trial &Other = Launched.main();
+      if (Other.Start.Occasion != Own.Occasion || Other.Start.IsFromDevice ||
+          Map[Next.Kernel]->getLocation() == Map[Own.Kernel]->getLocation() ||
+          !std::ranges::is_permutation(Other.Start.Grid.provenance().unknowns(), Size.unknowns()))
+        continue;
+      const auto [Entry, IsNew] = ModestTimes.try_emplace(&Other);
+      if (IsNew)
+        Entry->second = atStandIns(
+            study::timeLaunch(World, Other.Start, {Steps, Other.Steps}, study::Sizes::Modest));
+      const double Repeats = Other.Start.Count / std::max(Own.Count, 1.0);
+      Others += Entry->second *
+                (Other.Start.IsCountKnown ? Repeats : std::min<double>(Repeats, tuning::DataTrips));
+    }
+  return Others > 0 ? 1 / (1 + Others / atStandIns(of(Run))) : 1;
+}
+
+double Timings::atStandIns(const observe::Trial &Timed) const {
+  return microseconds(Timed.Load) / Timed.Load.Blocks *
+         static_cast<double>(Timed.Start.Grid.Size.volume());
 }
 
 gpu::Work spillCost(const Resources &Real, const observe::Trial &Timed) {

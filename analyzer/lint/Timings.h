@@ -19,18 +19,25 @@ public:
   double microseconds(const gpu::Workload &Load) const {
     return gpu::predict(Gpu, Load).Microseconds;
   }
-  /// At most this share of the program's GPU time goes to \p Kernel. 1 if its time is not known.
+  /// At most this share of the program's GPU time goes to \p Kernel. 1 if nothing tells.
   double shareOf(ir::FunctionId Kernel);
 
   const gpu::Card &Gpu;
 
 private:
+  /// The same for a launch whose size is not known, from those that come with it and grow with it.
+  double shareAmongCompanions(const observe::Trial &Run);
+  /// The time of \p Timed for the grid that the stand-ins give, as if that filled the card.
+  double atStandIns(const observe::Trial &Timed) const;
+
   exec::Program &World;
   const lower::SourceMap &Map;
   const study::Study &Studied;
   const KernelResources &Compiled;
   const unsigned Steps;
   std::map<const observe::Trial *, observe::Trial> Timed;
+  /// Of atStandIns(), if the loops whose bounds are not known are short.
+  std::map<const observe::Trial *, double> ModestTimes;
 };
 
 /// What the spills of a kernel cost a warp of \p Timed, whose Load has them.

@@ -46,6 +46,8 @@ struct AccessFact {
   bool IsDoubtful = false;
 
   double Requests = 0; ///< Per warp.
+  /// The same, each by the share of its lanes that conditions on data are supposed to let through.
+  double FullRequests = 0;
   /// What its requests cost a warp, and what that would be spared if they were ideal. Only a trial
   /// that is timed adds the traffic behind L1 to the waste, by its Excess of sectors in each flow.
   gpu::Work Cost, Waste;
@@ -105,9 +107,15 @@ struct ArrayFact {
   ir::SiteId Index;             ///< The first access with a run-time index.
   ir::SiteId Escape;            ///< A call that is not inlined and takes its address.
   gpu::Work Traffic; ///< Of its accesses with a run-time index, if it is in local memory.
+  /// What those would add if the caches kept nothing, in sectors: from L2, and from and to device
+  /// memory.
+  double Reloaded = 0, Refetched = 0, Evicted = 0;
+  double FilledBytes = 0; ///< The sum of a thread's stores with a run-time index.
 
   /// Whether ptxas would put it into local memory.
   bool leavesRegisters(const ir::Module &Code) const;
+  /// Adds to Traffic what the caches miss, with a copy for each resident thread of \p Load.
+  void addMisses(const gpu::Card &Gpu, const gpu::Workload &Load);
   /// What it costs a warp there.
   gpu::Work cost() const;
 };

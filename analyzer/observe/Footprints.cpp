@@ -1,5 +1,7 @@
 #include "analyzer/observe/Footprints.h"
 
+#include "analyzer/gpu/Caches.h"
+
 #include <bit>
 #include <cmath>
 
@@ -11,10 +13,6 @@ using gpu::SectorBytes;
 namespace {
 
 constexpr unsigned SectorsPerLine = gpu::LineBytes / SectorBytes;
-/// What L1 has besides the most that it can give to shared memory.
-constexpr double LeastL1Bytes = 28 << 10;
-/// Each half of a large L2 keeps a copy of what its multiprocessors read from the other.
-constexpr double UsableL2 = 0.6;
 /// After so many lines of its own, a warp is taken to wait for one again.
 constexpr double LongestHit = 512;
 
@@ -41,11 +39,6 @@ llvm::SmallVector<Piece, gpu::WarpSize> piecesOf(const AccessEvent &Event) {
     Pieces.back().Sharers = std::max(Pieces.back().Sharers, Run);
   }
   return Pieces;
-}
-
-/// The share of a cyclic stream of \p Bytes that a cache of \p Capacity misses.
-double missShare(double Bytes, double Capacity) {
-  return std::clamp(Bytes / Capacity - 1, 0.0, 1.0);
 }
 
 double ratio(double Part, double Whole) { return Whole > 0 ? std::min(Part / Whole, 1.0) : 1; }
@@ -162,13 +155,8 @@ void Footprints::finish(const gpu::Card &Gpu, gpu::Dim3 Grid, gpu::Workload &Loa
                         Trial &Result) const {
   const double BlockWarps = gpu::warpsIn({Load.Block.Threads});
   const auto Blocks = static_cast<double>(Grid.volume());
-  const double Wave = std::min(Blocks, std::max(gpu::occupancy(Gpu.Arch, Load.Block).Blocks, 1U) *
-                                           Gpu.Multiprocessors);
-  const double Resident = std::ceil(Wave / Gpu.Multiprocessors);
-  const double L1Bytes =
-      std::max(LeastL1Bytes, LeastL1Bytes + (Gpu.Arch.SharedKiB << 10) -
-                                 Resident * static_cast<double>(Load.Block.SharedBytes));
-  const double L2Bytes = UsableL2 * Gpu.L2MiB * (1 << 20);
+  const gpu::CacheRoom Room(Gpu, Load);
+  const double Wave = Room.Wave;
   const auto Footprint = [&](const Flow &Array, double Volume::*Grain, double Count) {
     return footprint(Array, Grain, Grid, Count, BlockWarps);
   };
@@ -181,7 +169,7 @@ void Footprints::finish(const gpu::Card &Gpu, gpu::Dim3 Grid, gpu::Workload &Loa
     InWave += Footprint(Array, &Volume::Sectors, Wave);
     InGrid += Footprint(Array, &Volume::Sectors, Blocks);
   }
-  const double L1Line = gpu::LineBytes * Resident * BlockWarps * ratio(InBlocks, Own);
+  const double L1Line = gpu::LineBytes * Room.Resident * BlockWarps * ratio(InBlocks, Own);
   const double L2Line = gpu::LineBytes * Wave * BlockWarps * ratio(InWave, Own * Wave * BlockWarps);
 
   double Cold = 0, Waited = 0;
@@ -190,15 +178,15 @@ void Footprints::finish(const gpu::Card &Gpu, gpu::Dim3 Grid, gpu::Workload &Loa
     double PastL1 = 0, PastL2 = 0;
     for (const auto [Logarithm, Sectors] : llvm::enumerate(Array.Reuses)) {
       const double Lines = std::ldexp(1, static_cast<int>(Logarithm));
-      PastL1 += Sectors * missShare(Lines * L1Line, L1Bytes);
-      PastL2 += Sectors * missShare(Lines * L2Line, L2Bytes);
+      PastL1 += Sectors * Room.pastL1(Lines * L1Line);
+      PastL2 += Sectors * Room.pastL2(Lines * L2Line);
     }
     // What a later wave shares with this one is gone by then, unless it fits.
     const auto PerWarp = [&](double Volume::*Grain) {
       const double Once = Footprint(Array, Grain, Blocks);
       return std::lerp(Once, Footprint(Array, Grain, Wave) * Blocks / Wave,
-                       missShare(std::min(InWave, InGrid) * SectorBytes, L2Bytes) *
-                           missShare(2 * Once * SectorBytes, L2Bytes)) /
+                       Room.pastL2(std::min(InWave, InGrid) * SectorBytes) *
+                           Room.pastL2(2 * Once * SectorBytes)) /
              Blocks / BlockWarps;
     };
     const double Needed = PerWarp(&Volume::Bytes);

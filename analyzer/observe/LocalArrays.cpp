@@ -1,7 +1,10 @@
 // Observes the uses of local arrays that registers cannot serve: run-time indices and escapes.
 
 #include "analyzer/exec/Memory.h"
+#include "analyzer/gpu/Caches.h"
 #include "analyzer/observe/Observers.h"
+
+#include <cmath>
 
 namespace cudalint::observe {
 namespace {
@@ -25,7 +28,7 @@ public:
     const bool IsStore = Event.Made.Op != gpu::Operation::Load;
     ArrayFact &Fact = factFor(Event.variable());
     Fact.IsWritten |= Event.Local->IsWritten;
-    Fact.Traffic += trafficOf(Event, Fact.Bytes, IsStore) * W.weight();
+    charge(Fact, W, Event);
     if (!Fact.Index) {
       const exec::Contents *Held = contentsAt(W.T, Event.First);
       Fact.Index = Event.Site;
@@ -51,25 +54,46 @@ private:
   }
 
   /// Local memory interleaves the lanes' words, so lanes with one index are coalesced.
-  static gpu::Work trafficOf(const AccessEvent &Event, std::uint64_t Size, bool IsStore) {
+  void charge(ArrayFact &Fact, const Warp &W, const AccessEvent &Event) {
+    const bool IsStore = Event.Made.Op != gpu::Operation::Load;
+    const double Weight = W.weight();
     gpu::Access Access{gpu::Operation::Load, gpu::BankBytes, Event.Lanes};
     for (const unsigned Lane : gpu::lanesOf(Event.Lanes)) {
       const std::uint64_t Offset =
-          Address(Event.Pointer.Bits[Lane]).offset() % std::max<std::uint64_t>(Size, 1);
+          Address(Event.Pointer.Bits[Lane]).offset() % std::max<std::uint64_t>(Fact.Bytes, 1);
       Access.Addresses[Lane] = (Offset / gpu::BankBytes * gpu::WarpSize + Lane) * gpu::BankBytes;
     }
-    const gpu::Cost Price = gpu::sectors(Access);
-    gpu::Work Cost{.Instructions = 1, .CachePasses = static_cast<double>(gpu::cachePasses(Access))};
-    // L1 passes each store on. With all threads resident, it holds about so much for each.
-    constexpr double CachedBytes = 64;
-    Cost.L2Sectors =
-        IsStore ? 0 : Price.Actual * std::max(1 - CachedBytes / static_cast<double>(Size), 0.0);
-    Cost.StoreSectors = IsStore ? Price.Actual : 0;
-    Cost.StoreLines = IsStore ? gpu::lines(Access) : 0;
-    return Cost;
+    const gpu::Cost Sectors = gpu::sectors(Access);
+    const double Words = Weight * std::max(Event.Made.Bytes / gpu::BankBytes, 1U);
+    Fact.Traffic.Instructions += Weight;
+    Fact.Traffic.CachePasses += Words * gpu::cachePasses(Access);
+    // L1 passes each store on.
+    if (IsStore) {
+      Fact.Traffic.StoreSectors += Words * Sectors.Actual;
+      Fact.Traffic.StoreLines += Words * gpu::lines(Access);
+    }
+    // An array whose used part hangs on an unknown is sized for the worst case, and mostly empty.
+    if (const Provenance &From = Event.Pointer.From;
+        !From.has(Provenance::Scattered) && !(From.isKnown() && W.T.IsWeightKnown))
+      return;
+    // An element that is used again at once is still in the caches.
+    if (const std::uint64_t Element = Event.First.bits();
+        std::exchange(LastElement[ir::mix(Event.Site.key(), IsStore ? 1 : 0) >> 1], Element) ==
+        Element)
+      return;
+    const double Moved = Words * gpu::bursts(Access) * gpu::BurstBytes / gpu::SectorBytes;
+    if (IsStore) {
+      // A burst that is only partly written has to be read as well.
+      Fact.Evicted += Sectors.Actual > Sectors.Ideal ? 2 * Moved : Moved;
+      Fact.FilledBytes += Weight * Event.Made.Bytes;
+    } else {
+      Fact.Reloaded += Words * Sectors.Actual;
+      Fact.Refetched += Moved;
+    }
   }
 
   FairSample Sample;
+  llvm::DenseMap<std::uint64_t, std::uint64_t> LastElement; ///< Of each site's loads, and stores.
   llvm::DenseSet<std::uint64_t> Instructions;
 };
 
@@ -96,6 +120,18 @@ bool ArrayFact::leavesRegisters(const ir::Module &Code) const {
   return (LoopWrites > 0 && Length >= WrittenInLoop) ||
          (LoopReads > 0 && Length >= (IsIndexedByData ? GatheredInLoop : ReadInLoop)) ||
          (Writes > 0 && Length >= WrittenOnce) || Reads * Length >= SelectsForReads;
+}
+
+void ArrayFact::addMisses(const gpu::Card &Gpu, const gpu::Workload &Load) {
+  const gpu::CacheRoom Room(Gpu, Load);
+  // A loop may fill only a part of it. Other arrays are taken to have their turn at other times.
+  const double Used = std::min(static_cast<double>(Bytes),
+                               LoopWrites > 0 && !IsIndexedByData ? FilledBytes : HUGE_VAL);
+  const double BlockBytes = Used * gpu::warpsIn({Load.Block.Threads}) * gpu::WarpSize;
+  const double PastL1 = Room.pastL1(BlockBytes * Room.Resident);
+  Traffic.L2Sectors += Reloaded * PastL1;
+  Traffic.MemorySectors += Refetched * PastL1 * Room.pastL2(BlockBytes * Room.Wave) +
+                           Evicted * Room.writtenBack(BlockBytes * Room.Wave);
 }
 
 gpu::Work ArrayFact::cost() const {

@@ -65,7 +65,10 @@ void Timing::onSpan(const Warp &W, const exec::SpanEvent &Event) {
                                    gpu::laneCount(Event.Lanes) / gpu::SectorBytes;
 }
 
-void Timing::onBarrier(const Warp &W, ir::SiteId /*Site*/) { Warps.at(W.Index).meet(); }
+void Timing::onBarrier(const Warp &W, ir::SiteId /*Site*/) {
+  Warps.at(W.Index).meet();
+  Result.Load.IsInStep = true;
+}
 
 void Timing::onCut(const Warp &W, const exec::CutEvent &Event) { Caches.skip(W, Event); }
 
@@ -75,9 +78,10 @@ void Timing::onLoop(const Warp &W, const exec::LoopEvent &Event) {
 }
 
 unsigned Timing::estimatedRegisters() const {
-  constexpr unsigned RegisterFile = 64 << 10, Step = 8;
+  constexpr unsigned Step = 8;
   const unsigned Lanes = (gpu::warpsIn(Result.Start.Block.Size) + 3) / 4 * 4 * gpu::WarpSize;
-  return std::min({LeastRegisters + Variables, MostRegisters, RegisterFile / Lanes / Step * Step});
+  return std::min(
+      {LeastRegisters + Variables, MostRegisters, gpu::RegisterFile / Lanes / Step * Step});
 }
 
 void Timing::finish(gpu::Dim3 Grid, unsigned Registers) {
@@ -89,14 +93,19 @@ void Timing::finish(gpu::Dim3 Grid, unsigned Registers) {
   for (const ir::VariableId Id : Shared)
     if (const ir::Variable &Array = Notes.Code.Variables[Id]; Array.Home == ir::Storage::Shared)
       Load.Block.SharedBytes += Array.Bytes;
-  for (const ArrayFact &Fact : llvm::make_second_range(Result.Arrays))
-    if (Fact.leavesRegisters(Notes.Code)) {
-      Load.PerWarp += Fact.cost();
-      Variables -= std::min<std::uint64_t>(Variables, Fact.Bytes / gpu::BankBytes);
-    }
   for (const ConstantFact &Fact : llvm::make_second_range(Result.ConstantReads))
     Load.PerWarp.ConstantAddresses += Fact.Addresses - Fact.Requests;
+  const auto InMemory =
+      llvm::make_filter_range(llvm::make_second_range(Result.Arrays), [&](const ArrayFact &Fact) {
+        return Fact.leavesRegisters(Notes.Code);
+      });
+  for (const ArrayFact &Fact : InMemory)
+    Variables -= std::min<std::uint64_t>(Variables, Fact.Bytes / gpu::BankBytes);
   Load.Block.Registers = Registers != 0 ? Registers : estimatedRegisters();
+  for (ArrayFact &Fact : InMemory) {
+    Fact.addMisses(Gpu, Load);
+    Load.PerWarp += Fact.cost();
+  }
 
   // One wave lasts as long as its slowest block.
   const bool IsOneWave =
@@ -118,6 +127,14 @@ void Timing::finish(gpu::Dim3 Grid, unsigned Registers) {
     for (const auto &[Flow, Sectors] : Fact.Excess)
       if (Sectors > 0)
         Fact.Waste += Result.Flows.lookup(Flow).Waste * (Sectors / Excess[Flow]);
+  // The lanes that data keeps away waste nothing.
+  for (AccessFact &Fact : Result.Accesses)
+    if (Fact.FullRequests < Fact.Requests) {
+      const gpu::Work Absent = Fact.Waste * (1 - Fact.FullRequests / Fact.Requests);
+      Load.PerWarp -= Absent;
+      Fact.Cost -= Absent;
+      Fact.Waste -= Absent;
+    }
 }
 
 } // namespace cudalint::observe

@@ -106,6 +106,7 @@ void Traffic::onAccess(const Warp &W, const AccessEvent &Event) {
   Next.IsUncached = Event.Made.IsUncached;
   Next.Serialized = Event.Made.Serialized;
   Next.IsUnderData = Path.Mask.has(Provenance::Data);
+  Next.LaneShare = Path.LaneShare;
   Next.Warp = W.Index;
   Next.IsReal = Event.Made.IsReal;
   Next.Instruction = instructionOf(Event.Made);
@@ -230,6 +231,7 @@ void Traffic::recordCost(AccessFact &Fact, const Request &R, const gpu::Access &
   }
   Cost.Instructions = 1;
   Fact.Requests += Weight;
+  Fact.FullRequests += Weight * R.LaneShare;
   Fact.Cost += Cost * Weight;
   Fact.Waste += Waste * Weight;
 }

@@ -28,9 +28,7 @@ std::string escaped(llvm::StringRef Text) {
   return Result;
 }
 
-std::string place(const Location &Where) {
-  return escaped(Where.File) + ":" + std::to_string(Where.Line);
-}
+std::string place(const Location &Where) { return escaped(fileAndLine(Where)); }
 
 /// A kernel with the findings that it reaches, or else the findings of no kernel.
 struct Section {

@@ -70,6 +70,8 @@ public:
 /// Each loop runs its first iteration and whole rounds of the others, which stand for all of them.
 class TimingSampler : public exec::Sampler {
 public:
+  explicit TimingSampler(Sizes Unknown) : Unknown(Unknown) {}
+
   unsigned affordable(const LoopSample &Sample, unsigned Steps) const override {
     const unsigned Least = Sample.Loop.Body.HasLoop ? tuning::LeastOpenIterations : Round + 1;
     if (Sample.IsBrief)
@@ -82,9 +84,11 @@ public:
 
   IterationBudget budget(const LoopSample &Sample, unsigned Affordable) const override {
     const bool IsData = Sample.IsData && !Sample.IsUnrolled;
-    const unsigned Trips = !IsData           ? tripsOf(Sample)
-                           : Sample.IsNested ? tuning::NestedDataTrips
-                                             : tuning::DataTrips;
+    const unsigned Few = Sample.IsNested ? tuning::NestedDataTrips : tuning::DataTrips;
+    const bool IsModest = Unknown == Sizes::Modest && !Sample.Count.From.isKnown();
+    const unsigned Trips = IsData     ? Few
+                           : IsModest ? std::min(Few, tripsOf(Sample))
+                                      : tripsOf(Sample);
     const unsigned Wanted = IsData ? std::min(Trips, Round + 1)
                             : Sample.IsUnrolled || Trips <= tuning::OpenIterations
                                 ? Trips
@@ -97,7 +101,10 @@ public:
   }
 
   bool runsLastIteration(const exec::LoopEnd & /*End*/) const override { return false; }
-  bool extrapolates() const override { return true; }
+  bool extrapolates() const override { return Unknown == Sizes::Large; }
+
+private:
+  const Sizes Unknown;
 };
 
 class HostSampler : public exec::Sampler {
@@ -155,9 +162,9 @@ exec::Policy programPolicy() {
   return {hostPolicy().Compiled, Sampled};
 }
 
-exec::Policy timingPolicy() {
-  static const TimingSampler Sampled;
-  return {devicePolicy().Compiled, Sampled};
+exec::Policy timingPolicy(Sizes Unknown) {
+  static const TimingSampler Large(Sizes::Large), Modest(Sizes::Modest);
+  return {devicePolicy().Compiled, Unknown == Sizes::Large ? Large : Modest};
 }
 
 exec::Policy hostPolicy() {

@@ -1,7 +1,6 @@
 #include "analyzer/study/Timing.h"
 
 #include "analyzer/observe/Timing.h"
-#include "analyzer/study/Sampling.h"
 #include "analyzer/study/Trials.h"
 
 #include <cmath>
@@ -43,7 +42,8 @@ Dim3 timedGrid(const exec::Launch &Start, const gpu::Card &Gpu, const observe::T
 
 } // namespace
 
-observe::Trial timeLaunch(exec::Program &World, const exec::Launch &Start, TimingEffort Effort) {
+observe::Trial timeLaunch(exec::Program &World, const exec::Launch &Start, TimingEffort Effort,
+                          Sizes Unknown) {
   observe::Trial Result{Start};
   const exec::BoundLaunch Bound(World, Result.Start, Result.Case);
   observe::Notebook Notes(World, Result);
@@ -54,7 +54,7 @@ observe::Trial timeLaunch(exec::Program &World, const exec::Launch &Start, Timin
     Listeners.push_back(Next.get());
   const auto Run = [&](Dim3 Index, std::optional<unsigned> Warp, double Share,
                        llvm::ArrayRef<exec::Observer *> Heard) {
-    return exec::Block(Bound, timingPolicy(),
+    return exec::Block(Bound, timingPolicy(Unknown),
                        {.Index = Index, .OnlyWarp = Warp, .Share = Share, .IsTimed = true}, Heard)
         .run();
   };

@@ -3,6 +3,7 @@
 
 #include "analyzer/exec/Program.h"
 #include "analyzer/observe/Facts.h"
+#include "analyzer/study/Sampling.h"
 
 namespace cudalint::study {
 
@@ -14,6 +15,7 @@ struct TimingEffort {
 };
 
 /// A trial with the facts about costs, and with Trial::Load. \p Start must be complete.
-observe::Trial timeLaunch(exec::Program &World, const exec::Launch &Start, TimingEffort Effort);
+observe::Trial timeLaunch(exec::Program &World, const exec::Launch &Start, TimingEffort Effort,
+                          Sizes Unknown = Sizes::Large);
 
 } // namespace cudalint::study

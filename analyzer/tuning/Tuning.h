@@ -23,6 +23,9 @@ inline constexpr unsigned DataTrips = 16;
 inline constexpr unsigned NestedDataTrips = 3;
 /// How often data equals what it is compared with.
 inline constexpr double RareShare = 0.05;
+/// How often a lane's data passes a test in a loop that has no other arm, as in a search. Any other
+/// test of data holds half of the time.
+inline constexpr float FilterShare = 0.25F;
 /// A size is tried at this for a witness. It passes the grid's limit on y in blocks of up to 32.
 inline constexpr std::uint64_t HugeSize = 3 << 20;
 /// A smaller number that a size is held against is a threshold or a least value, and no limit.

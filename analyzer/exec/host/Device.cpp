@@ -36,7 +36,7 @@ std::vector<Property> propertiesOf(const gpu::Card &Gpu) {
       {"computeMode", 20, 0},
       {"cooperativeLaunch", 95, 1},
       {"clockRate", 13, Gpu.Gigahertz * 1e6},
-      {"regsPerBlock", 12, 64 << 10},
+      {"regsPerBlock", 12, gpu::RegisterFile},
       {"l2CacheSize", 38, Gpu.L2MiB * (1 << 20)},
       {"totalGlobalMem", 0, Gpu.MemoryGiB * (1 << 30)},
       {"maxBlocksPerMultiProcessor", 106, 1.0 * Arch.Blocks},
