@@ -56,13 +56,21 @@ void report(RuleContext &Context, const observe::Trial &Run, const ArrayFact &Fa
     F.Assumptions = assumptionsOf(Context, Run, {});
   }
   Context.offer(F, Fact.Escape ? markGridConstant : boundLoops, Array);
-  const observe::Trial &Timed = Context.Times.of(Run);
+  // A loop that walks through the array is no longer than that, however large other sizes are.
+  const bool IsBounded = Fact.LoopReads + Fact.LoopWrites > 0 && !Fact.IsIndexedByData &&
+                         !isSized(Context.Times.of(Run));
+  const observe::Trial &Timed =
+      Context.Times.of(Run, IsBounded ? study::Sizes::Modest : study::Sizes::Large);
   const auto *Twin = Timed.Arrays.find(Fact.Variable);
-  if (Twin != Timed.Arrays.end() && Twin->second.leavesRegisters(Context.World.Code))
+  const bool IsCharged =
+      Twin != Timed.Arrays.end() && Twin->second.leavesRegisters(Context.World.Code);
+  if (IsCharged && !IsBounded)
     return Context.report(std::move(F), Array->getLocation(), Run, wasteOf(Twin->second));
   gpu::Workload Actual = Timed.Load;
-  Actual.PerWarp += Fact.cost();
-  Context.report(std::move(F), Array->getLocation(), Run, Actual, Timed.Load);
+  if (!IsCharged)
+    Actual.PerWarp += Fact.cost();
+  Context.report(std::move(F), Array->getLocation(), Run, Actual,
+                 IsCharged ? Actual.without(wasteOf(Twin->second)) : Timed.Load);
 }
 
 } // namespace

@@ -191,7 +191,7 @@ void settleJump(Thread &T, const Op &If, Fork &Sides) {
 
 /// Of the lanes that test their own data, those that are supposed to take one arm of \p If.
 float shareOfArm(const Thread &T, const Op &If) {
-  return T.RolledDepth > 0 && If.Regions[2].Ops.empty() ? tuning::FilterShare : 0.5F;
+  return T.Iterations != 0 && If.Regions[2].Ops.empty() ? tuning::FilterShare : 0.5F;
 }
 
 void joinInto(Thread &T, State &Target, State Lanes) {

@@ -8,12 +8,12 @@ namespace cudalint {
 
 using exec::Provenance;
 
-const observe::Trial &Timings::of(const observe::Trial &Run) {
-  const auto [Entry, IsNew] = Timed.try_emplace(&Run);
+const observe::Trial &Timings::of(const observe::Trial &Run, study::Sizes Unknown) {
+  const auto [Entry, IsNew] = Timed.try_emplace({&Run, Unknown});
   if (IsNew) {
     const Resources *Real = Compiled.find(Map[Run.Start.Kernel]);
-    Entry->second =
-        study::timeLaunch(World, Run.Start, {Steps, Run.Steps, Real ? Real->Registers : 0});
+    Entry->second = study::timeLaunch(World, Run.Start,
+                                      {Steps, Run.Steps, Real ? Real->Registers : 0}, Unknown);
     if (Real)
       Entry->second.Load.PerWarp += spillCost(*Real, Entry->second);
   }
@@ -64,12 +64,8 @@ double Timings::shareAmongCompanions(const observe::Trial &Run) {
           Map[Next.Kernel]->getLocation() == Map[Own.Kernel]->getLocation() ||
           !std::ranges::is_permutation(Other.Start.Grid.provenance().unknowns(), Size.unknowns()))
         continue;
-      const auto [Entry, IsNew] = ModestTimes.try_emplace(&Other);
-      if (IsNew)
-        Entry->second = atStandIns(
-            study::timeLaunch(World, Other.Start, {Steps, Other.Steps}, study::Sizes::Modest));
       const double Repeats = Other.Start.Count / std::max(Own.Count, 1.0);
-      Others += Entry->second *
+      Others += atStandIns(of(Other, study::Sizes::Modest)) *
                 (Other.Start.IsCountKnown ? Repeats : std::min<double>(Repeats, tuning::DataTrips));
     }
   return Others > 0 ? 1 / (1 + Others / atStandIns(of(Run))) : 1;

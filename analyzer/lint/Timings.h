@@ -3,6 +3,7 @@
 
 #include "analyzer/lint/Ptxas.h"
 #include "analyzer/lower/SourceMap.h"
+#include "analyzer/study/Sampling.h"
 #include "analyzer/study/Study.h"
 
 namespace cudalint {
@@ -15,7 +16,7 @@ public:
         Steps(Steps) {}
 
   /// The trial that times the launch of \p Run.
-  const observe::Trial &of(const observe::Trial &Run);
+  const observe::Trial &of(const observe::Trial &Run, study::Sizes Unknown = study::Sizes::Large);
   double microseconds(const gpu::Workload &Load) const {
     return gpu::predict(Gpu, Load).Microseconds;
   }
@@ -25,7 +26,8 @@ public:
   const gpu::Card &Gpu;
 
 private:
-  /// The same for a launch whose size is not known, from those that come with it and grow with it.
+  /// The same for a launch whose size is not known, among those that come with it and grow with it.
+  /// Its own loops are taken to be long, and theirs to be short.
   double shareAmongCompanions(const observe::Trial &Run);
   /// The time of \p Timed for the grid that the stand-ins give, as if that filled the card.
   double atStandIns(const observe::Trial &Timed) const;
@@ -35,9 +37,7 @@ private:
   const study::Study &Studied;
   const KernelResources &Compiled;
   const unsigned Steps;
-  std::map<const observe::Trial *, observe::Trial> Timed;
-  /// Of atStandIns(), if the loops whose bounds are not known are short.
-  std::map<const observe::Trial *, double> ModestTimes;
+  std::map<std::pair<const observe::Trial *, study::Sizes>, observe::Trial> Timed;
 };
 
 /// What the spills of a kernel cost a warp of \p Timed, whose Load has them.

@@ -145,6 +145,17 @@ Work costOfCall(const ir::Function &Callee, const ir::Call &Shape, Scalar Type) 
   }
 }
 
+bool hasSlowPath(const ir::Function &Callee, Scalar Type) {
+  llvm::StringRef Name = Callee.Name;
+  Name.consume_front("__builtin_");
+  Name.consume_back("f");
+  return llvm::is_contained({"sqrt", "sin", "cos", "tan", "pow", "atan2", "fmod"}, Name) ||
+         (Type.Bytes == 8
+              ? llvm::is_contained(
+                    {"rsqrt", "log1p", "sinh", "lgamma", "tgamma", "erfinv", "normcdfinv"}, Name)
+              : Name == "hypot");
+}
+
 double latencyOf(const gpu::Card &Gpu, const Work &Code) {
   // In a longer sequence, about every other instruction waits for the one before it.
   const double Dependent = Code.Instructions > 2 ? 0.5 : 1;

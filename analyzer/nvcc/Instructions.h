@@ -12,6 +12,10 @@ gpu::Work costOfConversion(ir::Scalar From, ir::Scalar To);
 /// Of an intrinsic with a result of \p Type, apart from its requests and its operators.
 gpu::Work costOfCall(const ir::Function &Callee, const ir::Call &Shape, ir::Scalar Type);
 
+/// Whether a math function tests its operands to call a longer routine, as a division of reals
+/// does.
+bool hasSlowPath(const ir::Function &Callee, ir::Scalar Type);
+
 /// The cycles from the operands of \p Code to its result.
 double latencyOf(const gpu::Card &Gpu, const gpu::Work &Code);
 

@@ -74,7 +74,7 @@ private:
     }
     // An array whose used part hangs on an unknown is sized for the worst case, and mostly empty.
     if (const Provenance &From = Event.Pointer.From;
-        !From.has(Provenance::Scattered) && !(From.isKnown() && W.T.IsWeightKnown))
+        !W.T.IsWeightKnown || !(From.isKnown() || From.has(Provenance::Scattered)))
       return;
     // An element that is used again at once is still in the caches.
     if (const std::uint64_t Element = Event.First.bits();

@@ -37,13 +37,15 @@ float Schedule::start(float Ready) {
   return Horizon = Start;
 }
 
-void Schedule::compute(const gpu::Work &Code, Value &Result) {
+void Schedule::compute(const gpu::Work &Code, Value &Result, bool HasSlowPath) {
   if (Result.isConstant())
     return;
   const auto [Entry, IsNew] = Computed.try_emplace(Result.Shape.Root >> 1);
   if (IsNew) {
     Done += Code * weight();
     Entry->second = start(Result.From.Ready) + static_cast<float>(nvcc::latencyOf(Gpu, Code));
+    if (HasSlowPath)
+      Floor = start(Entry->second);
   }
   Result.From.Ready = std::max(Result.From.Ready, Entry->second);
 }
@@ -78,8 +80,9 @@ void Schedule::operate(Operator How, const Value &A, const Value &B, ir::Scalar 
   if (!Computed.contains(Result.Shape.Root >> 1) &&
       (How == Operator::Mul || (How == Operator::Shl && B.isConstant()) || isLogic(How)))
     Fusable.insert(KeyOf(Result, isLogic(How)));
-  compute(nvcc::costOfOperator(How, Type, B.isConstant() ? std::optional(B.Bits[0]) : std::nullopt),
-          Result);
+  const gpu::Work Code =
+      nvcc::costOfOperator(How, Type, B.isConstant() ? std::optional(B.Bits[0]) : std::nullopt);
+  compute(Code, Result, /*HasSlowPath=*/Type.Kind == ir::Scalar::Float && Code.Specials > 0);
 }
 
 void Schedule::convert(ir::Scalar From, ir::Scalar To, Value &Result) {
@@ -99,7 +102,7 @@ void Schedule::call(const exec::Call &C, Value &Result) {
   for (const Value &Argument : C.Arguments)
     Result.From.Ready = std::max(Result.From.Ready, Argument.From.Ready);
   if (C.intrinsic().isComputed())
-    return compute(Code, Result);
+    return compute(Code, Result, nvcc::hasSlowPath(*C.Target, Type.scalar()));
   Done += Code * weight();
   Result.From.Ready = start(Result.From.Ready) + static_cast<float>(nvcc::latencyOf(Gpu, Code));
 }

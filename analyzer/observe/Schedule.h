@@ -36,8 +36,9 @@ public:
   unsigned Registers = 0; ///< The most that its variables took.
 
 private:
-  /// Issues \p Code unless an earlier instruction has given the same \p Result.
-  void compute(const gpu::Work &Code, exec::Value &Result);
+  /// Issues \p Code unless an earlier instruction has given the same \p Result. Nothing is moved
+  /// across the branch to a slow path.
+  void compute(const gpu::Work &Code, exec::Value &Result, bool HasSlowPath = false);
   /// Gives the cycle in which an instruction starts whose operands are \p Ready.
   float start(float Ready);
   void countRegisters();

@@ -16,6 +16,6 @@ struct TimingEffort {
 
 /// A trial with the facts about costs, and with Trial::Load. \p Start must be complete.
 observe::Trial timeLaunch(exec::Program &World, const exec::Launch &Start, TimingEffort Effort,
-                          Sizes Unknown = Sizes::Large);
+                          Sizes Unknown);
 
 } // namespace cudalint::study
