@@ -37,9 +37,10 @@ struct Request {
   unsigned Warp = 0;
   bool IsReal = false;
   bool IsUnderData = false;
-  float LaneShare = 1;               ///< See exec::PathCondition.
-  llvm::StringRef Instruction;       ///< If it is more than a load, a store or an atomic.
-  ir::SiteId OwnCall;                ///< See exec::Frame.
+  double WorkBefore = 0;       ///< The warp's instructions so far, if it is in no rolled loop.
+  float LaneShare = 1;         ///< See exec::PathCondition.
+  llvm::StringRef Instruction; ///< If it is more than a load, a store or an atomic.
+  ir::SiteId OwnCall;          ///< See exec::Frame.
   std::optional<exec::Lanes> Source; ///< Of an asynchronous copy to shared memory.
 
   Address first() const { return Address(Pointer.Bits[gpu::firstLane(Active)]); }

@@ -34,10 +34,14 @@ gpu::Cost sectorsOf(const Request &R, const gpu::Access &Access) {
   return Price;
 }
 
-/// L1 joins a store with the one before it while both touch only a few lines. On an H200, records
-/// of five floats are written as fast as separate arrays, those of six take twice as long, and
-/// those of nine are not joined at all.
-double joinedShare(double Lines) { return std::clamp((8 - Lines) / 3, 0.0, 1.0); }
+/// L1 joins a store with the one before it while both touch only a few lines, and no other warp's
+/// comes between. Bare stores are joined whole in records of five floats, and not at all in those
+/// of eight. Where long work before them has spread the warps out, the limits are seven and ten.
+double joinedShare(double Lines, double WorkBefore) {
+  constexpr double LongWork = 200;
+  const double Spread = std::min(WorkBefore / LongWork, 1.0);
+  return std::clamp((8 + 2 * Spread - Lines) / 3, 0.0, 1.0);
+}
 
 class Traffic : public Observer {
 public:
@@ -107,6 +111,7 @@ void Traffic::onAccess(const Warp &W, const AccessEvent &Event) {
   Next.Serialized = Event.Made.Serialized;
   Next.IsUnderData = Path.Mask.has(Provenance::Data);
   Next.LaneShare = Path.LaneShare;
+  Next.WorkBefore = W.T.RolledDepth == 0 ? W.T.Cost : 0;
   Next.Warp = W.Index;
   Next.IsReal = Event.Made.IsReal;
   Next.Instruction = instructionOf(Event.Made);
@@ -209,7 +214,7 @@ void Traffic::recordCost(AccessFact &Fact, const Request &R, const gpu::Access &
     // The first store to a record has wasted what the others then save.
     const gpu::Work Joined =
         gpu::Work{.StoreSectors = Cost.StoreSectors, .StoreLines = Cost.StoreLines} *
-        -(followsInRecord(R) ? joinedShare(Cost.StoreLines) : 0);
+        -(followsInRecord(R) ? joinedShare(Cost.StoreLines, R.WorkBefore) : 0);
     Cost += Joined;
     Waste += Joined;
   }
