@@ -43,7 +43,8 @@ void checkLaunch(RuleContext &Context, const observe::Trial &Run) {
   const observe::Trial &Timed = Context.Times.of(Run);
   const gpu::Timing Now = gpu::predict(Gpu, Timed.Load);
   const double Full = std::floor(Now.Waves);
-  if (!isSized(Timed) || Full > MostWaves || Now.Waves == Full || Now.Waves - Full > EmptyWave)
+  if (!isSized(Timed) || Timed.Load.IdleBlocks > 0 || Full > MostWaves || Now.Waves == Full ||
+      Now.Waves - Full > EmptyWave)
     return;
   const gpu::Workload Mended =
       Timed.Load.spread(std::min(std::max(Full, 1.0) / Now.Waves, Timed.MostTurns));

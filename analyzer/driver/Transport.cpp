@@ -34,7 +34,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Work, Instructions, Floats, Integers, Doubles
                                    L2Sectors, StoreSectors, StoreLines, MemorySectors,
                                    AtomicSectors, HotAtomics, ChainCycles, ChainMisses)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Demand, Threads, SharedBytes, Registers)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, PerWarp, Block, Blocks, ColdShare, IsInStep)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Workload, PerWarp, Block, Blocks, IdleBlocks, ColdShare,
+                                   IsInStep)
 } // namespace gpu
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Location, File, Line, Column, EndLine, EndColumn, Offset,
                                    EndOffset)

@@ -101,6 +101,7 @@ Workload Workload::regrouped(unsigned Threads) const {
   Workload Changed = *this;
   Changed.Block.Threads = Threads;
   Changed.Blocks = std::ceil(Blocks * Block.Threads / Threads);
+  Changed.IdleBlocks = IdleBlocks * Block.Threads / Threads;
   for (const auto Count : OffChip)
     Changed.PerWarp.*Count *= Lanes(Threads) / Lanes(Block.Threads);
   return Changed;
@@ -147,7 +148,10 @@ Timing predict(const Card &Gpu, const Workload &Load) {
   double Running = timeWave(Gpu, Load, Wave, std::floor(Result.Waves), Result);
   if (const double Tail = std::fmod(Load.Blocks, Wave); Tail > 0)
     Running += timeWave(Gpu, Load, Tail, 1, Result);
-  const double Starting = Load.Blocks * Gpu.BlockStartNs;
+  const double Idling = Load.IdleBlocks / Wave * Gpu.BlockLatency / Gpu.Gigahertz;
+  Result.Alone[static_cast<unsigned>(Bound::Latency)] += Idling / 1000;
+  Running += Idling;
+  const double Starting = (Load.Blocks + Load.IdleBlocks) * Gpu.BlockStartNs;
   Result.Alone[static_cast<unsigned>(Bound::BlockRate)] = Starting / 1000;
   Result.Alone[static_cast<unsigned>(Bound::Launch)] = Gpu.LaunchNs / 1000;
   Result.Microseconds = (Gpu.LaunchNs + std::max(Running, Starting)) / 1000;

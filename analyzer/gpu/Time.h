@@ -48,6 +48,7 @@ struct Workload {
   Work PerWarp;
   Demand Block;
   double Blocks = 1;
+  double IdleBlocks = 0; ///< Further ones, which end as soon as they start.
   double ColdShare = 1;  ///< Of the misses in the chain, those that miss L2 as well.
   bool IsInStep = false; ///< Barriers make the warps of a block wait for memory at the same time.
 

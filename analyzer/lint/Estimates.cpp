@@ -51,6 +51,8 @@ void listAssumptions(const RuleContext &Context, const study::KernelStudy &Kerne
       addOnce(List, "data ends the loop at " + Context.describe(Site) + " early");
     else if (From.isKnown() || From.unknowns().empty())
       addOnce(List, "the loop at " + Context.describe(Site) + " is short");
+  if (Timed.Load.IdleBlocks > 0)
+    List.push_back("the work ends after the first " + counted(Timed.Load.Blocks, "block"));
   if (Timed.IsScattered)
     List.emplace_back("the data is in no particular order");
   if (Start.Site && !Start.SharedBytes)

@@ -3,7 +3,10 @@
 #include "analyzer/observe/Timing.h"
 #include "analyzer/study/Trials.h"
 
+#include <llvm/ADT/Sequence.h>
+
 #include <cmath>
+#include <ranges>
 
 namespace cudalint::study {
 
@@ -23,10 +26,33 @@ Dim3 sampledBlock(Dim3 Grid, unsigned Index, unsigned Count) {
   return {Along(0, 1), Along(1, Count % 2 != 0 ? 2 : Other), Along(2, Other)};
 }
 
+struct Activity : exec::Observer {
+  void onAccess(const exec::Warp & /*W*/, const exec::AccessEvent &Event) override {
+    IsSeen |= Event.First.space() == exec::Space::Global;
+  }
+  bool IsSeen = false;
+};
+
+/// A grid may be so much larger than its work that all the samples would miss that. This gives the
+/// corner at its start whose blocks then work, and else all of \p Grid.
+Dim3 workingPart(Dim3 Grid, llvm::function_ref<bool(Dim3)> Works) {
+  if (llvm::any_of(
+          llvm::seq(tuning::TimedBlocks),
+          [&](unsigned Index) { return Works(sampledBlock(Grid, Index, tuning::TimedBlocks)); }) ||
+      !Works({0, 0, 0}))
+    return Grid;
+  const auto Side = [&](unsigned Dim3::*Axis) {
+    return *std::ranges::partition_point(std::views::iota(1U, Grid.*Axis + 1), [&](unsigned Place) {
+      Dim3 Index{0, 0, 0};
+      Index.*Axis = Place;
+      return Place < Grid.*Axis && Works(Index);
+    });
+  };
+  return {Side(&Dim3::X), Side(&Dim3::Y), Side(&Dim3::Z)};
+}
+
 /// A grid that is not known is taken to be large, along the axes that make a difference.
-Dim3 timedGrid(const exec::Launch &Start, const gpu::Card &Gpu, const observe::Timing &Clock) {
-  if (Start.Grid.provenance().isKnown())
-    return Start.Grid.Size;
+Dim3 supposedGrid(const exec::Launch &Start, const gpu::Card &Gpu, const observe::Timing &Clock) {
   std::array<unsigned, 3> Sides{};
   for (unsigned Axis = 0; Axis < 3; ++Axis)
     Sides[Axis] = Start.Grid.From[Axis].isKnown() ? Start.Grid.Size[Axis]
@@ -59,8 +85,13 @@ observe::Trial timeLaunch(exec::Program &World, const exec::Launch &Start, Timin
         .run();
   };
 
-  const Dim3 Grid = Start.Grid.Size;
   const bool IsKnown = Start.Grid.provenance().isKnown();
+  const auto Works = [&](Dim3 Index) {
+    Activity Touches;
+    Run(Index, 0, 0, {&Touches});
+    return Touches.IsSeen;
+  };
+  const Dim3 Grid = IsKnown ? workingPart(Start.Grid.Size, Works) : Start.Grid.Size;
   const unsigned Warps = gpu::warpsIn(Start.Block.Size);
   const std::uint64_t BlockSteps =
       Effort.EarlierSteps > Effort.Steps
@@ -90,7 +121,8 @@ observe::Trial timeLaunch(exec::Program &World, const exec::Launch &Start, Timin
   }
   for (const auto &Next : Observers)
     Next->finish();
-  Clock.finish(timedGrid(Start, World.Given.Gpu, Clock), Effort.Registers);
+  Clock.finish(IsKnown ? Grid : supposedGrid(Start, World.Given.Gpu, Clock), Effort.Registers);
+  Result.Load.IdleBlocks = static_cast<double>(Start.Grid.Size.volume() - Grid.volume());
   Result.finish();
   return Result;
 }
