@@ -10,10 +10,25 @@ constexpr double MediumShare = 0.02, HighShare = 0.1;
 /// Sizes that are not known are taken to be large, where waste counts in full. Most real launches
 /// gain less.
 constexpr double UnsizedMediumSlowdown = 1.3;
+/// An unrolled loop of more turns does more than to move the fields of one element.
+constexpr double LongestRecord = 16;
 /// A smaller gain is within the noise of any measurement.
 constexpr double LeastGain = 1.02;
 
 double rounded(double Slowdown) { return std::round(Slowdown * 100) / 100; }
+
+/// The slowdown from which a finding in \p Timed has medium impact.
+double mediumFrom(const observe::Trial &Timed) {
+  if (isSized(Timed))
+    return MediumSlowdown;
+  // Only millions of elements give such a kernel more than microseconds, and nothing speaks for
+  // them.
+  const bool IsElementwise = Timed.MostTurns <= 1 && !Timed.Load.IsInStep &&
+                             llvm::all_of(Timed.Accesses, [](const observe::AccessFact &Fact) {
+                               return Fact.Requests <= LongestRecord;
+                             });
+  return IsElementwise && Timed.Start.Position == 0 ? HighSlowdown : UnsizedMediumSlowdown;
+}
 
 bool isData(const observe::AccessFact &Fact) { return Fact.From.has(exec::Provenance::Scattered); }
 
@@ -68,7 +83,7 @@ void RuleContext::forEachLaunchWithLate(
     llvm::for_each(Kernel.LateLaunches, Visit);
 }
 
-void RuleContext::add(Finding F, clang::SourceRange Where, ir::FunctionId Id, bool IsSized) {
+void RuleContext::add(Finding F, clang::SourceRange Where, ir::FunctionId Id, double Medium) {
   const clang::FunctionDecl *Kernel = Map[Id];
   if (!Unit.isInProject(Where.getBegin()))
     return;
@@ -89,7 +104,7 @@ void RuleContext::add(Finding F, clang::SourceRange Where, ir::FunctionId Id, bo
     F.Anchor += "\n" + Kernel->getNameAsString();
   F.Slowdown = rounded(F.Slowdown);
   F.Weight =
-      RunningRule->FixedImpact ? *RunningRule->FixedImpact : impactOf(F.Slowdown, Id, IsSized);
+      RunningRule->FixedImpact ? *RunningRule->FixedImpact : impactOf(F.Slowdown, Id, Medium);
   if (Kernel) {
     F.Kernels.push_back(Kernel->getNameAsString());
     F.Related.push_back(
@@ -129,8 +144,8 @@ void RuleContext::weighInstances() {
   }
 }
 
-Impact RuleContext::impactOf(double Slowdown, ir::FunctionId Kernel, bool IsSized) {
-  if (Slowdown < (IsSized ? MediumSlowdown : UnsizedMediumSlowdown))
+Impact RuleContext::impactOf(double Slowdown, ir::FunctionId Kernel, double Medium) {
+  if (Slowdown < Medium)
     return Impact::Low;
   const double Share = Map[Kernel] && !Options.Estimates ? Times.shareOf(Kernel) : 1;
   return Share < MediumShare                            ? Impact::Low
@@ -182,7 +197,7 @@ void RuleContext::report(Finding F, clang::SourceRange Where, const observe::Tri
   if (F.Level != Severity::Note)
     Lost[&Run].Factor = std::max(Lost[&Run].Factor, F.Slowdown);
   addGain(F, Where, Run, F.Slowdown);
-  add(std::move(F), Where, Run.Start.Kernel, isSized(Times.of(Run)));
+  add(std::move(F), Where, Run.Start.Kernel, mediumFrom(Times.of(Run)));
 }
 
 void RuleContext::addWaste(Finding F, clang::SourceRange Where, const observe::Trial &Run,
@@ -196,7 +211,7 @@ void RuleContext::addWaste(Finding F, clang::SourceRange Where, const observe::T
   const gpu::Workload &Now = Times.of(Run).Load;
   addGain(F, Where, Run, gpu::slowdown(Times.Gpu, Now, Mend.appliedTo(Now)));
   relate(F, "launched here", Run.Start.Site);
-  add(std::move(F), Where, Run.Start.Kernel, isSized(Times.of(Run)));
+  add(std::move(F), Where, Run.Start.Kernel, mediumFrom(Times.of(Run)));
 }
 
 void RuleContext::addGain(const Finding &F, clang::SourceRange Where, const observe::Trial &Run,

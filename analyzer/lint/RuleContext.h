@@ -100,7 +100,8 @@ private:
     else
       return false;
   }
-  void add(Finding F, clang::SourceRange Where, ir::FunctionId Id, bool IsSized = true);
+  /// \p Medium is the slowdown from which \p F has medium impact.
+  void add(Finding F, clang::SourceRange Where, ir::FunctionId Id, double Medium = MediumSlowdown);
   /// What a fix takes away, and what it adds.
   struct Change {
     gpu::Work Spared, Added;
@@ -116,7 +117,7 @@ private:
                 const gpu::Workload &Load, const Change &Mend, const std::string &Cause);
   void addGain(const Finding &F, clang::SourceRange Where, const observe::Trial &Run,
                double Speedup);
-  Impact impactOf(double Slowdown, ir::FunctionId Kernel, bool IsSized);
+  Impact impactOf(double Slowdown, ir::FunctionId Kernel, double Medium);
 
   /// What the findings of one launch cost it.
   struct Losses {

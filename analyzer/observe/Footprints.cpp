@@ -95,7 +95,7 @@ bool Footprints::touch(const Warp &W, const AccessEvent &Event, double Weight) {
   Place.History.emplace_back(W.T.Clock, Place.Position);
   bool Misses = false;
   std::uint64_t Line = 0;
-  unsigned Sharers = 0;
+  double Sharers = 0;
   for (const Piece &Part : Pieces) {
     AddNew(Array.New, InBlock, Part, 2);
     Sector &Seen = InBlock[KeyOf(Part.Sector)];
@@ -105,8 +105,8 @@ bool Footprints::touch(const Warp &W, const AccessEvent &Event, double Weight) {
       Place.Distinct += IsOwn ? 0 : W.T.Weight;
       Sharers = 0;
     }
-    Array.Turns += Weight * (std::max(Sharers, Part.Sharers) - Sharers);
-    Sharers = std::max(Sharers, Part.Sharers);
+    const double Most = std::max({Sharers, 1.0, double{W.T.Now.Path.LaneShare} * Part.Sharers});
+    Array.Turns += Weight * (Most - std::exchange(Sharers, Most));
     const double Distance = std::clamp(Place.Position - Seen.Position, 1.0, Place.Distinct + 1);
     if (IsOwn)
       Array.Reuses[std::min<std::size_t>(std::lround(std::log2(Distance)),

@@ -226,7 +226,8 @@ void Traffic::recordCost(AccessFact &Fact, const Request &R, const gpu::Access &
     Fact.IsUnderData |= R.IsUnderData;
     Fact.Sharers += Sharers * Weight;
     if (Fact.Where == Space::Global) {
-      Cost.AtomicSectors = std::min<double>(Actual * Sharers, gpu::laneCount(All.Active));
+      Cost.AtomicSectors = std::lerp(
+          Actual, std::min<double>(Actual * Sharers, gpu::laneCount(All.Active)), R.LaneShare);
       Waste.AtomicSectors = Actual - Ideal;
     } else if (R.Serialized != 0) {
       // A float is added by a loop, in which one of the lanes on a word succeeds at a time.
