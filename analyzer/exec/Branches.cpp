@@ -218,7 +218,7 @@ void passLabel(Thread &T, const Op &Label) {
   if (Label.has(Op::Case)) {
     T.Side.leaveRegion();
     T.Side.enterRegion();
-    T.Choice = mix(T.Choice, T.Clock);
+    T.Occasion = mix(T.Occasion, T.Clock);
   }
   joinInto(T, T.Now, std::move(Entry->Lanes));
   T.frame().Ahead.Waiting.erase(Entry);
@@ -340,7 +340,8 @@ Task runIf(Thread &T, const Op &Op) {
     const double CostBefore = T.Cost;
     if (!Sides.IsConstant)
       T.Side.enterRegion();
-    const llvm::SaveAndRestore Choice(T.Choice, BothRun ? mix(T.Choice, T.Clock) : T.Choice);
+    const llvm::SaveAndRestore Occasion(T.Occasion,
+                                        BothRun ? mix(T.Occasion, T.Clock) : T.Occasion);
     T.UnsureDepth += BothRun ? 1 : 0;
     co_await run(T, Body.Ops);
     T.UnsureDepth -= BothRun ? 1 : 0;
@@ -405,7 +406,7 @@ Task runSwitch(Thread &T, const Op &Op) {
   State *Outer = std::exchange(Current.Broken, &Left);
   const unsigned Breaks = std::exchange(Current.Ahead.Breaks, 0);
   T.Side.enterRegion();
-  const llvm::SaveAndRestore Choice(T.Choice);
+  const llvm::SaveAndRestore Occasion(T.Occasion);
   T.UnsureDepth += Selector.Unsure != 0 ? 1 : 0;
   co_await run(T, Op.Regions[0].Ops);
   T.UnsureDepth -= Selector.Unsure != 0 ? 1 : 0;

@@ -184,7 +184,8 @@ Task callThroughPointer(Thread &T, Call C, Value &Result) {
   const unsigned Exits = T.Exits;
   State After;
   for (const auto &[Callee, Lanes] : Targets) {
-    const llvm::SaveAndRestore Choice(T.Choice, Splits ? mix(T.Choice, Callee.key()) : T.Choice);
+    const llvm::SaveAndRestore Occasion(T.Occasion,
+                                        Splits ? mix(T.Occasion, Callee.key()) : T.Occasion);
     T.Now = Before;
     T.Now.Active = Lanes;
     T.Now.Path.Mask |= Pointer.From;

@@ -64,7 +64,7 @@ Launch begin(Thread &T, const Call &C, ir::FunctionId Kernel, const Value &Grid,
   Started.Count = T.Late == 0 ? T.Weight : 0;
   Started.IsCountKnown = T.IsWeightKnown;
   Started.IsConditional = T.UnsureDepth > 0;
-  Started.Occasion = T.Choice;
+  Started.Occasion = T.Occasion;
   Started.Statics = T.Now.Statics.snapshot();
   T.suggest(Started.Grid.provenance(), Role::Extent);
   return Started;

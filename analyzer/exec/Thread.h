@@ -154,8 +154,9 @@ public:
   unsigned Late = 0;        ///< The loops around the running code that have skipped to their end.
   unsigned RolledDepth = 0; ///< The rolled loops around it.
   unsigned UnsureDepth = 0; ///< The arms around it that run only in case they are taken.
-  std::uint64_t Choice = 0; ///< A hash of which those are, and of the function that it started in.
-  std::uint64_t Copy = 0;   ///< A hash of the calls and unrolled iterations around it.
+  /// A hash of which those are, and of the function that it started in.
+  std::uint64_t Occasion = 0;
+  std::uint64_t Copy = 0;       ///< A hash of the calls and unrolled iterations around it.
   std::uint64_t Iterations = 0; ///< A hash of the iterations of all loops around it.
   Trail Position;
   double Weight = 1;         ///< How many executions this one stands for.

@@ -88,8 +88,7 @@ observe::Trial timeLaunch(exec::Program &World, const exec::Launch &Start, Timin
   const bool IsKnown = Start.Grid.provenance().isKnown();
   const auto Works = [&](Dim3 Index) {
     Activity Touches;
-    Run(Index, 0, 0, {&Touches});
-    return Touches.IsSeen;
+    return Run(Index, 0, 0, {&Touches}) > tuning::GuardSteps || Touches.IsSeen;
   };
   const Dim3 Grid = IsKnown ? workingPart(Start.Grid.Size, Works) : Start.Grid.Size;
   const unsigned Warps = gpu::warpsIn(Start.Block.Size);

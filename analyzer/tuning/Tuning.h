@@ -75,6 +75,8 @@ inline constexpr unsigned DeepSteps = 1'600'000, DeepLoopSteps = 30'000;
 /// What the first trials of one template's instances share, about a second. A dispatch on several
 /// flags makes hundreds of instances, and any few of them show most of the code.
 inline constexpr unsigned TemplateSteps = 12'000'000;
+/// A warp that ends within these, and touches no global memory, has only found that it has no work.
+inline constexpr unsigned GuardSteps = 200;
 /// A body that moves a few elements. Even a thread that is short of steps unrolls it.
 inline constexpr unsigned SmallBodySteps = 100;
 

@@ -308,7 +308,7 @@ std::vector<Launch> runHost(Program &World, Policy Rules, Scenario Case, ir::Fun
                             HostObserver &Watcher, bool IsAside) {
   Host Side(World, Rules, Case, Watcher, World.Code.Functions[Root].IsMain);
   Side.T.enter(Root).This = Side.T.unknown(Root.key(), ir::PointerType);
-  Side.T.Choice = Root.key();
+  Side.T.Occasion = Root.key();
   const bool IsTheRun = World.Code.Functions[Root].IsMain && !IsAside;
   if (World.Given.Arguments) {
     Side.T.ScarceSteps = tuning::ProgramSteps;
