@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <functional>
 
 namespace cudalint::exec {
 namespace {
@@ -15,41 +16,51 @@ using Word = std::uint64_t;
 constexpr unsigned WindowBits = 20;
 constexpr std::int64_t WindowMiddle = 1 << (WindowBits - 1);
 
-template <typename T> bool compare(Operator Code, T A, T B) {
+/// Gives \p Each the comparison that \p Code names.
+template <typename Fn> auto withComparison(Operator Code, Fn Each) {
   switch (Code) {
   case Operator::Less:
-    return A < B;
+    return Each(std::less());
   case Operator::Greater:
-    return A > B;
+    return Each(std::greater());
   case Operator::LessEqual:
-    return A <= B;
+    return Each(std::less_equal());
   case Operator::GreaterEqual:
-    return A >= B;
+    return Each(std::greater_equal());
   case Operator::Equal:
-    return A == B;
+    return Each(std::equal_to());
   default:
-    return A != B;
+    return Each(std::not_equal_to());
   }
 }
 
-Word applyToFloats(Operator Code, double A, double B, Scalar Type) {
+/// \p Bits is the unsigned type of the size of \p T.
+template <typename T, typename Bits>
+Lanes applyToFloats(Operator Code, const Lanes &A, const Lanes &B) {
+  const auto As = [](Word X) { return std::bit_cast<T>(static_cast<Bits>(X)); };
+  const auto Raw = [&](auto Fn) {
+    return A.zip(B, [&](Word X, Word Y) -> Word { return Fn(As(X), As(Y)); });
+  };
+  const auto Each = [&](auto Fn) {
+    return Raw([&](T X, T Y) { return std::bit_cast<Bits>(Fn(X, Y)); });
+  };
   switch (Code) {
   case Operator::Add:
-    return fromDouble(A + B, Type);
+    return Each(std::plus());
   case Operator::Sub:
-    return fromDouble(A - B, Type);
+    return Each(std::minus());
   case Operator::Mul:
-    return fromDouble(A * B, Type);
+    return Each(std::multiplies());
   case Operator::Div:
-    return fromDouble(B != 0 ? A / B : 0, Type);
+    return Each([](T X, T Y) { return Y != 0 ? X / Y : 0; });
   case Operator::Rem:
-    return fromDouble(B != 0 ? std::fmod(A, B) : 0, Type);
+    return Each([](T X, T Y) { return Y != 0 ? std::fmod(X, Y) : 0; });
   case Operator::Min:
-    return fromDouble(std::fmin(A, B), Type);
+    return Each([](T X, T Y) { return std::fmin(X, Y); });
   case Operator::Max:
-    return fromDouble(std::fmax(A, B), Type);
+    return Each([](T X, T Y) { return std::fmax(X, Y); });
   default:
-    return compare(Code, A, B) ? 1 : 0;
+    return withComparison(Code, Raw);
   }
 }
 
@@ -94,8 +105,18 @@ Lanes applyToIntegers(Operator Code, const Lanes &A, const Lanes &B, Scalar Type
   case Operator::Max:
     return Each([&](Word X, Word Y) { return std::max(As(X), As(Y)); });
   default:
-    return Each([&](Word X, Word Y) { return compare(Code, As(X), As(Y)); });
+    return withComparison(Code, [&](auto Holds) {
+      return A.zip(B, [&](Word X, Word Y) -> Word { return Holds(As(X), As(Y)); });
+    });
   }
+}
+
+Lanes applyToLanes(Operator Code, const Lanes &A, const Lanes &B, Scalar Type) {
+  if (Type.Kind == Scalar::Float)
+    return Type.Bytes >= 8 ? applyToFloats<double, Word>(Code, A, B)
+                           : applyToFloats<float, std::uint32_t>(Code, A, B);
+  return Type.Kind == Scalar::Signed ? applyToIntegers<std::int64_t>(Code, A, B, Type)
+                                     : applyToIntegers<Word>(Code, A, B, Type);
 }
 
 Form scaled(const Form &F, Word Factor) {
@@ -116,10 +137,10 @@ Form integerForm(Operator Code, const Form &A, const Form &B, Scalar Type) {
   // `t - 1 < t` holds unless the type wraps around.
   if (isComparison(Code) && A.Root == B.Root &&
       (Type.Kind != Scalar::Unsigned || isEquality(Code) || A == B))
-    return {0, compare<std::int64_t>(Code,
-                                     static_cast<std::int64_t>(normalize(
-                                         A.Offset - B.Offset, {Scalar::Signed, Type.Bytes})),
-                                     0)};
+    return withComparison(Code, [&](auto Holds) {
+      const Word Difference = normalize(A.Offset - B.Offset, {Scalar::Signed, Type.Bytes});
+      return Form{0, Holds(static_cast<std::int64_t>(Difference), 0)};
+    });
   switch (Code) {
   case Operator::Add:
     return sum(A, B);
@@ -158,10 +179,10 @@ Form integerForm(Operator Code, const Form &A, const Form &B, Scalar Type) {
 }
 
 /// A constant rests on nothing, but one of the host's may still be inexact.
-Value folded(Word Number, const Provenance &From) {
-  Value Result = Value::constant(Number);
-  Result.From.add(From.flags() & Provenance::Inexact);
-  return Result;
+void fold(Value &Result) {
+  const unsigned Kept = Result.From.flags() & Provenance::Inexact;
+  Result = Value::constant(Result.Bits[0]);
+  Result.From.add(Kept);
 }
 
 } // namespace
@@ -196,17 +217,12 @@ std::uint64_t fromDouble(double Number, Scalar Type) {
 }
 
 Value apply(Operator Code, const Value &A, const Value &B, Scalar Type) {
-  Value Result;
-  if (Type.Kind == Scalar::Float)
-    Result.Bits = A.Bits.zip(B.Bits, [&](Word X, Word Y) {
-      return applyToFloats(Code, toDouble(X, Type), toDouble(Y, Type), Type);
-    });
-  else if (Type.Kind == Scalar::Signed)
-    Result.Bits = applyToIntegers<std::int64_t>(Code, A.Bits, B.Bits, Type);
-  else
-    Result.Bits = applyToIntegers<Word>(Code, A.Bits, B.Bits, Type);
-  if (A.isConstant() && B.isConstant())
-    return folded(Result.Bits[0], A.From | B.From);
+  Value Result{applyToLanes(Code, A.Bits, B.Bits, Type), A.From};
+  Result.From |= B.From;
+  if (A.isConstant() && B.isConstant()) {
+    fold(Result);
+    return Result;
+  }
 
   Result.Shape =
       Type.Kind == Scalar::Float
@@ -215,17 +231,17 @@ Value apply(Operator Code, const Value &A, const Value &B, Scalar Type) {
   if (Result.isConstant()) {
     // Forms know nothing of a wrap-around before a conversion. Known numbers show it.
     const Word Number = normalize(Result.Shape.Offset, Type);
-    const Provenance From = A.From | B.From;
-    if (From.isKnown() ? Result.Bits.differsFrom(Number) == 0
-                       : !From.has(Provenance::Extended) || A.Shape == B.Shape)
-      return Value::constant(Number);
+    if (Result.From.isKnown() ? Result.Bits == Number
+                              : !Result.From.has(Provenance::Extended) || A.Shape == B.Shape) {
+      Result = Value::constant(Number);
+      return Result;
+    }
     Result.Shape = Form::opaque(mix(A.Shape.hash(), B.Shape.hash()));
   }
   if (Type.isInteger() && (Code == Operator::Min || Code == Operator::And))
     Result.Shape.Bound = std::min(A.Shape.limit(), B.Shape.limit());
   else if (Type.isInteger() && Code == Operator::Rem && B.Shape.limit() != Form::Unbounded)
     Result.Shape.Bound = B.Shape.limit() - 1;
-  Result.From = A.From | B.From;
   Result.Unsure = A.Unsure | B.Unsure;
   Result.Undefined = A.Undefined | B.Undefined;
   // A sure 0 decides a product or a conjunction, whatever the other side is. An undefined float may
@@ -249,8 +265,10 @@ Value convert(const Value &V, Scalar From, Scalar To) {
     Result.Bits = V.Bits.map([](Word X) { return X != 0 ? 1 : 0; });
   else if (To.Bytes < 8)
     Result.Bits = V.Bits.map([&](Word X) { return normalize(X, To); });
-  if (V.isConstant())
-    return folded(Result.Bits[0], V.From);
+  if (V.isConstant()) {
+    fold(Result);
+    return Result;
+  }
   if (From.Kind == Scalar::Unsigned && To.Bytes > From.Bytes && V.Shape.Offset != 0)
     Result.From.add(Provenance::Extended);
   if (IsNumeric || To.Bytes < std::min<unsigned>(From.Bytes, 4) || To.Kind == Scalar::Bool)

@@ -29,15 +29,20 @@ llvm::ArrayRef<Cell> Contents::overlapping(std::uint64_t Offset, std::uint64_t B
   return {First, Last};
 }
 
+const Cell *Contents::search(std::uint64_t Offset, Scalar Type) const {
+  const Cell *First =
+      llvm::partition_point(Cells, [&](const Cell &C) { return C.Offset < Offset; });
+  return First != Cells.end() && First->is(Offset, Type) ? First : nullptr;
+}
+
 std::optional<Value> Contents::read(std::uint64_t Offset, Scalar Type) const {
-  const llvm::ArrayRef<Cell> Parts = overlapping(Offset, Type.Bytes);
-  if (Parts.size() == 1 && Parts[0].Offset == Offset && Parts[0].Type == Type)
-    return Parts[0].Held;
+  if (const Cell *Exact = find(Offset, Type))
+    return Exact->Held;
 
   constexpr Scalar Raw{Scalar::Unsigned, 8};
   Value Whole = Value::constant(0);
   std::uint64_t Covered = 0;
-  for (const Cell &Part : Parts) {
+  for (const Cell &Part : overlapping(Offset, Type.Bytes)) {
     const Value Bits = convert(Part.Held, Raw, {Scalar::Unsigned, Part.Type.Bytes});
     const Value Moved =
         Part.Offset < Offset
@@ -55,14 +60,20 @@ std::optional<Value> Contents::read(std::uint64_t Offset, Scalar Type) const {
 void Contents::write(std::uint64_t Offset, Scalar Type, const Value &New, Stamp Now) {
   if (Offset >= MaxOffset)
     return;
-  const llvm::ArrayRef<Cell> Old = overlapping(Offset, Type.Bytes);
-  Cell *First = Cells.begin() + (Old.begin() - Cells.begin());
-  if (Old.size() == 1 && First->Offset == Offset && First->Type == Type) {
-    if (!isSame(First->Held, New))
-      Changed = First->Changed = Now;
-    First->Held = New;
+  if (const Cell *Exact = find(Offset, Type)) {
+    Cell &Own = Cells[Exact - Cells.begin()];
+    if (!isSame(Own.Held, New))
+      Changed = Own.Changed = Now;
+    Own.Held = New;
     return;
   }
+  if (Cells.empty()) {
+    Changed = Now;
+    Cells.emplace_back(static_cast<std::uint32_t>(Offset), Type, Now, New);
+    return;
+  }
+  const llvm::ArrayRef<Cell> Old = overlapping(Offset, Type.Bytes);
+  Cell *First = Cells.begin() + (Old.begin() - Cells.begin());
   Changed = Now;
   const bool Fits = Cells.size() - Old.size() < tuning::MaxCells;
   HasGaps |=
@@ -79,20 +90,23 @@ void Contents::erase(std::uint64_t Offset, std::uint64_t Bytes) {
 
 Contents &makeWritable(ContentsRef &Ref) { return unshare(Ref); }
 
-ObjectTable::ObjectTable(const Snapshot &Kept) : Pages(Kept.empty() ? 0 : Kept.back().first + 1) {
+ObjectTable::ObjectTable(const Snapshot &Kept) {
+  auto &Pages = unshare(All).Pages;
+  Pages.resize(Kept.empty() ? 0 : Kept.back().first + 1);
   for (const auto &[Number, Held] : Kept)
     Pages[Number] = Held;
 }
 
 ObjectTable::Snapshot ObjectTable::snapshot() const {
   Snapshot Kept;
-  for (const auto [Number, Held] : llvm::enumerate(Pages))
+  for (const auto [Number, Held] : llvm::enumerate(pages()))
     if (Held)
       Kept.emplace_back(Number, Held);
   return Kept;
 }
 
 ContentsRef &ObjectTable::edit(unsigned Index, Stamp Now) {
+  auto &Pages = unshare(All).Pages;
   if (Index >= end())
     Pages.resize(Index / PageSize + 1);
   Page &Own = unshare(Pages[Index / PageSize]);
@@ -103,7 +117,8 @@ ContentsRef &ObjectTable::edit(unsigned Index, Stamp Now) {
 void ObjectTable::truncate(unsigned Index) {
   if (Index >= end())
     return;
-  Pages.truncate(Index / PageSize + 1);
+  if (Index / PageSize + 1 < pages().size())
+    unshare(All).Pages.truncate(Index / PageSize + 1);
   for (; Index < end(); ++Index)
     if (find(Index))
       edit(Index) = nullptr;
@@ -111,6 +126,7 @@ void ObjectTable::truncate(unsigned Index) {
 
 llvm::SmallVector<unsigned> ObjectTable::changedAfter(Stamp Since) const {
   llvm::SmallVector<unsigned> Changed;
+  const llvm::ArrayRef<PageRef> Pages = pages();
   for (unsigned Number = 0; Number < Pages.size(); ++Number)
     if (Pages[Number] && Pages[Number]->Changed > Since)
       for (const auto [Index, Held] : llvm::enumerate(Pages[Number]->Objects))
@@ -122,11 +138,12 @@ llvm::SmallVector<unsigned> ObjectTable::changedAfter(Stamp Since) const {
 void ObjectTable::join(
     const ObjectTable &Other,
     llvm::function_ref<ContentsRef(unsigned, const ContentsRef &, const ContentsRef &)> Join) {
+  if (All == Other.All)
+    return;
   const ContentsRef None;
-  Pages.resize(std::max(Pages.size(), Other.Pages.size()));
-  for (unsigned Number = 0; Number < Pages.size(); ++Number) {
-    const Page *Theirs = Number < Other.Pages.size() ? Other.Pages[Number].get() : nullptr;
-    if (Pages[Number] == Theirs)
+  for (unsigned Number = 0; Number < std::max(pages().size(), Other.pages().size()); ++Number) {
+    const Page *Theirs = Other.pageAt(Number);
+    if (pageAt(Number) == Theirs)
       continue;
     for (unsigned Index = Number * PageSize; Index < (Number + 1) * PageSize; ++Index)
       if (const ContentsRef &Their = Theirs ? Theirs->Objects[Index % PageSize] : None;

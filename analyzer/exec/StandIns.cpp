@@ -54,6 +54,68 @@ void settleComparison(Thread &T, Operator How, const Value &A, const Value &B, V
     Result.Unsure = 0;
 }
 
+/// Learns from an operation on unknowns, and keeps the stand-in of its \p Result plausible.
+void settle(Thread &T, Operator How, const Value &A, const Value &B, Scalar Type, ir::SiteId Site,
+            Value &Result) {
+  if (isComparison(How))
+    settleComparison(T, How, A, B, Result);
+
+  const bool Unrelated = isParameter(A) && isParameter(B) && !A.From.sharesUnknownWith(B.From);
+  const auto Replace = [&] {
+    Value Replacement = T.unknown(T.keyAt(Site), Type);
+    Replacement.Shape = Result.Shape;
+    Replacement.From.add(Result.From.flags());
+    Result = std::move(Replacement);
+  };
+  // Equal stand-ins would cancel.
+  if (How == Operator::Sub && Unrelated && Type != ir::PointerType)
+    return Replace();
+  if (!Type.isInteger())
+    return;
+  switch (How) {
+  case Operator::Add:
+    learnFromSum(T, A, B, Result);
+    break;
+  case Operator::Mul:
+    if (isParameter(A) && isParameter(B)) {
+      const std::uint64_t Product = A.Bits[T.leader()] * B.Bits[T.leader()];
+      if (static_cast<std::int64_t>(Product) > tuning::LargestSize)
+        Result.Bits = normalize(tuning::LargestSize + Product % (tuning::LargestSize / 16), Type);
+    } else if (Result.From.has(Provenance::Position) && (isParameter(A) || isParameter(B))) {
+      Result.From.add(Provenance::Scaled);
+    }
+    break;
+  case Operator::Div:
+  case Operator::Rem:
+    if (A.From.has(Provenance::Position) && isParameter(B))
+      T.suggest(B.From, Role::Extent);
+    if (How == Operator::Div && Unrelated &&
+        T.World.Unknown.roleOf(B.From.unknowns().front()) < Role::BlockThreads)
+      return Replace();
+    // What a known size is divided by is smaller than it.
+    if (How == Operator::Div && isParameter(B) && A.From.isKnown() &&
+        !A.From.has(Provenance::Position) && Result.Bits.nonZero() == 0)
+      Result.Bits =
+          apply(Operator::Div, A, Value::constant(T.Case == Scenario::Odd ? 3 : 4), Type).Bits;
+    break;
+  case Operator::Min:
+    if (Result.From.has(Provenance::Scaled))
+      learnFromBound(T, A, B);
+    break;
+  case Operator::Shl:
+  case Operator::Shr:
+    // An unknown exponent is the logarithm of a size, not a size.
+    if (B.Unsure != 0 && B.Bits[T.leader()] >= 8ULL * Type.Bytes) {
+      Value Exponent = B;
+      Exponent.Bits = B.Bits.map([](std::uint64_t N) { return tuning::Exponent - N % 2; });
+      Result = apply(How, A, Exponent, Type);
+    }
+    break;
+  default:
+    break;
+  }
+}
+
 /// A function of which nothing is known still passes on where its inputs were read.
 Value withSourcesOf(llvm::ArrayRef<Value> Inputs, Value Result) {
   for (const Value &Input : Inputs) {
@@ -114,65 +176,8 @@ Value operate(Thread &T, Operator How, const Value &A, const Value &B, Scalar Ty
   T.Side.computed(How, A, B, Type, Result);
   if (Meter *Timer = T.meter())
     Timer->operate(How, A, B, Type, Result);
-  if (Result.From.isKnown())
-    return Result;
-  if (isComparison(How))
-    settleComparison(T, How, A, B, Result);
-
-  const bool Unrelated = isParameter(A) && isParameter(B) && !A.From.sharesUnknownWith(B.From);
-  const auto Fresh = [&] {
-    Value Replacement = T.unknown(T.keyAt(Site), Type);
-    Replacement.Shape = Result.Shape;
-    Replacement.From.add(Result.From.flags());
-    return Replacement;
-  };
-  // Equal stand-ins would cancel.
-  if (How == Operator::Sub && Unrelated && Type != ir::PointerType)
-    return Fresh();
-  if (!Type.isInteger())
-    return Result;
-  switch (How) {
-  case Operator::Add:
-    learnFromSum(T, A, B, Result);
-    break;
-  case Operator::Mul:
-    if (isParameter(A) && isParameter(B)) {
-      const std::uint64_t Product = A.Bits[T.leader()] * B.Bits[T.leader()];
-      if (static_cast<std::int64_t>(Product) > tuning::LargestSize)
-        Result.Bits = normalize(tuning::LargestSize + Product % (tuning::LargestSize / 16), Type);
-    } else if (Result.From.has(Provenance::Position) && (isParameter(A) || isParameter(B))) {
-      Result.From.add(Provenance::Scaled);
-    }
-    break;
-  case Operator::Div:
-  case Operator::Rem:
-    if (A.From.has(Provenance::Position) && isParameter(B))
-      T.suggest(B.From, Role::Extent);
-    if (How == Operator::Div && Unrelated &&
-        T.World.Unknown.roleOf(B.From.unknowns().front()) < Role::BlockThreads)
-      return Fresh();
-    // What a known size is divided by is smaller than it.
-    if (How == Operator::Div && isParameter(B) && A.From.isKnown() &&
-        !A.From.has(Provenance::Position) && Result.Bits.nonZero() == 0)
-      Result.Bits =
-          apply(Operator::Div, A, Value::constant(T.Case == Scenario::Odd ? 3 : 4), Type).Bits;
-    break;
-  case Operator::Min:
-    if (Result.From.has(Provenance::Scaled))
-      learnFromBound(T, A, B);
-    break;
-  case Operator::Shl:
-  case Operator::Shr:
-    // An unknown exponent is the logarithm of a size, not a size.
-    if (B.Unsure != 0 && B.Bits[T.leader()] >= 8ULL * Type.Bytes) {
-      Value Exponent = B;
-      Exponent.Bits = B.Bits.map([](std::uint64_t N) { return tuning::Exponent - N % 2; });
-      Result = apply(How, A, Exponent, Type);
-    }
-    break;
-  default:
-    break;
-  }
+  if (!Result.From.isKnown())
+    settle(T, How, A, B, Type, Site, Result);
   return Result;
 }
 

@@ -1,6 +1,8 @@
 // Work that a thread can leave at a barrier and take up again.
 #pragma once
 
+#include "analyzer/exec/Recycled.h"
+
 #include <coroutine>
 #include <exception>
 #include <utility>
@@ -12,7 +14,7 @@ namespace cudalint::exec {
 class [[nodiscard]] Task {
 public:
   // NOLINTBEGIN(readability-identifier-naming): the language looks these names up.
-  struct promise_type {
+  struct promise_type : Recycled {
     struct Final : std::suspend_always {
       static std::coroutine_handle<>
       await_suspend(std::coroutine_handle<promise_type> Done) noexcept {

@@ -32,7 +32,7 @@ struct Jumps {
   unsigned Count = 0, Breaks = 0, Continues = 0;
 };
 
-struct Frame {
+struct Frame : Recycled {
   Frame(ir::FunctionId Id, const ir::Function &Code, unsigned FirstSlot)
       : Id(Id), Code(Code), FirstSlot(FirstSlot), Registers(Code.Registers + 1) {}
 

@@ -7,17 +7,28 @@
 
 namespace cudalint::exec {
 
-bool Lanes::isUniformIn(LaneMask Mask) const {
-  return !Each || (differsFrom((*this)[gpu::firstLane(Mask)]) & Mask) == 0;
+Lanes::Lanes(const Array &Numbers) : Same(Numbers[0]) {
+  if (Numbers.back() != Same || !llvm::all_equal(Numbers))
+    Each = new Storage(Numbers);
 }
 
-LaneMask Lanes::differsFrom(const Lanes &Other) const {
-  if (Each == Other.Each)
-    return Each || Same == Other.Same ? 0 : AllLanes;
+LaneMask Lanes::compareEach(const Lanes &Other) const {
+  if (!Each)
+    return Other.compareEach(*this);
   LaneMask Mask = 0;
-  for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
-    Mask |= static_cast<LaneMask>((*this)[Lane] != Other[Lane]) << Lane;
+  for (unsigned Lane = WarpSize; Lane-- > 0;)
+    Mask = 2 * Mask + (Each->Numbers[Lane] != Other[Lane] ? 1 : 0);
   return Mask;
+}
+
+void Provenance::addUnknowns(const Provenance &Other) {
+  if (Count == 0) {
+    Count = Other.Count;
+    Unknowns = Other.Unknowns;
+  } else if (Count < Unknowns.size()) {
+    for (const UnknownId Id : Other.unknowns())
+      addUnknown(Id);
+  }
 }
 
 void Provenance::addUnknown(UnknownId Id) {
@@ -44,7 +55,7 @@ Lanes laneNumbers() {
 
 bool isSame(const Value &A, const Value &B) {
   return A.Shape == B.Shape && A.Shape.Bound == B.Shape.Bound && A.Unsure == B.Unsure &&
-         A.Undefined == B.Undefined && A.Bits.differsFrom(B.Bits) == 0;
+         A.Undefined == B.Undefined && A.Bits == B.Bits;
 }
 
 Value select(LaneMask Mask, const Value &A, const Value &B) {

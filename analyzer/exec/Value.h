@@ -2,6 +2,7 @@
 // them.
 #pragma once
 
+#include "analyzer/exec/Recycled.h"
 #include "analyzer/finding/Certainty.h"
 #include "analyzer/gpu/Warp.h"
 #include "analyzer/ir/Op.h"
@@ -31,35 +32,52 @@ public:
   Lanes(std::uint64_t Number = 0) : Same(Number) {} // NOLINT(google-explicit-constructor)
 
   template <typename Fn> static Lanes generate(Fn NumberOf) {
-    Lanes Result;
-    Result.Each = new Storage;
-    std::uint64_t Differences = 0;
-    for (unsigned Lane = 0; Lane < WarpSize; ++Lane) {
-      Result.Each->Numbers[Lane] = NumberOf(Lane);
-      Differences |= Result.Each->Numbers[Lane] ^ Result.Each->Numbers[0];
-    }
-    return Differences != 0 ? Result : Lanes(Result[0]);
+    Array Numbers;
+    for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
+      Numbers[Lane] = NumberOf(Lane);
+    return Lanes(Numbers);
   }
   template <typename Fn> Lanes map(Fn Apply) const {
     return Each ? generate([&](unsigned Lane) { return Apply(Each->Numbers[Lane]); })
                 : Lanes(Apply(Same));
   }
+  /// Each case has a loop of its own, which the compiler can vectorize.
   template <typename Fn> Lanes zip(const Lanes &Other, Fn Apply) const {
-    return Each || Other.Each
-               ? generate([&](unsigned Lane) { return Apply((*this)[Lane], Other[Lane]); })
-               : Lanes(Apply(Same, Other.Same));
+    if (!Other.Each)
+      return map([&](std::uint64_t Mine) { return Apply(Mine, Other.Same); });
+    if (!Each)
+      return generate([&](unsigned Lane) { return Apply(Same, Other.Each->Numbers[Lane]); });
+    return generate(
+        [&](unsigned Lane) { return Apply(Each->Numbers[Lane], Other.Each->Numbers[Lane]); });
   }
 
   std::uint64_t operator[](unsigned Lane) const { return Each ? Each->Numbers[Lane] : Same; }
   bool isUniform() const { return !Each; }
-  bool isUniformIn(LaneMask Mask) const;
+  bool isUniformIn(LaneMask Mask) const {
+    return !Each || (Mask != AllLanes && (differsFrom((*this)[gpu::firstLane(Mask)]) & Mask) == 0);
+  }
   LaneMask nonZero() const { return differsFrom(0); }
-  LaneMask differsFrom(const Lanes &Other) const;
+  LaneMask differsFrom(const Lanes &Other) const {
+    if (Each == Other.Each)
+      return Each || Same == Other.Same ? 0 : AllLanes;
+    return compareEach(Other);
+  }
+  bool operator==(const Lanes &Other) const {
+    return Each && Other.Each ? Each == Other.Each || Each->Numbers == Other.Each->Numbers
+                              : !Each && !Other.Each && Same == Other.Same;
+  }
 
 private:
-  struct Storage : llvm::RefCountedBase<Storage> {
-    std::array<std::uint64_t, WarpSize> Numbers;
+  using Array = std::array<std::uint64_t, WarpSize>;
+  /// Only of lanes that differ.
+  struct Storage : llvm::RefCountedBase<Storage>, Recycled {
+    explicit Storage(const Array &Numbers) : Numbers(Numbers) {}
+    const Array Numbers;
   };
+
+  explicit Lanes(const Array &Numbers);
+  LaneMask compareEach(const Lanes &Other) const;
+
   std::uint64_t Same;
   llvm::IntrusiveRefCntPtr<Storage> Each;
 };
@@ -117,8 +135,8 @@ public:
     Grain = std::min(Grain, Other.Grain);
     Loads |= Other.Loads;
     Ready = std::max(Ready, Other.Ready);
-    for (const UnknownId Id : Other.unknowns())
-      addUnknown(Id);
+    if (Other.Count != 0)
+      addUnknowns(Other);
     return *this;
   }
   friend Provenance operator|(Provenance A, const Provenance &B) { return A |= B; }
@@ -137,6 +155,8 @@ public:
   static std::uint16_t loadBit(std::uint64_t Address) { return 1U << mix(Address, 0) % 16; }
 
 private:
+  void addUnknowns(const Provenance &Other);
+
   std::uint8_t Count = 0;
   std::uint16_t Flags = 0;
   std::array<UnknownId, 7> Unknowns{}; ///< The first few; the rest are dropped.

@@ -14,21 +14,22 @@ constexpr double WastefulSectors = 2.6;
 /// The aligned units of memory that some lanes touch.
 class Units {
 public:
+  /// The size of a unit is a power of two, as is that of an access.
   Units(const Access &A, LaneMask Lanes, unsigned UnitBytes) {
-    for (const unsigned Lane : lanesOf(Lanes)) {
-      // The hardware faults on a misaligned access, so one lane never straddles a sector.
-      const std::uint64_t First = A.Addresses[Lane] / A.Bytes * A.Bytes;
-      for (std::uint64_t Unit = First / UnitBytes; Unit <= (First + A.Bytes - 1) / UnitBytes;
-           ++Unit)
-        Items[Size++] = Unit;
-    }
+    const unsigned Shift = std::countr_zero(UnitBytes);
+    const unsigned Each = std::max(A.Bytes >> Shift, 1U);
+    // The hardware faults on a misaligned access, so one lane never straddles a sector.
+    for (const unsigned Lane : lanesOf(Lanes))
+      for (unsigned Part = 0; Part < Each; ++Part)
+        Items[Size++] = ((A.Addresses[Lane] & ~std::uint64_t{A.Bytes - 1}) >> Shift) + Part;
   }
 
   std::span<const std::uint64_t> all() const { return {Items.data(), Size}; }
 
   std::span<const std::uint64_t> distinct() {
     const std::span Used(Items.data(), Size);
-    std::ranges::sort(Used);
+    if (!std::ranges::is_sorted(Used))
+      std::ranges::sort(Used);
     Size -= std::ranges::unique(Used).size();
     return all();
   }

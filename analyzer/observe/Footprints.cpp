@@ -28,7 +28,8 @@ llvm::SmallVector<Piece, gpu::WarpSize> piecesOf(const AccessEvent &Event) {
   llvm::SmallVector<std::uint64_t, gpu::WarpSize> Addresses;
   for (const unsigned Lane : gpu::lanesOf(Event.Lanes | (IsAtomic ? Event.Made.Serialized : 0)))
     Addresses.push_back(Event.Pointer.Bits[Lane]);
-  llvm::sort(Addresses);
+  if (!std::ranges::is_sorted(Addresses))
+    std::ranges::sort(Addresses);
   llvm::SmallVector<Piece, gpu::WarpSize> Pieces;
   unsigned Run = 0;
   for (const auto [Index, At] : llvm::enumerate(Addresses)) {
