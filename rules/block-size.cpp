@@ -76,7 +76,8 @@ void checkBlockSize(RuleContext &Context) {
     Context.offer(F, roundBlock, Fact.Start);
     const clang::SourceRange Where = Context.Map.rangeOf(Fact.Start.Site);
     if (const observe::Trial *Run = trialLike(Context, Fact.Start)) {
-      Context.report(std::move(F), Where, *Run, Context.Times.of(*Run).Load.regrouped(Lanes));
+      Context.report(std::move(F), Where, *Run,
+                     [&](const observe::Trial &Timed) { return Timed.Load.regrouped(Lanes); });
       continue;
     }
     // The idle lanes of a lone block keep no other work waiting.

@@ -120,7 +120,8 @@ void checkDivergentBranch(RuleContext &Context) {
                                std::max(1.0, std::round(Cost * (1 - Idle)))};
       Context.attribute(F, Fact.OwnCall);
       Context.offer(F, addressSequentially, Run.Start, Site);
-      Context.report(std::move(F), lower::headOf(Site), Run, wasteOf(Context.Times.of(Run), Fact));
+      Context.report(std::move(F), lower::headOf(Site), Run,
+                     [&](const observe::Trial &Timed) { return wasteOf(Timed, Fact); });
     }
   });
 }

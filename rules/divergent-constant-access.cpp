@@ -50,9 +50,11 @@ void checkDivergentConstantAccess(RuleContext &Context) {
       F.Advice = "copy the table to shared memory, or declare it '__device__ const'";
       F.Assumptions = assumptionsOf(Context, Run, Fact.From);
       F.Price = Cost{"addresses-per-request", Addresses, 1};
-      const observe::ConstantFact Twin = Context.Times.of(Run).ConstantReads.lookup(Site);
       Context.report(std::move(F), Context.Map.rangeOf(Site), Run,
-                     gpu::Work{.ConstantAddresses = Twin.Addresses - Twin.Requests});
+                     [&](const observe::Trial &Timed) {
+                       const observe::ConstantFact Twin = Timed.ConstantReads.lookup(Site);
+                       return gpu::Work{.ConstantAddresses = Twin.Addresses - Twin.Requests};
+                     });
     }
   });
 }

@@ -16,6 +16,30 @@ struct Site {
   double Runs = 0, Operations = 0;
 };
 
+double doubleOperationsOf(const observe::Trial &Run) {
+  double Total = 0;
+  for (const observe::Tally &Runs : llvm::make_second_range(Run.DoubleOperations))
+    Total += Runs.Count;
+  return Total;
+}
+
+/// The conversions of \p Entry go, and its operations move to the pipe of floats.
+gpu::Workload keptSingle(const gpu::Card &Gpu, const observe::Trial &Run,
+                         const observe::Trial &Timed, const Site &Entry) {
+  const double Scale = doubleOperationsOf(Timed) / std::max(doubleOperationsOf(Run), 1e-9);
+  const double Conversions = Entry.Runs * Entry.Found.Conversions * Scale;
+  const double Operations = Entry.Operations * Scale;
+  gpu::Workload Mended =
+      Timed.Load.without({.Instructions = Conversions,
+                          .Doubles = Operations + Conversions,
+                          .Specials = Conversions,
+                          .ChainCycles = Conversions * (Gpu.SpecialLatency + Gpu.DoubleLatency) +
+                                         Operations * (Gpu.DoubleLatency - Gpu.FloatLatency)});
+  Mended.PerWarp.Floats +=
+      std::max(Timed.Load.PerWarp.Doubles - Mended.PerWarp.Doubles - Conversions, 0.0);
+  return Mended;
+}
+
 void checkFunction(RuleContext &Context, const observe::Trial &Run, const FunctionDecl *Function) {
   // A function of the math library is a few dozen operations.
   constexpr double CallOperations = 20;
@@ -35,14 +59,6 @@ void checkFunction(RuleContext &Context, const observe::Trial &Run, const Functi
     All.push_back(Entry.Found);
   if (All.empty())
     return;
-  const observe::Trial &Timed = Context.Times.of(Run);
-  const auto TotalOf = [](const observe::Trial &Of) {
-    double Total = 0;
-    for (const observe::Tally &Runs : llvm::make_second_range(Of.DoubleOperations))
-      Total += Runs.Count;
-    return Total;
-  };
-  const double Scale = TotalOf(Timed) / std::max(TotalOf(Run), 1e-9);
   // One fix serves the whole function, since each has to be checked.
   Finding Common{.Level = Severity::Note};
   Context.offer(Common, keepSingle, Function, llvm::ArrayRef(All));
@@ -61,19 +77,10 @@ void checkFunction(RuleContext &Context, const observe::Trial &Run, const Functi
         (gpu::hasFastDoubles(Context.Rewriting.Arch) ? "half" : "a thirty-second or less of") +
         " the rate of floats";
     F.Advice = "give the literals the suffix 'f', and call the float versions of functions";
-    // The conversions go, and the operations move to the pipe of floats.
-    const double Conversions = Entry.Runs * Entry.Found.Conversions * Scale;
-    const double Operations = Entry.Operations * Scale;
-    const gpu::Card &Gpu = Context.Times.Gpu;
-    gpu::Workload Mended =
-        Timed.Load.without({.Instructions = Conversions,
-                            .Doubles = Operations + Conversions,
-                            .Specials = Conversions,
-                            .ChainCycles = Conversions * (Gpu.SpecialLatency + Gpu.DoubleLatency) +
-                                           Operations * (Gpu.DoubleLatency - Gpu.FloatLatency)});
-    Mended.PerWarp.Floats +=
-        std::max(Timed.Load.PerWarp.Doubles - Mended.PerWarp.Doubles - Conversions, 0.0);
-    Context.report(std::move(F), Entry.Found.Whole->getSourceRange(), Run, Mended);
+    Context.report(std::move(F), Entry.Found.Whole->getSourceRange(), Run,
+                   [&](const observe::Trial &Timed) {
+                     return keptSingle(Context.Times.Gpu, Run, Timed, Entry);
+                   });
   }
 }
 

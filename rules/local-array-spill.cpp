@@ -20,6 +20,26 @@ gpu::Work wasteOf(const ArrayFact &Fact) {
                                                              .CachePasses = Cost.Instructions};
 }
 
+/// A loop that walks through an array is no longer than that, however large other sizes are.
+bool isWalked(const ArrayFact &Fact) {
+  return Fact.LoopReads + Fact.LoopWrites > 0 && !Fact.IsIndexedByData;
+}
+
+Remedy remedyFor(RuleContext &Context, const observe::Trial &Run, const observe::Trial &First,
+                 const ArrayFact &Fact) {
+  const bool IsBounded = isWalked(Fact) && !isSized(First);
+  const observe::Trial &Timed = IsBounded ? First : Context.Times.of(Run);
+  const auto *Twin = Timed.Arrays.find(Fact.Variable);
+  // The timing trial has not charged the array if it takes it to stay in registers.
+  if (Twin == Timed.Arrays.end() || !Twin->second.leavesRegisters(Context.World.Code)) {
+    gpu::Workload Actual = Timed.Load;
+    Actual.PerWarp += Fact.cost();
+    return Comparison{Actual, Timed.Load};
+  }
+  const gpu::Work Waste = wasteOf(Twin->second);
+  return IsBounded ? Remedy(Timed.Load.without(Waste)) : Waste;
+}
+
 void report(RuleContext &Context, const observe::Trial &Run, const ArrayFact &Fact,
             const Resources *Real) {
   const clang::ValueDecl *Array = Context.Map[Fact.Variable];
@@ -42,7 +62,7 @@ void report(RuleContext &Context, const observe::Trial &Run, const ArrayFact &Fa
   if (Fact.Escape)
     F.Advice = IsParameter ? "declare it 'const __grid_constant__', or let the function be inlined"
                            : "let the function be inlined";
-  else if (Fact.LoopReads + Fact.LoopWrites > 0 && !Fact.IsIndexedByData)
+  else if (isWalked(Fact))
     F.Advice = "give its loops a constant bound, a test for the real one and '#pragma unroll', or "
                "use shared memory";
   else
@@ -56,21 +76,10 @@ void report(RuleContext &Context, const observe::Trial &Run, const ArrayFact &Fa
     F.Assumptions = assumptionsOf(Context, Run, {});
   }
   Context.offer(F, Fact.Escape ? markGridConstant : boundLoops, Array);
-  // A loop that walks through the array is no longer than that, however large other sizes are.
-  const bool IsBounded = Fact.LoopReads + Fact.LoopWrites > 0 && !Fact.IsIndexedByData &&
-                         !isSized(Context.Times.of(Run));
-  const observe::Trial &Timed =
-      Context.Times.of(Run, IsBounded ? study::Sizes::Modest : study::Sizes::Large);
-  const auto *Twin = Timed.Arrays.find(Fact.Variable);
-  const bool IsCharged =
-      Twin != Timed.Arrays.end() && Twin->second.leavesRegisters(Context.World.Code);
-  if (IsCharged && !IsBounded)
-    return Context.report(std::move(F), Array->getLocation(), Run, wasteOf(Twin->second));
-  gpu::Workload Actual = Timed.Load;
-  if (!IsCharged)
-    Actual.PerWarp += Fact.cost();
-  Context.report(std::move(F), Array->getLocation(), Run, Actual,
-                 IsCharged ? Actual.without(wasteOf(Twin->second)) : Timed.Load);
+  Context.report(
+      std::move(F), Array->getLocation(), Run,
+      [&](const observe::Trial &Timed) { return remedyFor(Context, Run, Timed, Fact); },
+      isWalked(Fact) ? study::Sizes::Modest : study::Sizes::Large);
 }
 
 } // namespace

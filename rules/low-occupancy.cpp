@@ -113,7 +113,8 @@ void checkLaunch(RuleContext &Context, const observe::Trial &Run) {
                                        Call && isQuotient(lower::configurationOf(Call).front()));
   if (Block.Threads != gpu::WarpSize || Now.Cause != Limiter::BlockSize || !IsLarge)
     F.Level = Severity::Note;
-  Context.report(std::move(F), Context.Map.rangeOf(Start.Site), Run, Mended);
+  Context.report(std::move(F), Context.Map.rangeOf(Start.Site), Run,
+                 [&](const auto &) { return Mended; });
 }
 
 } // namespace

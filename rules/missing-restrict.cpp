@@ -35,10 +35,12 @@ void checkMissingRestrict(RuleContext &Context) {
       Context.relate(F, "loaded again here", Site);
       Context.offer(F, markRestrict, Context.Map[Run.Start.Kernel]);
       Context.report(std::move(F), Context.Map[Array.Parameter]->getLocation(), Run,
-                     Context.Times.of(Run).Load.without(
-                         {.Instructions = Fact.Count,
-                          .CachePasses = Fact.CachePasses,
-                          .ChainCycles = Fact.Count * Context.Times.Gpu.L1Latency}));
+                     [&](const observe::Trial &Timed) {
+                       return Timed.Load.without(
+                           {.Instructions = Fact.Count,
+                            .CachePasses = Fact.CachePasses,
+                            .ChainCycles = Fact.Count * Context.Times.Gpu.L1Latency});
+                     });
     }
   });
 }

@@ -91,7 +91,8 @@ void checkLaunch(RuleContext &Context, const observe::Trial &Run) {
   F.Drawing = pictureOf(*Busiest);
   Context.attribute(F, Busiest->OwnCall);
   Context.relate(F, "launched here", Run.Start.Site);
-  Context.report(std::move(F), Context.Map.rangeOf(Busiest->Site), Run, Mended);
+  Context.report(std::move(F), Context.Map.rangeOf(Busiest->Site), Run,
+                 [&](const auto &) { return Mended; });
 }
 
 } // namespace

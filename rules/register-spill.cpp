@@ -26,7 +26,7 @@ void checkRegisterSpill(RuleContext &Context) {
     F.Price = Cost{"spill-bytes-per-thread",
                    static_cast<double>(Real->SpillStoreBytes + Real->SpillLoadBytes), 0};
     Context.report(std::move(F), Kernel->getLocation(), Run,
-                   spillCost(*Real, Context.Times.of(Run)));
+                   [&](const observe::Trial &Timed) { return spillCost(*Real, Timed); });
   });
 }
 

@@ -84,7 +84,8 @@ void checkLaunch(RuleContext &Context, const observe::Trial &Run) {
     Doubt("sharing the work out adds none");
   else if (Saved < WarningMicroseconds || !Timed.GuessedLoops.empty())
     Doubt("the time matters");
-  Context.report(std::move(F), Context.Map.rangeOf(Start.Site), Run, Mended);
+  Context.report(std::move(F), Context.Map.rangeOf(Start.Site), Run,
+                 [&](const auto &) { return Mended; });
 }
 
 } // namespace

@@ -131,6 +131,7 @@ private:
         return nullptr;
       Trial.Parsing.Texts[Path] = applyEdits(*Text, Part.Where.File, Edits);
     }
+    Trial.WeighsFindings = false;
     Trial.OffersFixes = false;
     Trial.ListsAccesses = true;
     Trial.Nvcc.clear();

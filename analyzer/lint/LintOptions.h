@@ -21,6 +21,8 @@ struct LintOptions {
   std::vector<std::string> Program; ///< The files that the user has named as its parts.
   std::optional<gpu::Card> Gpu;     ///< If the user has chosen one.
   bool Estimates = false;           ///< Only the launches of the run are studied, and with care.
+  /// Whether findings get an impact, for which their launches have to be timed.
+  bool WeighsFindings = true;
   bool OffersFixes = false;
   bool ListsAccesses = false;
 };

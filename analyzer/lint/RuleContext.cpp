@@ -145,7 +145,7 @@ void RuleContext::weighInstances() {
 }
 
 Impact RuleContext::impactOf(double Slowdown, ir::FunctionId Kernel, double Medium) {
-  if (Slowdown < Medium)
+  if (Slowdown < Medium || !Options.WeighsFindings)
     return Impact::Low;
   const double Share = Map[Kernel] && !Options.Estimates ? Times.shareOf(Kernel) : 1;
   return Share < MediumShare                            ? Impact::Low
@@ -162,6 +162,8 @@ void RuleContext::report(Finding F, clang::SourceRange Where, ir::FunctionId Ker
 void RuleContext::report(Finding F, const observe::Trial &Run, const observe::AccessFact &Fact,
                          const gpu::Work &Overhead) {
   assert(Fact.IsWasteful && "it has a waste to speak of");
+  if (!Options.WeighsFindings)
+    return report(std::move(F), Map.rangeOf(Fact.Site), Run.Start.Kernel);
   const observe::Trial &Timed = Times.of(Run);
   const auto HasSameArray = [&](const observe::AccessFact &Other) {
     return Other.Where == Fact.Where &&
@@ -180,24 +182,24 @@ void RuleContext::report(Finding F, const observe::Trial &Run, const observe::Ac
 }
 
 void RuleContext::report(Finding F, clang::SourceRange Where, const observe::Trial &Run,
-                         const gpu::Work &Waste) {
-  addWaste(std::move(F), Where, Run,
-           withAccessesMended(Times.of(Run), [](const auto &) { return false; }), {Waste}, "");
-}
-
-void RuleContext::report(Finding F, clang::SourceRange Where, const observe::Trial &Run,
-                         const gpu::Workload &Mended) {
-  report(std::move(F), Where, Run, Times.of(Run).Load, Mended);
-}
-
-void RuleContext::report(Finding F, clang::SourceRange Where, const observe::Trial &Run,
-                         const gpu::Workload &Actual, const gpu::Workload &Mended) {
-  F.Slowdown = gpu::slowdown(Times.Gpu, Actual, Mended);
+                         llvm::function_ref<Remedy(const observe::Trial &)> Mend,
+                         study::Sizes Unknown) {
+  if (!Options.WeighsFindings)
+    return report(std::move(F), Where, Run.Start.Kernel);
+  const observe::Trial &Timed = Times.of(Run, Unknown);
+  const Remedy Made = Mend(Timed);
+  if (const auto *Waste = std::get_if<gpu::Work>(&Made))
+    return addWaste(std::move(F), Where, Run,
+                    withAccessesMended(Times.of(Run), [](const auto &) { return false; }), {*Waste},
+                    "");
+  const auto *Mended = std::get_if<gpu::Workload>(&Made);
+  const Comparison Both = Mended ? Comparison{Timed.Load, *Mended} : std::get<Comparison>(Made);
+  F.Slowdown = gpu::slowdown(Times.Gpu, Both.Actual, Both.Mended);
   excuseLibrary(F, Unit, Where);
   if (F.Level != Severity::Note)
     Lost[&Run].Factor = std::max(Lost[&Run].Factor, F.Slowdown);
   addGain(F, Where, Run, F.Slowdown);
-  add(std::move(F), Where, Run.Start.Kernel, mediumFrom(Times.of(Run)));
+  add(std::move(F), Where, Run.Start.Kernel, mediumFrom(Timed));
 }
 
 void RuleContext::addWaste(Finding F, clang::SourceRange Where, const observe::Trial &Run,
@@ -236,6 +238,8 @@ double RuleContext::slowdownOf(const observe::Trial &Run) {
   const auto Entry = Lost.find(&Run);
   if (Entry == Lost.end())
     return 1;
+  if (Entry->second.Fixes.empty())
+    return Entry->second.Factor;
   const gpu::Workload &Load = Times.of(Run).Load;
   gpu::Workload Mended = Load;
   for (const Change &Mend : llvm::make_second_range(Entry->second.Fixes))

@@ -8,10 +8,20 @@
 #include "analyzer/rewrite/Rewrites.h"
 #include "analyzer/tuning/Tuning.h"
 
+#include <variant>
+
 namespace cudalint {
 
 /// From where a finding has medium impact, and high.
 inline constexpr double MediumSlowdown = 1.15, HighSlowdown = 1.8;
+
+/// A launch as it is, and as a fix would leave it.
+struct Comparison {
+  gpu::Workload Actual, Mended;
+};
+/// What a fix does to a launch that was timed: it takes away a part of each warp's work, or gives
+/// another launch. A Comparison is for a launch that is really not as it was timed.
+using Remedy = std::variant<gpu::Work, gpu::Workload, Comparison>;
 
 class RuleContext {
 public:
@@ -44,20 +54,15 @@ public:
   /// Completes \p F with its place and its kernel, which may be none, and its impact from its
   /// Slowdown.
   void report(Finding F, clang::SourceRange Where, ir::FunctionId Kernel);
-  /// The same for a finding that wastes a part of the work of \p Run, as Times has it. Works out
-  /// its Slowdown.
+  /// The same for a finding that slows \p Run down, and works out by how much. \p Mend gets the
+  /// trial that times it. If findings are not weighed, there is none and it is not called.
   void report(Finding F, clang::SourceRange Where, const observe::Trial &Run,
-              const gpu::Work &Waste);
+              llvm::function_ref<Remedy(const observe::Trial &)> Mend,
+              study::Sizes Unknown = study::Sizes::Large);
   /// The same for a wasteful access of \p Run, which is judged with the others to its array. To
   /// mend them adds \p Overhead to each access to that array.
   void report(Finding F, const observe::Trial &Run, const observe::AccessFact &Fact,
               const gpu::Work &Overhead = {});
-  /// The same where the launch would become \p Mended.
-  void report(Finding F, clang::SourceRange Where, const observe::Trial &Run,
-              const gpu::Workload &Mended);
-  /// The same where the launch is really \p Actual, which Times does not know.
-  void report(Finding F, clang::SourceRange Where, const observe::Trial &Run,
-              const gpu::Workload &Actual, const gpu::Workload &Mended);
 
   /// After the last rule. Where only an unknown chooses among a template's instances, gives each
   /// finding the impact that it has in the median one.

@@ -25,7 +25,7 @@ double Timings::shareOf(ir::FunctionId Kernel) {
     return Run.Start.IsCountKnown && Run.Start.Grid.provenance().isKnown() && isSized(of(Run));
   };
   const auto IsOwn = [&](const study::KernelStudy &Next) {
-    return Map[Next.Kernel]->getLocation() == Map[Kernel]->getLocation();
+    return areOneText(Next.Kernel, Kernel);
   };
   std::vector<const observe::Trial *> Runs;
   for (const study::KernelStudy &Next : llvm::make_filter_range(Studied.Kernels, IsOwn)) {
@@ -37,7 +37,8 @@ double Timings::shareOf(ir::FunctionId Kernel) {
   if (!llvm::all_of(llvm::make_pointee_range(Runs), IsCounted)) {
     double Most = 0;
     for (const observe::Trial *Run : Runs)
-      Most = Most < 1 ? std::max(Most, shareAmongCompanions(*Run)) : 1;
+      if (Most = std::max(Most, shareAmongCompanions(*Run)); Most >= 1)
+        break;
     return Most;
   }
   double Own = 0, All = 0;
@@ -61,7 +62,7 @@ double Timings::shareAmongCompanions(const observe::Trial &Run) {
     for (const study::LaunchStudy &Launched : Next.Launches) {
       const observe::Trial &Other = Launched.main();
       if (Other.Start.Occasion != Own.Occasion || Other.Start.IsFromDevice ||
-          Map[Next.Kernel]->getLocation() == Map[Own.Kernel]->getLocation() ||
+          areOneText(Next.Kernel, Own.Kernel) ||
           !std::ranges::is_permutation(Other.Start.Grid.provenance().unknowns(), Size.unknowns()))
         continue;
       const double Repeats = Other.Start.Count / std::max(Own.Count, 1.0);

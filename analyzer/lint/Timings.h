@@ -26,6 +26,10 @@ public:
   const gpu::Card &Gpu;
 
 private:
+  /// Whether they are one kernel, or instances of one template.
+  bool areOneText(ir::FunctionId A, ir::FunctionId B) const {
+    return Map[A]->getLocation() == Map[B]->getLocation();
+  }
   /// The same for a launch whose size is not known, among those that come with it and grow with it.
   /// Its own loops are taken to be long, and theirs to be short.
   double shareAmongCompanions(const observe::Trial &Run);

@@ -13,6 +13,7 @@ using gpu::SectorBytes;
 namespace {
 
 constexpr unsigned SectorsPerLine = gpu::LineBytes / SectorBytes;
+constexpr unsigned SectorsPerBurst = gpu::BurstBytes / SectorBytes;
 /// After so many lines of its own, a warp is taken to wait for one again.
 constexpr double LongestHit = 512;
 
@@ -42,6 +43,12 @@ llvm::SmallVector<Piece, gpu::WarpSize> piecesOf(const AccessEvent &Event) {
   return Pieces;
 }
 
+/// The sector that comes in one burst with \p Sector.
+std::uint64_t partnerOf(std::uint64_t Sector) {
+  static_assert(SectorsPerBurst == 2);
+  return Sector ^ 1;
+}
+
 double ratio(double Part, double Whole) { return Whole > 0 ? std::min(Part / Whole, 1.0) : 1; }
 
 } // namespace
@@ -66,7 +73,7 @@ bool Footprints::touch(const Warp &W, const AccessEvent &Event, double Weight) {
     const std::uint32_t Old = Seen.lookup(KeyOf(Part.Sector)).Bytes;
     Sum.Bytes += Weight * std::popcount(Part.Bytes & ~Old) / SectorBytes;
     Sum.Sectors += Old == 0 ? Weight : 0;
-    Sum.Bursts += Old == 0 && !Seen.contains(KeyOf(Part.Sector ^ 1)) ? Bursts * Weight : 0;
+    Sum.Bursts += Old == 0 && !Seen.contains(KeyOf(partnerOf(Part.Sector))) ? Bursts * Weight : 0;
   };
   const auto Pieces = piecesOf(Event);
   if (NeighbourAxis) {
@@ -74,13 +81,13 @@ bool Footprints::touch(const Warp &W, const AccessEvent &Event, double Weight) {
       Sector Own = InNeighbour.lookup(KeyOf(Part.Sector));
       if (Own.Bytes == 0)
         AddNew(Array.Apart[*NeighbourAxis], InBlock, Part,
-               InNeighbour.contains(KeyOf(Part.Sector ^ 1)) ? 0 : 2);
+               InNeighbour.contains(KeyOf(partnerOf(Part.Sector))) ? 0 : SectorsPerBurst);
       else
         Array.Apart[*NeighbourAxis].Bytes +=
             Weight *
             std::popcount(Part.Bytes & ~Own.Bytes & ~InBlock.lookup(KeyOf(Part.Sector)).Bytes) /
             SectorBytes;
-      AddNew(Array.Beside[*NeighbourAxis], InNeighbour, Part, 2);
+      AddNew(Array.Beside[*NeighbourAxis], InNeighbour, Part, SectorsPerBurst);
       Own.Bytes |= Part.Bytes;
       InNeighbour[KeyOf(Part.Sector)] = Own;
     }
@@ -98,7 +105,7 @@ bool Footprints::touch(const Warp &W, const AccessEvent &Event, double Weight) {
   std::uint64_t Line = 0;
   double Sharers = 0;
   for (const Piece &Part : Pieces) {
-    AddNew(Array.New, InBlock, Part, 2);
+    AddNew(Array.New, InBlock, Part, SectorsPerBurst);
     Sector &Seen = InBlock[KeyOf(Part.Sector)];
     const bool IsOwn = Seen.Bytes != 0 && Seen.Warp == W.Index;
     if (std::exchange(Line, Part.Sector / SectorsPerLine) != Part.Sector / SectorsPerLine) {

@@ -9,6 +9,11 @@
 namespace cudalint::observe {
 namespace {
 
+/// The words of each lane that \p Event stands for.
+double wordsOf(const Warp &W, const AccessEvent &Event) {
+  return W.weight() * std::max(Event.Made.Bytes / gpu::BankBytes, 1U);
+}
+
 class LocalArrays : public Observer {
 public:
   using Observer::Observer;
@@ -56,22 +61,28 @@ private:
   /// Local memory interleaves the lanes' words, so lanes with one index are coalesced.
   void charge(ArrayFact &Fact, const Warp &W, const AccessEvent &Event) {
     const bool IsStore = Event.Made.Op != gpu::Operation::Load;
-    const double Weight = W.weight();
     gpu::Access Access{gpu::Operation::Load, gpu::BankBytes, Event.Lanes};
     for (const unsigned Lane : gpu::lanesOf(Event.Lanes)) {
       const std::uint64_t Offset =
           Address(Event.Pointer.Bits[Lane]).offset() % std::max<std::uint64_t>(Fact.Bytes, 1);
       Access.Addresses[Lane] = (Offset / gpu::BankBytes * gpu::WarpSize + Lane) * gpu::BankBytes;
     }
-    const gpu::Cost Sectors = gpu::sectors(Access);
-    const double Words = Weight * std::max(Event.Made.Bytes / gpu::BankBytes, 1U);
-    Fact.Traffic.Instructions += Weight;
+    const double Words = wordsOf(W, Event);
+    Fact.Traffic.Instructions += W.weight();
     Fact.Traffic.CachePasses += Words * gpu::cachePasses(Access);
     // L1 passes each store on.
     if (IsStore) {
-      Fact.Traffic.StoreSectors += Words * Sectors.Actual;
+      Fact.Traffic.StoreSectors += Words * gpu::sectors(Access).Actual;
       Fact.Traffic.StoreLines += Words * gpu::lines(Access);
     }
+    if (W.Owner.Chosen.IsTimed)
+      chargeMisses(Fact, W, Event, Access);
+  }
+
+  /// Counts what may miss the caches, for ArrayFact::addMisses.
+  void chargeMisses(ArrayFact &Fact, const Warp &W, const AccessEvent &Event,
+                    const gpu::Access &Access) {
+    const bool IsStore = Event.Made.Op != gpu::Operation::Load;
     // An array whose used part hangs on an unknown is sized for the worst case, and mostly empty.
     if (const Provenance &From = Event.Pointer.From;
         !W.T.IsWeightKnown || !(From.isKnown() || From.has(Provenance::Scattered)))
@@ -81,11 +92,13 @@ private:
         std::exchange(LastElement[ir::mix(Event.Site.key(), IsStore ? 1 : 0) >> 1], Element) ==
         Element)
       return;
+    const gpu::Cost Sectors = gpu::sectors(Access);
+    const double Words = wordsOf(W, Event);
     const double Moved = Words * gpu::bursts(Access) * gpu::BurstBytes / gpu::SectorBytes;
     if (IsStore) {
       // A burst that is only partly written has to be read as well.
       Fact.Evicted += Sectors.Actual > Sectors.Ideal ? 2 * Moved : Moved;
-      Fact.FilledBytes += Weight * Event.Made.Bytes;
+      Fact.FilledBytes += W.weight() * Event.Made.Bytes;
     } else {
       Fact.Reloaded += Words * Sectors.Actual;
       Fact.Refetched += Moved;

@@ -92,10 +92,11 @@ observe::Trial timeLaunch(exec::Program &World, const exec::Launch &Start, Timin
   };
   const Dim3 Grid = IsKnown ? workingPart(Start.Grid.Size, Works) : Start.Grid.Size;
   const unsigned Warps = gpu::warpsIn(Start.Block.Size);
-  const std::uint64_t BlockSteps =
-      Effort.EarlierSteps > Effort.Steps
-          ? Effort.EarlierSteps
-          : Warps * Run(IsKnown ? sampledBlock(Grid, 0, 1) : innerBlockOf(Grid), 0, 0, {});
+  // Of a small block in a grid that is not known, one is run whole whatever it takes.
+  const std::uint64_t BlockSteps = Effort.EarlierSteps > Effort.Steps ? Effort.EarlierSteps
+                                   : IsKnown   ? Warps * Run(sampledBlock(Grid, 0, 1), 0, 0, {})
+                                   : Warps > 2 ? Warps * Run(innerBlockOf(Grid), 0, 0, {})
+                                               : Effort.Steps;
   const bool IsWhole = BlockSteps <= Effort.Steps || Warps <= 2;
   const auto Count = static_cast<unsigned>(std::clamp<std::uint64_t>(
       Effort.Steps / BlockSteps, 1,
