@@ -37,8 +37,11 @@ void checkLaunch(RuleContext &Context, const observe::Trial &Run) {
   const gpu::Card &Gpu = Context.Times.Gpu;
   const auto Blocks = static_cast<double>(Start.Grid.Size.volume());
   if (!Start.Site || Start.IsFromDevice || !Start.Grid.provenance().isKnown() ||
-      !Start.SharedBytes || Run.MostTurns < LeastTurns ||
-      Blocks > (MostWaves + 1) * Gpu.Arch.Blocks * Gpu.Multiprocessors)
+      !Start.SharedBytes || Run.MostTurns < LeastTurns)
+    return;
+  // Registers and static shared memory can only add to the waves.
+  const gpu::Demand Least{static_cast<unsigned>(Start.Block.Size.volume()), *Start.SharedBytes};
+  if (Blocks > (MostWaves + 1) * gpu::waveOf(Gpu, Least))
     return;
   const observe::Trial &Timed = Context.Times.of(Run);
   const gpu::Timing Now = gpu::predict(Gpu, Timed.Load);
@@ -52,7 +55,7 @@ void checkLaunch(RuleContext &Context, const observe::Trial &Run) {
   if (Saved < NoteMicroseconds || gpu::slowdown(Gpu, Timed.Load, Mended) < MediumSlowdown)
     return;
 
-  const double Wave = Now.Resident.Blocks * Gpu.Multiprocessors;
+  const double Wave = gpu::waveOf(Gpu, Timed.Load.Block);
   Finding F;
   F.Message =
       "grid of " + counted(Blocks, "block") +

@@ -12,9 +12,9 @@ constexpr std::uint64_t MaxOffset = std::uint64_t{1} << 30;
 
 template <typename Shared> Shared &unshare(llvm::IntrusiveRefCntPtr<Shared> &Ref) {
   if (!Ref)
-    Ref = llvm::makeIntrusiveRefCnt<Shared>();
+    Ref = new Shared;
   else if (Ref.useCount() > 1)
-    Ref = llvm::makeIntrusiveRefCnt<Shared>(*Ref);
+    Ref = new Shared(*Ref);
   return *Ref;
 }
 
@@ -119,9 +119,12 @@ void ObjectTable::truncate(unsigned Index) {
     return;
   if (Index / PageSize + 1 < pages().size())
     unshare(All).Pages.truncate(Index / PageSize + 1);
-  for (; Index < end(); ++Index)
-    if (find(Index))
-      edit(Index) = nullptr;
+  const Page *Last = pageAt(Index / PageSize);
+  const auto IsSet = [](const ContentsRef &Held) { return Held != nullptr; };
+  if (Last && llvm::any_of(llvm::drop_begin(Last->Objects, Index % PageSize), IsSet))
+    for (ContentsRef &Held :
+         llvm::drop_begin(unshare(unshare(All).Pages.back()).Objects, Index % PageSize))
+      Held.reset();
 }
 
 llvm::SmallVector<unsigned> ObjectTable::changedAfter(Stamp Since) const {

@@ -25,7 +25,7 @@ struct Cell {
 };
 
 /// The scalars of one object that have a value, in order of offset. The rest is unknown.
-struct Contents : llvm::RefCountedBase<Contents>, Recycled {
+struct Contents : llvm::RefCountedBase<Contents>, Recycled<Contents> {
   llvm::SmallVector<Cell, 1> Cells;
   Stamp Changed = 0;
   /// Whether the missing cells were lost to us, rather than never written.
@@ -57,12 +57,12 @@ Contents &makeWritable(ContentsRef &Ref);
 /// costs what the arms have changed, and next to nothing for the rest.
 class ObjectTable {
   static constexpr unsigned PageSize = 32;
-  struct Page : llvm::RefCountedBase<Page>, Recycled {
+  struct Page : llvm::RefCountedBase<Page>, Recycled<Page> {
     std::array<ContentsRef, PageSize> Objects;
     Stamp Changed = 0;
   };
   using PageRef = llvm::IntrusiveRefCntPtr<Page>;
-  struct Directory : llvm::RefCountedBase<Directory>, Recycled {
+  struct Directory : llvm::RefCountedBase<Directory>, Recycled<Directory> {
     llvm::SmallVector<PageRef, 8> Pages;
   };
 

@@ -180,13 +180,21 @@ Value evaluate(Thread &T, const Op &Next) {
     return toWindow(Operand(0));
   case Opcode::FromWindow:
     return fromWindow(Operand(0));
-  case Opcode::Get:
-    return readCell(T, T.addressOf(Next.Index) + Next.Number, Next.Type);
   case Opcode::Load:
     return load(T, Next);
   default:
     llvm_unreachable("the operation has no value");
   }
+}
+
+/// It is the most frequent operation, so a value that is there goes straight to its register.
+void get(Thread &T, const Op &Next) {
+  const Address At = T.addressOf(Next.Index) + Next.Number;
+  const Contents *Held = T.Now.Locals.find(At.object());
+  if (const Cell *Exact = Held ? Held->find(At.offset(), Next.Type) : nullptr)
+    T.frame().resultOf(Next) = Exact->Held;
+  else
+    T.frame().resultOf(Next) = readCell(T, At, Next.Type);
 }
 
 void name(Thread &T, const Op &Next, const Value &New) {
@@ -218,6 +226,9 @@ Task perform(Thread &T, const Op &Next) {
     break;
   case Opcode::Release:
     T.release(Next.Index);
+    break;
+  case Opcode::Get:
+    get(T, Next);
     break;
   case Opcode::Set:
     writeCell(T, T.addressOf(Next.Index) + Next.Number, Next.Type, Operand(0));

@@ -108,9 +108,6 @@ const Contents *contentsAt(const Thread &T, Address At) {
 
 Value readCell(Thread &T, Address At, Scalar Type, ir::SiteId Site) {
   const Contents *Held = contentsAt(T, At);
-  if (const Cell *Exact =
-          Held && At.space() == Space::Local ? Held->find(At.offset(), Type) : nullptr)
-    return Exact->Held;
   auto Found = Held ? Held->read(At.offset(), Type) : std::nullopt;
   if (At.space() == Space::Local) {
     if (Found)

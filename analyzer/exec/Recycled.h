@@ -1,38 +1,48 @@
-// Memory for what a run makes and drops at almost every step.
+// Memory for what a run makes and drops at almost every step. It comes from lists of freed objects,
+// at a fraction of the cost of `malloc`. A process runs one analysis at a time, so there is no
+// lock.
 #pragma once
 
 #include <llvm/Support/Allocator.h>
 #include <llvm/Support/ArrayRecycler.h>
+#include <llvm/Support/Recycler.h>
 
 #include <cstddef>
 
 namespace cudalint::exec {
 
-/// A base class whose objects come from lists of freed ones, at a fraction of the cost of `malloc`.
-/// A process runs one analysis at a time, so the lists have no lock.
-class Recycled {
+/// The one \p T. It is never destroyed, since objects in static storage may outlive it.
+template <typename T> T &immortal() {
+  static T *const Only = new T;
+  return *Only;
+}
+
+/// The base class of a \p T that is recycled.
+template <typename T> struct Recycled { // NOLINT(bugprone-crtp-constructor-accessibility)
+  static void *operator new(std::size_t /*Bytes*/) {
+    return immortal<llvm::Recycler<T>>().Allocate(immortal<llvm::BumpPtrAllocator>());
+  }
+  static void operator delete(void *Object) {
+    immortal<llvm::Recycler<T>>().Deallocate(immortal<llvm::BumpPtrAllocator>(),
+                                             static_cast<T *>(Object));
+  }
+};
+
+/// The same for the frames of coroutines, which have many sizes.
+class RecycledBySize {
 public:
   static void *operator new(std::size_t Bytes) { // NOLINT(misc-new-delete-overloads): it is sized.
-    return pool().Freed.allocate(capacityFor(Bytes), pool().Fresh);
+    return immortal<Lists>().allocate(capacityFor(Bytes), immortal<llvm::BumpPtrAllocator>());
   }
   static void operator delete(void *Object, std::size_t Bytes) {
-    pool().Freed.deallocate(capacityFor(Bytes), static_cast<Unit *>(Object));
+    immortal<Lists>().deallocate(capacityFor(Bytes), static_cast<std::max_align_t *>(Object));
   }
 
 private:
-  using Unit = std::max_align_t;
-  struct Pool {
-    llvm::BumpPtrAllocator Fresh;
-    llvm::ArrayRecycler<Unit> Freed;
-  };
+  using Lists = llvm::ArrayRecycler<std::max_align_t>;
 
-  static llvm::ArrayRecycler<Unit>::Capacity capacityFor(std::size_t Bytes) {
-    return llvm::ArrayRecycler<Unit>::Capacity::get(llvm::divideCeil(Bytes, sizeof(Unit)));
-  }
-  /// It is never destroyed, since objects in static storage may outlive it.
-  static Pool &pool() {
-    static Pool *const Only = new Pool;
-    return *Only;
+  static Lists::Capacity capacityFor(std::size_t Bytes) {
+    return Lists::Capacity::get(llvm::divideCeil(Bytes, sizeof(std::max_align_t)));
   }
 };
 

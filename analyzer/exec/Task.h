@@ -14,7 +14,7 @@ namespace cudalint::exec {
 class [[nodiscard]] Task {
 public:
   // NOLINTBEGIN(readability-identifier-naming): the language looks these names up.
-  struct promise_type : Recycled {
+  struct promise_type : RecycledBySize {
     struct Final : std::suspend_always {
       static std::coroutine_handle<>
       await_suspend(std::coroutine_handle<promise_type> Done) noexcept {

@@ -32,7 +32,7 @@ struct Jumps {
   unsigned Count = 0, Breaks = 0, Continues = 0;
 };
 
-struct Frame : Recycled {
+struct Frame : Recycled<Frame> {
   Frame(ir::FunctionId Id, const ir::Function &Code, unsigned FirstSlot)
       : Id(Id), Code(Code), FirstSlot(FirstSlot), Registers(Code.Registers + 1) {}
 
@@ -99,7 +99,7 @@ public:
   Stamp mark() { return Clock++; }
   /// Counts a step. False once the budget is spent or no lane is running.
   bool step() {
-    if (++Clock > tuning::MaxSteps && Now.isLive())
+    if (++Clock > MaxSteps && Now.isLive())
       runOutOfSteps();
     return Now.isLive();
   }
@@ -149,7 +149,7 @@ public:
   std::vector<std::unique_ptr<Frame>> Frames;
 
   Stamp Clock = 1;
-  unsigned ScarceSteps = tuning::ScarceSteps;
+  unsigned ScarceSteps = tuning::ScarceSteps, MaxSteps = tuning::MaxSteps;
   unsigned Muted = 0;       ///< While not 0, code runs only to be looked at, and emits no events.
   unsigned Late = 0;        ///< The loops around the running code that have skipped to their end.
   unsigned RolledDepth = 0; ///< The rolled loops around it.

@@ -7,10 +7,7 @@
 
 namespace cudalint::exec {
 
-Lanes::Lanes(const Array &Numbers) : Same(Numbers[0]) {
-  if (Numbers.back() != Same || !llvm::all_equal(Numbers))
-    Each = new Storage(Numbers);
-}
+bool Lanes::agreeAll() const { return llvm::all_equal(Each->Numbers); }
 
 LaneMask Lanes::compareEach(const Lanes &Other) const {
   if (!Each)

@@ -32,10 +32,13 @@ public:
   Lanes(std::uint64_t Number = 0) : Same(Number) {} // NOLINT(google-explicit-constructor)
 
   template <typename Fn> static Lanes generate(Fn NumberOf) {
-    Array Numbers;
-    for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
-      Numbers[Lane] = NumberOf(Lane);
-    return Lanes(Numbers);
+    auto *Fresh = new Storage;
+    // It overlaps nothing that NumberOf reads, which lets the loop vectorize.
+    [&](std::uint64_t *__restrict Numbers) {
+      for (unsigned Lane = 0; Lane < WarpSize; ++Lane)
+        Numbers[Lane] = NumberOf(Lane);
+    }(Fresh->Numbers.data());
+    return Lanes(*Fresh);
   }
   template <typename Fn> Lanes map(Fn Apply) const {
     return Each ? generate([&](unsigned Lane) { return Apply(Each->Numbers[Lane]); })
@@ -68,14 +71,17 @@ public:
   }
 
 private:
-  using Array = std::array<std::uint64_t, WarpSize>;
   /// Only of lanes that differ.
-  struct Storage : llvm::RefCountedBase<Storage>, Recycled {
-    explicit Storage(const Array &Numbers) : Numbers(Numbers) {}
-    const Array Numbers;
+  struct Storage : llvm::RefCountedBase<Storage>, Recycled<Storage> {
+    std::array<std::uint64_t, WarpSize> Numbers;
   };
 
-  explicit Lanes(const Array &Numbers);
+  /// Takes \p Fresh over.
+  explicit Lanes(Storage &Fresh) : Same(Fresh.Numbers[0]), Each(&Fresh) {
+    if (Fresh.Numbers.back() == Same && agreeAll())
+      Each = nullptr;
+  }
+  bool agreeAll() const;
   LaneMask compareEach(const Lanes &Other) const;
 
   std::uint64_t Same;

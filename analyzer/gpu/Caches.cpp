@@ -20,8 +20,7 @@ double missShare(double Bytes, double Capacity) {
 } // namespace
 
 CacheRoom::CacheRoom(const Card &Gpu, const Workload &Load)
-    : Wave(std::min(Load.Blocks,
-                    std::max(occupancy(Gpu.Arch, Load.Block).Blocks, 1U) * Gpu.Multiprocessors)),
+    : Wave(std::min(Load.Blocks, waveOf(Gpu, Load.Block))),
       Resident(std::ceil(Wave / Gpu.Multiprocessors)),
       L1Bytes(LeastL1Bytes +
               std::max(0.0, (Gpu.Arch.SharedKiB << 10) -

@@ -141,9 +141,13 @@ Bound Timing::limiter() const {
   return static_cast<Bound>(std::ranges::max_element(Alone) - Alone.begin());
 }
 
+double waveOf(const Card &Gpu, const Demand &Block) {
+  return std::max(occupancy(Gpu.Arch, Block).Blocks, 1U) * Gpu.Multiprocessors;
+}
+
 Timing predict(const Card &Gpu, const Workload &Load) {
   Timing Result{.Resident = occupancy(Gpu.Arch, Load.Block)};
-  const double Wave = std::max(Result.Resident.Blocks, 1U) * Gpu.Multiprocessors;
+  const double Wave = waveOf(Gpu, Load.Block);
   Result.Waves = Load.Blocks / Wave;
   double Running = timeWave(Gpu, Load, Wave, std::floor(Result.Waves), Result);
   if (const double Tail = std::fmod(Load.Blocks, Wave); Tail > 0)

@@ -90,6 +90,8 @@ struct Timing {
   Bound limiter() const;
 };
 
+/// How many of \p Block the card runs at once.
+double waveOf(const Card &Gpu, const Demand &Block);
 Timing predict(const Card &Gpu, const Workload &Load);
 
 /// The time of \p Load over that of \p Mended, and at least 1.

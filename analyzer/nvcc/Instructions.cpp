@@ -17,29 +17,59 @@ namespace {
 /// The instructions on the usual path, as Nsight Compute counts them for nvcc 13.0 and sm_90: all,
 /// and those of the special-function unit, for a float; then for a double, with those on doubles.
 struct MathFunction {
+  /// The types for which it has a branch to a slower path.
+  enum Branching : std::uint8_t { Never, ForFloat, ForDouble, Always };
+
   llvm::StringRef Name;
   double OnFloat, FloatSpecials, OnDouble, Doubles, DoubleSpecials;
+  Branching Branches = Never;
 };
+using enum MathFunction::Branching;
 
 constexpr MathFunction Division{"/", 10, 2, 16, 8, 1};
 constexpr auto MathFunctions = std::to_array<MathFunction>({
-    {"sqrt", 10, 1, 18, 8, 1},         {"rsqrt", 4, 1, 14, 5, 1},
-    {"cbrt", 16, 2, 45, 13, 6},        {"exp", 10, 1, 49, 15, 0},
-    {"exp2", 4, 1, 48, 16, 0},         {"exp10", 10, 1, 55, 17, 0},
-    {"expm1", 29, 2, 65, 19, 0},       {"log", 28, 0, 84, 30, 1},
-    {"log2", 30, 0, 90, 32, 1},        {"log10", 29, 0, 90, 32, 1},
-    {"log1p", 26, 0, 53, 22, 1},       {"sin", 28, 1, 45, 16, 2},
-    {"cos", 29, 1, 46, 16, 2},         {"tan", 25, 2, 75, 23, 2},
-    {"asin", 25, 1, 47, 15, 0},        {"acos", 26, 1, 59, 20, 0},
-    {"atan", 19, 1, 81, 28, 1},        {"sinh", 25, 3, 32, 9, 0},
-    {"cosh", 16, 3, 61, 21, 1},        {"tanh", 17, 2, 45, 14, 0},
-    {"erf", 30, 1, 123, 42, 5},        {"erfc", 48, 4, 160, 62, 2},
-    {"lgamma", 50, 0, 141, 47, 1},     {"tgamma", 32, 2, 96, 32, 1},
-    {"normcdf", 65, 4, 180, 73, 2},    {"erfinv", 28, 2, 137, 49, 1},
-    {"normcdfinv", 23, 1, 149, 56, 1}, {"pow", 88, 4, 194, 86, 1},
-    {"atan2", 41, 2, 108, 39, 1},      {"fmod", 10, 0, 19, 2, 0},
-    {"hypot", 25, 1, 44, 15, 1},       {"round", 4, 1, 5, 1, 1},
+    {"sqrt", 10, 1, 18, 8, 1, Always},
+    {"rsqrt", 4, 1, 14, 5, 1, ForDouble},
+    {"cbrt", 16, 2, 45, 13, 6},
+    {"exp", 10, 1, 49, 15, 0},
+    {"exp2", 4, 1, 48, 16, 0},
+    {"exp10", 10, 1, 55, 17, 0},
+    {"expm1", 29, 2, 65, 19, 0},
+    {"log", 28, 0, 84, 30, 1},
+    {"log2", 30, 0, 90, 32, 1},
+    {"log10", 29, 0, 90, 32, 1},
+    {"log1p", 26, 0, 53, 22, 1, ForDouble},
+    {"sin", 28, 1, 45, 16, 2, Always},
+    {"cos", 29, 1, 46, 16, 2, Always},
+    {"tan", 25, 2, 75, 23, 2, Always},
+    {"asin", 25, 1, 47, 15, 0},
+    {"acos", 26, 1, 59, 20, 0},
+    {"atan", 19, 1, 81, 28, 1},
+    {"sinh", 25, 3, 32, 9, 0, ForDouble},
+    {"cosh", 16, 3, 61, 21, 1},
+    {"tanh", 17, 2, 45, 14, 0},
+    {"erf", 30, 1, 123, 42, 5},
+    {"erfc", 48, 4, 160, 62, 2},
+    {"lgamma", 50, 0, 141, 47, 1, ForDouble},
+    {"tgamma", 32, 2, 96, 32, 1, ForDouble},
+    {"normcdf", 65, 4, 180, 73, 2},
+    {"erfinv", 28, 2, 137, 49, 1, ForDouble},
+    {"normcdfinv", 23, 1, 149, 56, 1, ForDouble},
+    {"pow", 88, 4, 194, 86, 1, Always},
+    {"atan2", 41, 2, 108, 39, 1, Always},
+    {"fmod", 10, 0, 19, 2, 0, Always},
+    {"hypot", 25, 1, 44, 15, 1, ForFloat},
+    {"round", 4, 1, 5, 1, 1},
 });
+
+const MathFunction *findMath(const ir::Function &Callee) {
+  llvm::StringRef Name = Callee.Name;
+  Name.consume_front("__builtin_");
+  for (const MathFunction &Function : MathFunctions)
+    if (Name == Function.Name || (Name.ends_with("f") && Name.drop_back() == Function.Name))
+      return &Function;
+  return nullptr;
+}
 
 Work costOf(const MathFunction &Function, Scalar Type) {
   if (Type.Bytes == 8)
@@ -71,9 +101,8 @@ Work costOfMath(const ir::Function &Callee, Scalar Type) {
   // Those with underscores are a scaling and one instruction, or two of each for a power.
   if (Name.starts_with("__") && Type.Bytes == 4 && !Name.contains("2int") && !Name.ends_with("_rn"))
     return (Special + Work{.Instructions = 1, .Floats = 1}) * (Name == "__powf" ? 2 : 1);
-  for (const MathFunction &Function : MathFunctions)
-    if (Name == Function.Name || (Name.ends_with("f") && Name.drop_back() == Function.Name))
-      return costOf(Function, Type);
+  if (const MathFunction *Function = findMath(Callee))
+    return costOf(*Function, Type);
   if (Callee.Builtin.Does == Effect::Real)
     return Special;
   return {.Instructions = Name.starts_with("__") ? 1.0 : Callee.Builtin.Cost};
@@ -146,14 +175,8 @@ Work costOfCall(const ir::Function &Callee, const ir::Call &Shape, Scalar Type) 
 }
 
 bool hasSlowPath(const ir::Function &Callee, Scalar Type) {
-  llvm::StringRef Name = Callee.Name;
-  Name.consume_front("__builtin_");
-  Name.consume_back("f");
-  return llvm::is_contained({"sqrt", "sin", "cos", "tan", "pow", "atan2", "fmod"}, Name) ||
-         (Type.Bytes == 8
-              ? llvm::is_contained(
-                    {"rsqrt", "log1p", "sinh", "lgamma", "tgamma", "erfinv", "normcdfinv"}, Name)
-              : Name == "hypot");
+  const MathFunction *Function = findMath(Callee);
+  return Function && (Function->Branches & (Type.Bytes == 8 ? ForDouble : ForFloat)) != 0;
 }
 
 double latencyOf(const gpu::Card &Gpu, const Work &Code) {

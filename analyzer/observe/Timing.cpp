@@ -108,8 +108,7 @@ void Timing::finish(gpu::Dim3 Grid, unsigned Registers) {
   }
 
   // One wave lasts as long as its slowest block.
-  const bool IsOneWave =
-      Load.Blocks <= gpu::occupancy(Gpu.Arch, Load.Block).Blocks * Gpu.Multiprocessors;
+  const bool IsOneWave = Load.Blocks <= gpu::waveOf(Gpu, Load.Block);
   for (const gpu::Work &Chain : Slowest)
     if (!IsOneWave)
       Load.PerWarp += Chain * (1.0 / static_cast<double>(Slowest.size()));

@@ -85,18 +85,25 @@ observe::Trial timeLaunch(exec::Program &World, const exec::Launch &Start, Timin
         .run();
   };
 
-  const bool IsKnown = Start.Grid.provenance().isKnown();
+  /// The steps of a block's first warp, if they are no more than \p Most.
+  const auto Probe = [&](Dim3 Index, unsigned Most, llvm::ArrayRef<exec::Observer *> Heard) {
+    return exec::Block(Bound, timingPolicy(Unknown),
+                       {.Index = Index, .OnlyWarp = 0, .IsTimed = true, .MaxSteps = Most}, Heard)
+        .run();
+  };
   const auto Works = [&](Dim3 Index) {
     Activity Touches;
-    return Run(Index, 0, 0, {&Touches}) > tuning::GuardSteps || Touches.IsSeen;
+    return Probe(Index, tuning::GuardSteps, {&Touches}) > tuning::GuardSteps || Touches.IsSeen;
   };
+
+  const bool IsKnown = Start.Grid.provenance().isKnown();
   const Dim3 Grid = IsKnown ? workingPart(Start.Grid.Size, Works) : Start.Grid.Size;
   const unsigned Warps = gpu::warpsIn(Start.Block.Size);
-  // Of a small block in a grid that is not known, one is run whole whatever it takes.
-  const std::uint64_t BlockSteps = Effort.EarlierSteps > Effort.Steps ? Effort.EarlierSteps
-                                   : IsKnown   ? Warps * Run(sampledBlock(Grid, 0, 1), 0, 0, {})
-                                   : Warps > 2 ? Warps * Run(innerBlockOf(Grid), 0, 0, {})
-                                               : Effort.Steps;
+  const std::uint64_t BlockSteps =
+      Effort.EarlierSteps > Effort.Steps
+          ? Effort.EarlierSteps
+          : Warps * Probe(IsKnown ? sampledBlock(Grid, 0, 1) : innerBlockOf(Grid),
+                          Effort.Steps / Warps, {});
   const bool IsWhole = BlockSteps <= Effort.Steps || Warps <= 2;
   const auto Count = static_cast<unsigned>(std::clamp<std::uint64_t>(
       Effort.Steps / BlockSteps, 1,

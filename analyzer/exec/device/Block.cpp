@@ -92,6 +92,7 @@ std::uint64_t Block::run() {
   std::vector<Warp *> Ready;
   for (unsigned Index = 0; Index < Count; ++Index) {
     Warp &Next = Warps.emplace_back(*this, Chosen.OnlyWarp.value_or(Index));
+    Next.T.MaxSteps = Chosen.MaxSteps;
     if (Chosen.IsDeep)
       Next.T.ScarceSteps = tuning::DeepSteps / std::max(Count, 8U);
     else if ((Index != 0 || Chosen.IsExtra) && !Chosen.IsTimed)

@@ -18,6 +18,7 @@ struct BlockChoice {
   bool IsDeep = false;     ///< Each warp gets many steps.
   bool TakesJumps = false; ///< See Machine::takesJump.
   bool IsTimed = false;    ///< Each warp is a fair sample, however many steps it takes.
+  unsigned MaxSteps = tuning::MaxSteps; ///< Each warp stops there.
 };
 
 class Block {
