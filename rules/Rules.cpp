@@ -26,6 +26,7 @@ std::vector<Rule> allRules() {
   using namespace observe::topic;
   constexpr observe::Topics Syntax = 0;
   const RuleInfo Note{.Usual = Severity::Note};
+  const RuleInfo Opportunity{.IsOpportunity = true};
   const RuleInfo Fault{.FixedImpact = Impact::High};
   const RuleInfo Error{.Usual = Severity::Error, .FixedImpact = Impact::High};
   return {
@@ -49,11 +50,11 @@ std::vector<Rule> allRules() {
       makeRule("missing-barrier", checkMissingBarrier, Races, Fault),
       makeRule("missing-restrict", checkMissingRestrict, Reloads | Traffic, {.IsOptIn = true}),
       makeRule("missing-wait", checkMissingWait, Races, Fault),
-      makeRule("narrow-access", checkNarrowAccess, Traffic),
+      makeRule("narrow-access", checkNarrowAccess, Traffic, Opportunity),
       makeRule("pageable-async-copy", checkPageableAsyncCopy, Host, Note),
       makeRule("register-spill", checkRegisterSpill, Divergence | Traffic, {.NeedsPtxas = true}),
       makeRule("removed-api", checkRemovedApi, Syntax, Fault),
-      makeRule("small-grid", checkSmallGrid, Launches | Divergence),
+      makeRule("small-grid", checkSmallGrid, Launches | Divergence, Opportunity),
       makeRule("unchecked-error", checkUncheckedError, Syntax,
                {.FixedImpact = Impact::Medium, .IsOptIn = true}),
       makeRule("uncoalesced-access", checkUncoalescedAccess, Traffic),

@@ -76,7 +76,7 @@ void report(RuleContext &Context, const observe::Trial &Run, const AccessFact &F
   const bool IsData = Fact.From.has(Provenance::Scattered);
   const gpu::Workload Mended = reduced(Timed, IsData);
   if (gpu::slowdown(Context.Times.Gpu, Timed.Load, Mended) < MediumSlowdown)
-    return;
+    return Context.passOver(Context.Map.rangeOf(Fact.Site));
   const double Sharers = std::round(sharersOf(Fact));
   Finding F;
   F.Subject = Fact.Array;

@@ -16,6 +16,8 @@ struct RuleInfo {
   std::optional<Impact> FixedImpact;
   bool IsOptIn = false;
   bool NeedsPtxas = false;
+  /// Its findings name a further gain. A fix that opens one up has done no harm.
+  bool IsOpportunity = false;
 };
 
 } // namespace cudalint

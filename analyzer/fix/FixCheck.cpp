@@ -131,6 +131,7 @@ private:
         return nullptr;
       Trial.Parsing.Texts[Path] = applyEdits(*Text, Part.Where.File, Edits);
     }
+    llvm::erase_if(Trial.Rules, [](const Rule &Next) { return Next.IsOpportunity; });
     Trial.WeighsFindings = false;
     Trial.OffersFixes = false;
     Trial.ListsAccesses = true;

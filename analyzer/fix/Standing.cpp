@@ -29,9 +29,12 @@ Standing::Standing(const Examination &Seen)
       }
     Kernels.push_back(Seen.Unit->locate(Seen.Module->Map[Kernel.Kernel]->getLocation()));
   }
+  for (const auto &[Where, Rule] : Seen.Context->PassedOver)
+    Known.emplace(siteOf(Where), Rule);
   for (const Finding &F : Seen.Context->Findings) {
     const auto [Entry, IsNew] = Findings.try_emplace({siteOf(F.Where), F.Rule}, F);
     Finding &Worst = Entry->second;
+    Known.insert(Entry->first);
     if (F.Level != Severity::Note)
       Warned.insert(Entry->first);
     if (IsNew)
@@ -65,7 +68,7 @@ std::optional<std::set<Location>> Outcome::harmedKernels() const {
         Harmed.insert(Before.Kernels[std::get<std::size_t>(Key)]);
 
   std::set<std::pair<Standing::Site, std::string>> New = After.Warned;
-  for (const auto &Key : llvm::make_first_range(Before.Findings))
+  for (const auto &Key : Before.Known)
     New.erase({moved(Key.first), Key.second});
   std::map<Location, Location> OldPlaces;
   for (const auto [Now, Then] : llvm::zip(After.Kernels, Before.Kernels))

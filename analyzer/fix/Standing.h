@@ -22,6 +22,8 @@ struct Standing {
   /// The worst of each site and rule, with the related places of all.
   std::map<std::pair<Site, std::string>, Finding> Findings;
   std::set<std::pair<Site, std::string>> Warned;
+  /// The findings, and what would be one in a kernel that was otherwise faster.
+  std::set<std::pair<Site, std::string>> Known;
 };
 
 class Outcome {

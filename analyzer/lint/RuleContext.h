@@ -64,6 +64,11 @@ public:
   void report(Finding F, const observe::Trial &Run, const observe::AccessFact &Fact,
               const gpu::Work &Overhead = {});
 
+  /// What the running rule has found at \p Where costs too little of its kernel's time to report.
+  void passOver(clang::SourceRange Where) {
+    PassedOver.emplace_back(Unit.locate(Where), RunningRule->Name);
+  }
+
   /// After the last rule. Where only an unknown chooses among a template's instances, gives each
   /// finding the impact that it has in the median one.
   void weighInstances();
@@ -97,6 +102,7 @@ public:
 
   const Rule *RunningRule = nullptr;
   std::vector<Finding> Findings;
+  std::vector<std::pair<Location, std::string>> PassedOver; ///< With their rules.
 
 private:
   template <typename T> bool isElsewhere(const T &Subject) const {

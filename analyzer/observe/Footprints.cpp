@@ -69,8 +69,8 @@ bool Footprints::touch(const Warp &W, const AccessEvent &Event, double Weight) {
   const std::uint64_t Kind = Key - Event.First.base().bits();
   Flow &Array = Flows[Key];
   const auto KeyOf = [&](std::uint64_t Sector) { return Sector * 4 + Kind; };
-  const auto AddNew = [&](Volume &Sum, const SectorMap &Seen, const Piece &Part, double Bursts) {
-    const std::uint32_t Old = Seen.lookup(KeyOf(Part.Sector)).Bytes;
+  const auto AddNew = [&](Volume &Sum, const SectorMap &Seen, const Piece &Part, std::uint32_t Old,
+                          double Bursts) {
     Sum.Bytes += Weight * std::popcount(Part.Bytes & ~Old) / SectorBytes;
     Sum.Sectors += Old == 0 ? Weight : 0;
     Sum.Bursts += Old == 0 && !Seen.contains(KeyOf(partnerOf(Part.Sector))) ? Bursts * Weight : 0;
@@ -78,18 +78,16 @@ bool Footprints::touch(const Warp &W, const AccessEvent &Event, double Weight) {
   const auto Pieces = piecesOf(Event);
   if (NeighbourAxis) {
     for (const Piece &Part : Pieces) {
-      Sector Own = InNeighbour.lookup(KeyOf(Part.Sector));
+      Sector &Own = InNeighbour[KeyOf(Part.Sector)];
+      const std::uint32_t OfBlock = InBlock.lookup(KeyOf(Part.Sector)).Bytes;
       if (Own.Bytes == 0)
-        AddNew(Array.Apart[*NeighbourAxis], InBlock, Part,
+        AddNew(Array.Apart[*NeighbourAxis], InBlock, Part, OfBlock,
                InNeighbour.contains(KeyOf(partnerOf(Part.Sector))) ? 0 : SectorsPerBurst);
       else
         Array.Apart[*NeighbourAxis].Bytes +=
-            Weight *
-            std::popcount(Part.Bytes & ~Own.Bytes & ~InBlock.lookup(KeyOf(Part.Sector)).Bytes) /
-            SectorBytes;
-      AddNew(Array.Beside[*NeighbourAxis], InNeighbour, Part, SectorsPerBurst);
+            Weight * std::popcount(Part.Bytes & ~Own.Bytes & ~OfBlock) / SectorBytes;
+      AddNew(Array.Beside[*NeighbourAxis], InNeighbour, Part, Own.Bytes, SectorsPerBurst);
       Own.Bytes |= Part.Bytes;
-      InNeighbour[KeyOf(Part.Sector)] = Own;
     }
     return false;
   }
@@ -105,8 +103,8 @@ bool Footprints::touch(const Warp &W, const AccessEvent &Event, double Weight) {
   std::uint64_t Line = 0;
   double Sharers = 0;
   for (const Piece &Part : Pieces) {
-    AddNew(Array.New, InBlock, Part, SectorsPerBurst);
     Sector &Seen = InBlock[KeyOf(Part.Sector)];
+    AddNew(Array.New, InBlock, Part, Seen.Bytes, SectorsPerBurst);
     const bool IsOwn = Seen.Bytes != 0 && Seen.Warp == W.Index;
     if (std::exchange(Line, Part.Sector / SectorsPerLine) != Part.Sector / SectorsPerLine) {
       ++Place.Position;

@@ -54,8 +54,8 @@ void Schedule::operate(Operator How, const Value &A, const Value &B, ir::Scalar 
                        Value &Result) {
   if (Result.Shape.Root == A.Shape.Root || Result.Shape.Root == B.Shape.Root)
     return;
-  if (Type.Kind == ir::Scalar::Float && How <= Operator::Div && !Result.isConstant() &&
-      !Computed.contains(Result.Shape.Root >> 1))
+  const bool IsNew = !Computed.contains(Result.Shape.Root >> 1);
+  if (Type.Kind == ir::Scalar::Float && How <= Operator::Div && !Result.isConstant() && IsNew)
     (Type.Bytes == 8 ? Done.DoubleFlops : Done.Flops) += weight() * gpu::laneCount(W->T.Now.Active);
   const bool IsSum = How == Operator::Add || How == Operator::Sub;
   const auto KeyOf = [](const Value &V, bool OfLogic) {
@@ -77,8 +77,7 @@ void Schedule::operate(Operator How, const Value &A, const Value &B, ir::Scalar 
     Computed.try_emplace(Result.Shape.Root >> 1, Result.From.Ready);
     return;
   }
-  if (!Computed.contains(Result.Shape.Root >> 1) &&
-      (How == Operator::Mul || (How == Operator::Shl && B.isConstant()) || isLogic(How)))
+  if (IsNew && (How == Operator::Mul || (How == Operator::Shl && B.isConstant()) || isLogic(How)))
     Fusable.insert(KeyOf(Result, isLogic(How)));
   const gpu::Work Code =
       nvcc::costOfOperator(How, Type, B.isConstant() ? std::optional(B.Bits[0]) : std::nullopt);

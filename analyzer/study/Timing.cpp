@@ -78,14 +78,21 @@ observe::Trial timeLaunch(exec::Program &World, const exec::Launch &Start, Timin
   std::vector<exec::Observer *> Listeners{&Clock};
   for (const auto &Next : Observers)
     Listeners.push_back(Next.get());
+  // Of a long kernel, two warps of one block are run, and one of its neighbour.
+  const unsigned WarpSteps = std::min(Effort.Steps / 3, tuning::ScarceSteps);
   const auto Run = [&](Dim3 Index, std::optional<unsigned> Warp, double Share,
                        llvm::ArrayRef<exec::Observer *> Heard) {
     return exec::Block(Bound, timingPolicy(Unknown),
-                       {.Index = Index, .OnlyWarp = Warp, .Share = Share, .IsTimed = true}, Heard)
+                       {.Index = Index,
+                        .OnlyWarp = Warp,
+                        .Share = Share,
+                        .IsTimed = true,
+                        .ScarceSteps = WarpSteps},
+                       Heard)
         .run();
   };
 
-  /// The steps of a block's first warp, if they are no more than \p Most.
+  // The steps of a block's first warp, if they are no more than Most.
   const auto Probe = [&](Dim3 Index, unsigned Most, llvm::ArrayRef<exec::Observer *> Heard) {
     return exec::Block(Bound, timingPolicy(Unknown),
                        {.Index = Index, .OnlyWarp = 0, .IsTimed = true, .MaxSteps = Most}, Heard)

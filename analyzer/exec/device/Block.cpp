@@ -95,7 +95,9 @@ std::uint64_t Block::run() {
     Next.T.MaxSteps = Chosen.MaxSteps;
     if (Chosen.IsDeep)
       Next.T.ScarceSteps = tuning::DeepSteps / std::max(Count, 8U);
-    else if ((Index != 0 || Chosen.IsExtra) && !Chosen.IsTimed)
+    else if (Chosen.IsTimed)
+      Next.T.ScarceSteps = Chosen.ScarceSteps;
+    else if (Index != 0 || Chosen.IsExtra)
       Next.T.ScarceSteps = tuning::OtherWarpsSteps / std::max(Count - 1, 4U);
     Ready.push_back(&Next);
   }

@@ -62,5 +62,25 @@ TEST(Contents, AreCopiedWhenOneOfTwoStatesWrites) {
   EXPECT_EQ(First.Locals.find(Slot)->read(2, {Scalar::Unsigned, 1}).value_or(Value()).Bits[0], 2);
 }
 
+TEST(Contents, StayInOneStateWhenAnotherDropsThem) {
+  const State First = holding(1, 5);
+  for (const unsigned From : {0U, Slot}) {
+    State Second = First;
+    Second.Locals.truncate(From);
+    EXPECT_FALSE(Second.Locals.find(Slot));
+    EXPECT_TRUE(First.Locals.find(Slot));
+  }
+}
+
+TEST(Contents, FindAScalarBehindAHole) {
+  Contents Array;
+  for (const unsigned Offset : {12, 4, 8})
+    Array.write(Offset, IntType, Value::constant(Offset), 1);
+  EXPECT_FALSE(Array.find(0, IntType));
+  EXPECT_FALSE(Array.find(4, ir::UnsignedType));
+  for (const unsigned Offset : {4, 8, 12})
+    EXPECT_EQ(Array.read(Offset, IntType).value_or(Value()).Bits[0], Offset);
+}
+
 } // namespace
 } // namespace cudalint::exec

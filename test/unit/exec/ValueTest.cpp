@@ -20,6 +20,32 @@ TEST(Values, LanesThatAgreeAreOneNumber) {
   EXPECT_EQ(Halves.nonZero(), 0xFFFF0000);
 }
 
+TEST(Values, LanesAreEqualByTheirNumbers) {
+  const Lanes OneApart = Lanes::generate([](unsigned Lane) { return Lane == 9 ? 6 : 5; });
+  EXPECT_FALSE(OneApart.isUniformIn(AllLanes));
+  EXPECT_TRUE(laneNumbers() == laneNumbers());
+  EXPECT_FALSE(OneApart == 5);
+  EXPECT_FALSE(OneApart == laneNumbers());
+  EXPECT_EQ(Lanes(5).differsFrom(OneApart), gpu::laneBit(9));
+  EXPECT_EQ(OneApart.differsFrom(laneNumbers()), ~gpu::laneBit(5));
+}
+
+TEST(Values, EitherOperandMayDifferBetweenLanes) {
+  for (const Scalar Type : {IntType, Scalar{Scalar::Float, 4}, ir::DoubleType}) {
+    const Value Each = convert(thread(), IntType, Type);
+    const Value Ten = Value::constant(fromDouble(10, Type));
+    const auto InLane = [&](Operator How, const Value &A, const Value &B, unsigned Lane) {
+      return toDouble(apply(How, A, B, Type).Bits[Lane], Type);
+    };
+    EXPECT_EQ(InLane(Operator::Sub, Each, Ten, 3), -7);
+    EXPECT_EQ(InLane(Operator::Sub, Ten, Each, 3), 7);
+    EXPECT_EQ(InLane(Operator::Mul, Each, Each, 3), 9);
+    EXPECT_EQ(InLane(Operator::Div, Ten, Each, 0), 0);
+    EXPECT_EQ(apply(Operator::Less, Each, Ten, Type).Bits.nonZero(), gpu::firstLanes(10));
+    EXPECT_EQ(apply(Operator::Less, Ten, Each, Type).Bits.nonZero(), ~gpu::firstLanes(11));
+  }
+}
+
 TEST(Values, TheCompilerKnowsOffsetsAndAlignment) {
   const Value Scaled = apply(Operator::Mul, thread(), Value::constant(4), IntType);
   const Value Next = apply(Operator::Add, Scaled, Value::constant(1), IntType);
