@@ -1,15 +1,21 @@
-// Memory for what a run makes and drops at almost every step. It comes from lists of freed objects,
-// at a fraction of the cost of `malloc`. A process runs one analysis at a time, so there is no
-// lock.
+// Memory for what a run makes and drops at almost every step. Lists of freed objects cost a
+// fraction of `malloc`. They have no lock, since a process runs one analysis at a time.
 #pragma once
 
 #include <llvm/Support/Allocator.h>
 #include <llvm/Support/ArrayRecycler.h>
+#include <llvm/Support/Compiler.h>
 #include <llvm/Support/Recycler.h>
 
 #include <cstddef>
 
 namespace cudalint::exec {
+
+#if LLVM_ADDRESS_SANITIZER_BUILD
+// The sanitizer has to see each object freed.
+template <typename T> struct Recycled {};
+struct RecycledBySize {};
+#else
 
 /// The one \p T. It is never destroyed, since objects in static storage may outlive it.
 template <typename T> T &immortal() {
@@ -45,5 +51,7 @@ private:
     return Lists::Capacity::get(llvm::divideCeil(Bytes, sizeof(std::max_align_t)));
   }
 };
+
+#endif
 
 } // namespace cudalint::exec

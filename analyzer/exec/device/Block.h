@@ -18,8 +18,8 @@ struct BlockChoice {
   bool IsDeep = false;     ///< Each warp gets many steps.
   bool TakesJumps = false; ///< See Machine::takesJump.
   bool IsTimed = false;    ///< Each warp is a fair sample, however many steps it takes.
-  /// Of a warp that is timed: from where it cuts its loops short, and where it stops.
-  unsigned ScarceSteps = tuning::ScarceSteps, MaxSteps = tuning::MaxSteps;
+  unsigned ScarceSteps = tuning::ScarceSteps; ///< From where a timed warp cuts its loops short.
+  unsigned MaxSteps = tuning::MaxSteps;       ///< Where any warp stops.
 };
 
 class Block {
