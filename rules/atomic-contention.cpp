@@ -71,10 +71,10 @@ std::string advise(const AccessFact &Fact) {
               : ", and let one lane make the atomic");
 }
 
-void report(RuleContext &Context, const observe::Trial &Run, const AccessFact &Fact) {
+void report(RuleContext &Context, const observe::Trial &Run, const AccessFact &Fact,
+            const gpu::Workload &Mended) {
   const observe::Trial &Timed = Context.Times.of(Run);
   const bool IsData = Fact.From.has(Provenance::Scattered);
-  const gpu::Workload Mended = reduced(Timed, IsData);
   if (gpu::slowdown(Context.Times.Gpu, Timed.Load, Mended) < MediumSlowdown)
     return Context.passOver(Context.Map.rangeOf(Fact.Site));
   const double Sharers = std::round(sharersOf(Fact));
@@ -114,8 +114,13 @@ void report(RuleContext &Context, const observe::Trial &Run, const AccessFact &F
 
 void checkAtomicContention(RuleContext &Context) {
   Context.forEachLaunch([&](const study::LaunchStudy &Launched) {
-    for (const AccessFact &Fact : llvm::make_filter_range(Launched.main().Accesses, isContended))
-      report(Context, Launched.main(), Fact);
+    const observe::Trial &Run = Launched.main();
+    if (llvm::none_of(Run.Accesses, isContended))
+      return;
+    const gpu::Workload Sure = reduced(Context.Times.of(Run), false);
+    const gpu::Workload All = reduced(Context.Times.of(Run), true);
+    for (const AccessFact &Fact : llvm::make_filter_range(Run.Accesses, isContended))
+      report(Context, Run, Fact, Fact.From.has(Provenance::Scattered) ? All : Sure);
   });
 }
 

@@ -30,19 +30,6 @@ double mediumFrom(const observe::Trial &Timed) {
   return IsElementwise && Timed.Start.Position == 0 ? HighSlowdown : UnsizedMediumSlowdown;
 }
 
-bool isData(const observe::AccessFact &Fact) { return Fact.From.has(exec::Provenance::Scattered); }
-
-/// A finding is measured against a kernel whose other accesses are mended, or each of three strided
-/// arrays would look harmless beside the other two. Those that follow data stay as they are.
-template <typename Predicate>
-gpu::Workload withAccessesMended(const observe::Trial &Timed, Predicate IsKept) {
-  gpu::Workload Left = Timed.Load;
-  for (const observe::AccessFact &Fact : Timed.Accesses)
-    if (Fact.IsWasteful && !isData(Fact) && !IsKept(Fact))
-      Left.PerWarp -= Fact.Waste;
-  return Left;
-}
-
 /// The waste of a library's own kernel is not in the project's hands.
 void excuseLibrary(Finding &F, const TranslationUnit &Unit, clang::SourceRange Where) {
   if (!F.OwnCall.Where.File.empty() || !Unit.isVendored(Where.getBegin()))
@@ -145,6 +132,12 @@ void RuleContext::weighInstances() {
   }
 }
 
+const RuleContext::Standard &RuleContext::standardOf(const observe::Trial &Timed) {
+  if (!Standards.contains(&Timed))
+    Standards.emplace(&Timed, Standard{Wastes(Timed), mediumFrom(Timed)});
+  return Standards.at(&Timed);
+}
+
 Impact RuleContext::impactOf(double Slowdown, ir::FunctionId Kernel, double Medium) {
   if (Slowdown < Medium || !Options.WeighsFindings)
     return Impact::Low;
@@ -165,21 +158,9 @@ void RuleContext::report(Finding F, const observe::Trial &Run, const observe::Ac
   assert(Fact.IsWasteful && "it has a waste to speak of");
   if (!Options.WeighsFindings)
     return report(std::move(F), Map.rangeOf(Fact.Site), Run.Start.Kernel);
-  const observe::Trial &Timed = Times.of(Run);
-  const auto HasSameArray = [&](const observe::AccessFact &Other) {
-    return Other.Where == Fact.Where &&
-           (Fact.Array.empty() ? Other.Site == Fact.Site : Other.Array == Fact.Array);
-  };
-  const auto HasSameCause = [&](const observe::AccessFact &Other) {
-    return HasSameArray(Other) && Other.IsWasteful && isData(Other) == isData(Fact);
-  };
-  Change Mend;
-  for (const observe::AccessFact &Other : llvm::make_filter_range(Timed.Accesses, HasSameArray)) {
-    Mend.Spared += HasSameCause(Other) ? Other.Waste : gpu::Work();
-    Mend.Added += Overhead * Other.Requests;
-  }
-  addWaste(std::move(F), Map.rangeOf(Fact.Site), Run, withAccessesMended(Timed, HasSameCause), Mend,
-           Fact.Array);
+  const Wastes::Cause Cause = standardOf(Times.of(Run)).Accesses.causeOf(Fact);
+  addWaste(std::move(F), Map.rangeOf(Fact.Site), Run, Cause.Alone,
+           {Cause.Waste, Overhead * Cause.Requests}, Fact.Array);
 }
 
 void RuleContext::report(Finding F, clang::SourceRange Where, const observe::Trial &Run,
@@ -190,8 +171,7 @@ void RuleContext::report(Finding F, clang::SourceRange Where, const observe::Tri
   const observe::Trial &Timed = Times.of(Run, Unknown);
   const Remedy Made = Mend(Timed);
   if (const auto *Waste = std::get_if<gpu::Work>(&Made))
-    return addWaste(std::move(F), Where, Run,
-                    withAccessesMended(Times.of(Run), [](const auto &) { return false; }), {*Waste},
+    return addWaste(std::move(F), Where, Run, standardOf(Times.of(Run)).Accesses.mended(), {*Waste},
                     "");
   const auto *Mended = std::get_if<gpu::Workload>(&Made);
   const Comparison Both = Mended ? Comparison{Timed.Load, *Mended} : std::get<Comparison>(Made);
@@ -200,7 +180,7 @@ void RuleContext::report(Finding F, clang::SourceRange Where, const observe::Tri
   if (F.Level != Severity::Note)
     Lost[&Run].Factor = std::max(Lost[&Run].Factor, F.Slowdown);
   addGain(F, Where, Run, F.Slowdown);
-  add(std::move(F), Where, Run.Start.Kernel, mediumFrom(Timed));
+  add(std::move(F), Where, Run.Start.Kernel, standardOf(Timed).Medium);
 }
 
 void RuleContext::addWaste(Finding F, clang::SourceRange Where, const observe::Trial &Run,
@@ -214,7 +194,7 @@ void RuleContext::addWaste(Finding F, clang::SourceRange Where, const observe::T
   const gpu::Workload &Now = Times.of(Run).Load;
   addGain(F, Where, Run, gpu::slowdown(Times.Gpu, Now, Mend.appliedTo(Now)));
   relate(F, "launched here", Run.Start.Site);
-  add(std::move(F), Where, Run.Start.Kernel, mediumFrom(Times.of(Run)));
+  add(std::move(F), Where, Run.Start.Kernel, standardOf(Times.of(Run)).Medium);
 }
 
 void RuleContext::addGain(const Finding &F, clang::SourceRange Where, const observe::Trial &Run,

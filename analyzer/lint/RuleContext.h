@@ -4,6 +4,7 @@
 #include "analyzer/finding/Report.h"
 #include "analyzer/lint/LintOptions.h"
 #include "analyzer/lint/Timings.h"
+#include "analyzer/lint/Wastes.h"
 #include "analyzer/lower/Inventory.h"
 #include "analyzer/rewrite/Rewrites.h"
 #include "analyzer/tuning/Tuning.h"
@@ -130,6 +131,13 @@ private:
                double Speedup);
   Impact impactOf(double Slowdown, ir::FunctionId Kernel, double Medium);
 
+  /// What all findings of a timed launch are judged by.
+  struct Standard {
+    Wastes Accesses;
+    double Medium = MediumSlowdown;
+  };
+  const Standard &standardOf(const observe::Trial &Timed);
+
   /// What the findings of one launch cost it.
   struct Losses {
     std::map<std::string, Change> Fixes; ///< Of the warnings, by their causes.
@@ -141,6 +149,7 @@ private:
 
   const LintOptions Options;
   std::map<const observe::Trial *, Losses> Lost;
+  std::map<const observe::Trial *, Standard> Standards;
   /// The kernel of each of Findings whose impact follows its time.
   std::map<std::size_t, ir::FunctionId> TimedFindings;
 };

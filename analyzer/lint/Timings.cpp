@@ -20,10 +20,29 @@ const observe::Trial &Timings::of(const observe::Trial &Run, study::Sizes Unknow
   return Entry->second;
 }
 
+bool Timings::isCounted(const observe::Trial &Run) {
+  return Run.Start.IsCountKnown && Run.Start.Grid.provenance().isKnown() && isSized(of(Run));
+}
+
+double Timings::total() {
+  if (!Total) {
+    double Sum = 0;
+    for (const study::KernelStudy &Next : Studied.Kernels)
+      for (const study::LaunchStudy &Launched : Next.Launches)
+        Sum += isCounted(Launched.main()) ? totalOf(Launched.main()) : 0;
+    Total = Sum;
+  }
+  return *Total;
+}
+
 double Timings::shareOf(ir::FunctionId Kernel) {
-  const auto IsCounted = [&](const observe::Trial &Run) {
-    return Run.Start.IsCountKnown && Run.Start.Grid.provenance().isKnown() && isSized(of(Run));
-  };
+  const auto [Entry, IsNew] = Shares.try_emplace(Map[Kernel]->getLocation());
+  if (IsNew)
+    Entry->second = findShare(Kernel);
+  return Entry->second;
+}
+
+double Timings::findShare(ir::FunctionId Kernel) {
   const auto IsOwn = [&](const study::KernelStudy &Next) {
     return areOneText(Next.Kernel, Kernel);
   };
@@ -34,22 +53,17 @@ double Timings::shareOf(ir::FunctionId Kernel) {
     for (const study::LaunchStudy &Launched : Next.Launches)
       Runs.push_back(&Launched.main());
   }
-  if (!llvm::all_of(llvm::make_pointee_range(Runs), IsCounted)) {
+  if (!llvm::all_of(Runs, [&](const observe::Trial *Run) { return isCounted(*Run); })) {
     double Most = 0;
     for (const observe::Trial *Run : Runs)
       if (Most = std::max(Most, shareAmongCompanions(*Run)); Most >= 1)
         break;
     return Most;
   }
-  double Own = 0, All = 0;
-  for (const study::KernelStudy &Next : Studied.Kernels)
-    for (const study::LaunchStudy &Launched : Next.Launches)
-      if (const observe::Trial &Run = Launched.main(); IsCounted(Run)) {
-        const double Time = Run.Start.Count * microseconds(of(Run).Load);
-        All += Time;
-        Own += IsOwn(Next) ? Time : 0;
-      }
-  return Own > 0 ? Own / All : 1;
+  double Own = 0;
+  for (const observe::Trial *Run : Runs)
+    Own += totalOf(*Run);
+  return Own > 0 ? Own / total() : 1;
 }
 
 double Timings::shareAmongCompanions(const observe::Trial &Run) {
@@ -66,7 +80,10 @@ double Timings::shareAmongCompanions(const observe::Trial &Run) {
           !std::ranges::is_permutation(Other.Start.Grid.provenance().unknowns(), Size.unknowns()))
         continue;
       const double Repeats = Other.Start.Count / std::max(Own.Count, 1.0);
-      Others += atStandIns(of(Other, study::Sizes::Modest)) *
+      const auto [Time, IsNew] = CompanionTimes.try_emplace(&Other);
+      if (IsNew)
+        Time->second = atStandIns(of(Other, study::Sizes::Modest));
+      Others += Time->second *
                 (Other.Start.IsCountKnown ? Repeats : std::min<double>(Repeats, tuning::DataTrips));
     }
   return Others > 0 ? 1 / (1 + Others / atStandIns(of(Run))) : 1;

@@ -30,7 +30,14 @@ private:
   bool areOneText(ir::FunctionId A, ir::FunctionId B) const {
     return Map[A]->getLocation() == Map[B]->getLocation();
   }
-  /// The same for a launch whose size is not known, among those that come with it and grow with it.
+  double findShare(ir::FunctionId Kernel);
+  /// Whether all that the time of \p Run rests on is known, and how often it is launched.
+  bool isCounted(const observe::Trial &Run);
+  /// Of all launches of \p Run.
+  double totalOf(const observe::Trial &Run) { return Run.Start.Count * microseconds(of(Run).Load); }
+  /// Of all launches that are counted.
+  double total();
+  /// The share of a launch whose size is not known, among those that come with it and grow with it.
   /// Its own loops are taken to be long, and theirs to be short.
   double shareAmongCompanions(const observe::Trial &Run);
   /// The time of \p Timed for the grid that the stand-ins give, as if that filled the card.
@@ -42,6 +49,9 @@ private:
   const KernelResources &Compiled;
   const unsigned Steps;
   std::map<std::pair<const observe::Trial *, study::Sizes>, observe::Trial> Timed;
+  std::optional<double> Total;
+  llvm::DenseMap<clang::SourceLocation, double> Shares;
+  llvm::DenseMap<const observe::Trial *, double> CompanionTimes;
 };
 
 /// What the spills of a kernel cost a warp of \p Timed, whose Load has them.
