@@ -132,8 +132,15 @@ def time_growth(lint: list[str], folder: Path) -> None:
         "variables and branches in a kernel": lambda scale: [kernel(
             "k", 1000 * scale,
             "float v{n} = a[threadIdx.x + {n}]; if (v{n} > n) a[threadIdx.x] = v{n};")],
+        "divergent branches in a kernel": lambda scale: [kernel(
+            "k", 500 * scale,
+            "if (threadIdx.x % {stride} == 0) a[threadIdx.x + {n}] += n; else a[threadIdx.x]--;")],
         "kernels in a file": lambda scale: [
             "".join(kernel(f"k{n}", 3) for n in range(200 * scale))],
+        "kernels that one program launches": lambda scale: [
+            "".join(kernel(f"k{n}", 3) for n in range(200 * scale))
+            + "int main() {\n  float *a;\n  cudaMalloc(&a, 1 << 20);\n"
+            + "".join(f"  run_k{n}(a, 4096);\n" for n in range(200 * scale)) + "}\n"],
         "files": lambda scale: [kernel("k", 3)] * 30 * scale,
     }
     print("\n| Ten times the | Time | Peak memory |\n|---|---|---|")
