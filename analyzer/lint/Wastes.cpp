@@ -27,13 +27,7 @@ Wastes::Cause Wastes::causeOf(const observe::AccessFact &Fact) const {
       Causes.find({Fact.Where, Fact.Array, Fact.Array.empty() ? Fact.Site : ir::SiteId()});
   const Sums Sum = Entry == Causes.end() ? Sums() : Entry->second;
   return isData(Fact) ? Cause{Sum.Scattered, Sum.Requests, mended()}
-                      : Cause{Sum.Regular, Sum.Requests, less(Regular - Sum.Regular)};
-}
-
-gpu::Workload Wastes::less(const gpu::Work &Waste) const {
-  gpu::Workload Left = Load;
-  Left.PerWarp -= Waste;
-  return Left;
+                      : Cause{Sum.Regular, Sum.Requests, Load.without(Regular - Sum.Regular)};
 }
 
 } // namespace cudalint

@@ -23,7 +23,7 @@ public:
   /// \p Fact may be from another trial of the same launch.
   Cause causeOf(const observe::AccessFact &Fact) const;
   /// The launch with every cause mended that does not follow data.
-  gpu::Workload mended() const { return less(Regular); }
+  gpu::Workload mended() const { return Load.without(Regular); }
 
 private:
   struct Sums {
@@ -32,8 +32,6 @@ private:
   };
   /// An array's name, or else a site.
   using Key = std::tuple<exec::Space, llvm::StringRef, ir::SiteId>;
-
-  gpu::Workload less(const gpu::Work &Waste) const;
 
   const gpu::Workload &Load;
   gpu::Work Regular;
