@@ -74,13 +74,13 @@ add_subdirectory(runtime-checks)
 # The folders that know nothing of Clang.
 file(GLOB_RECURSE plain_sources CONFIGURE_DEPENDS analyzer/finding/*.cpp analyzer/ir/*.cpp
   analyzer/exec/*.cpp analyzer/nvcc/*.cpp analyzer/observe/*.cpp analyzer/study/*.cpp
-  analyzer/output/*.cpp)
+  analyzer/replay/*.cpp analyzer/dependence/*.cpp analyzer/output/*.cpp)
 add_library(cuda-lint-plain STATIC ${plain_sources})
 target_link_libraries(cuda-lint-plain PUBLIC cuda-lint-base cuda-lint-clang)
 
 file(GLOB analyzer_sources CONFIGURE_DEPENDS
   analyzer/frontend/*.cpp analyzer/lower/*.cpp analyzer/proof/*.cpp analyzer/rewrite/*.cpp
-  analyzer/lint/*.cpp analyzer/fix/*.cpp analyzer/config/*.cpp analyzer/triage/*.cpp
+  analyzer/restructure/*.cpp analyzer/lint/*.cpp analyzer/fix/*.cpp analyzer/config/*.cpp analyzer/triage/*.cpp
   analyzer/driver/*.cpp analyzer/lsp/*.cpp rules/*.cpp)
 add_library(cuda-lint-analyzer STATIC ${analyzer_sources})
 target_precompile_headers(cuda-lint-analyzer PRIVATE cmake/Precompiled.h)

@@ -74,7 +74,7 @@ llvm::Error emitFixes(const Command &Request, const std::string &Folder, const B
   RunOptions Options = Request.Run;
   Options.Parsing.Texts = Fixed->After;
   auto After = lintPaths(Files, Options);
-  return After ? writeFixBundle(Folder, Recipe, Before, *After, Fixed->After,
+  return After ? writeFixBundle(Folder, Recipe, Before, *After, Fixed->After, Fixed->Speedups,
                                 Request.Verify.UsesSamples)
                : After.takeError();
 }

@@ -4,8 +4,8 @@
 set(archives)
 foreach(name IN ITEMS
     clangAPINotes clangAST clangASTMatchers clangAnalysis clangAnalysisLifetimeSafety clangBasic
-    clangDriver clangEdit clangFrontend clangLex clangOptions clangParse clangSema
-    clangSerialization clangSupport
+    clangDriver clangEdit clangFormat clangFrontend clangLex clangOptions clangParse clangSema
+    clangRewrite clangSerialization clangSupport clangToolingCore clangToolingInclusions
     LLVMAnalysis LLVMAsmParser LLVMBinaryFormat LLVMBitReader LLVMBitstreamReader LLVMCore
     LLVMDebugInfoDWARF LLVMDebugInfoDWARFLowLevel LLVMDemangle LLVMFrontendAtomic
     LLVMFrontendDirective LLVMFrontendHLSL LLVMFrontendOffloading LLVMFrontendOpenMP LLVMIRReader

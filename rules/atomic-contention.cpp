@@ -106,6 +106,7 @@ void report(RuleContext &Context, const observe::Trial &Run, const AccessFact &F
   F.Drawing = pictureOf(Fact);
   Context.attribute(F, Fact.OwnCall);
   Context.relate(F, "launched here", Run.Start.Site);
+  Context.offer(F, combineAtomics, Context.Map[Run.Start.Kernel]);
   Context.report(std::move(F), Context.Map.rangeOf(Fact.Site), Run,
                  [&](const auto &) { return Mended; });
 }

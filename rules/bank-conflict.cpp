@@ -141,6 +141,7 @@ void checkBankConflict(RuleContext &Context) {
       const clang::ValueDecl *Array = Context.Map[Fact.Variable];
       if (Array) {
         Context.offer(F, padRows, Array);
+        Context.offer(F, padTile, Array);
         Context.offer(F, swizzle, Array);
       }
       if (Array && Context.Code.isInProject(Array))

@@ -74,6 +74,8 @@ void checkBlockSize(RuleContext &Context) {
       F.Assumptions.emplace_back("the run takes the path that gives this size");
     }
     Context.offer(F, roundBlock, Fact.Start);
+    if (Fact.Start.Kernel)
+      Context.offer(F, mergeBlocks, Context.Map[Fact.Start.Kernel]);
     const clang::SourceRange Where = Context.Map.rangeOf(Fact.Start.Site);
     if (const observe::Trial *Run = trialLike(Context, Fact.Start)) {
       Context.report(std::move(F), Where, *Run,

@@ -75,6 +75,7 @@ void report(RuleContext &Context, const observe::Trial &Run, const ArrayFact &Fa
     F.Level = Severity::Note;
     F.Assumptions = assumptionsOf(Context, Run, {});
   }
+  Context.offer(F, makeTableStatic, Array);
   Context.offer(F, Fact.Escape ? markGridConstant : boundLoops, Array);
   Context.report(
       std::move(F), Array->getLocation(), Run,

@@ -113,6 +113,7 @@ void checkLaunch(RuleContext &Context, const observe::Trial &Run) {
                                        Call && isQuotient(lower::configurationOf(Call).front()));
   if (Block.Threads != gpu::WarpSize || Now.Cause != Limiter::BlockSize || !IsLarge)
     F.Level = Severity::Note;
+  Context.offer(F, mergeBlocks, Context.Map[Start.Kernel]);
   Context.report(std::move(F), Context.Map.rangeOf(Start.Site), Run,
                  [&](const auto &) { return Mended; });
 }

@@ -91,6 +91,7 @@ void checkLaunch(RuleContext &Context, const observe::Trial &Run) {
   F.Drawing = pictureOf(*Busiest);
   Context.attribute(F, Busiest->OwnCall);
   Context.relate(F, "launched here", Run.Start.Site);
+  Context.offer(F, moveVectors, Context.Map[Run.Start.Kernel]);
   Context.report(std::move(F), Context.Map.rangeOf(Busiest->Site), Run,
                  [&](const auto &) { return Mended; });
 }

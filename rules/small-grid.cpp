@@ -87,6 +87,10 @@ void checkLaunch(RuleContext &Context, const observe::Trial &Run) {
     Doubt("sharing the work out adds none");
   else if (Saved < WarningMicroseconds || !Timed.GuessedLoops.empty())
     Doubt("the time matters");
+  const clang::FunctionDecl *Kernel = Context.Map[Start.Kernel];
+  Context.offer(F, enlargeGrid, Kernel, Wave / Blocks);
+  for (const auto Rewrite : {giveRowsToWarps, sweepThroughTile, keepSumsInRegisters})
+    Context.offer(F, Rewrite, Kernel);
   Context.report(std::move(F), Context.Map.rangeOf(Start.Site), Run,
                  [&](const auto &) { return Mended; });
 }

@@ -66,6 +66,10 @@ void checkUncoalescedAccess(RuleContext &Context) {
       Context.offer(F, exchangeAxes, Kernel);
       Context.offer(F, interleaveChunks, Kernel, Site);
       Context.offer(F, alignStruct, Site);
+      for (const auto Rewrite :
+           {exchangeQuotient, exchangeBlockIndex, transposeThroughTile, giveRowsToWarps,
+            sweepThroughTile, keepSumsInRegisters, moveVectors})
+        Context.offer(F, Rewrite, Kernel);
       Context.report(std::move(F), Run, Fact);
     }
   });

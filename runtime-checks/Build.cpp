@@ -37,7 +37,10 @@ std::string preludeOf(const Build &Job) {
     return Text;
   for (const auto &Header : ProbeHeaders)
     writeFile(Job.Folder / Header.Name, Header.Text);
-  return Text + (Job.Mode == Probing::All ? "#define CUDA_LINT_COUNTS\n" : "") +
+  Text += "#define CUDA_LINT_COMPARED";
+  for (std::size_t Index = 0; Index < Job.Source->Probes.size(); ++Index)
+    Text += Job.Source->Probes[Index].ComparesBuffers ? " " + std::to_string(Index) + "," : "";
+  return Text + "\n" + (Job.Mode == Probing::All ? "#define CUDA_LINT_COUNTS\n" : "") +
          "#define CUDA_LINT_PROBES " + std::to_string(Job.Source->Probes.size() + 1) + "\n" +
          "#define CUDA_LINT_LOG \"" + Job.probeLog().string() + "\"\n" +
          "#ifdef __cplusplus\n#include \"probe_launches.cuh\"\n#endif\n";

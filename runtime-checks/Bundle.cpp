@@ -26,6 +26,7 @@ Probe readProbe(const Json &Object) {
   Probe Read;
   Read.Kind = Object.at("kind");
   Read.Obstacle = Object.value("obstacle", "");
+  Read.ComparesBuffers = Object.value("compares_buffers", false);
   Read.Kernels = Object.at("kernels");
   Read.File = Object.at("file");
   Read.Line = Object.at("line");
@@ -59,6 +60,7 @@ Program readProgram(const Json &Object, bool IsSample) {
   Read.Defines = Object.value("defines", Strings());
   Read.NvccFlags = Object.value("nvcc_flags", Strings());
   Read.ChecksItself = Object.value("checks_itself", false);
+  Read.Speedups = Object.value("speedups", Read.Speedups);
   Read.Arguments = Object.value("arguments", Strings());
   for (const Json &Entry : Object.value("probes", Json::array()))
     Read.Probes.push_back(readProbe(Entry));

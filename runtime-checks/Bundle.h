@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,7 @@ struct Probe {
   /// Of a launch: its mean time as estimated, and for which card. That is empty if it is not known.
   double Microseconds = 0;
   std::string Gpu;
+  bool ComparesBuffers = false; ///< A fix has changed the launch's kernel.
 };
 
 struct Program {
@@ -43,6 +45,8 @@ struct Program {
   std::vector<Probe> Probes;
 
   bool ChecksItself = false; ///< Its exit status says all, and its output need not be compared.
+  /// Of the second of a pair: what the fixes are estimated to gain, by kernel.
+  std::map<std::string, double> Speedups;
 
   // Of a sample.
   std::string Rule;

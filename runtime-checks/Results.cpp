@@ -138,7 +138,9 @@ Json findingJson(const FindingResult &Result) {
 Json programJson(const ProgramResult &Result) {
   Json Object = {{"launches", Json::array()},
                  {"findings", Json::array()},
-                 {"changed_lines", Result.ChangedLines}};
+                 {"changed_lines", Result.ChangedLines},
+                 {"compared_buffers", Result.ComparedBuffers},
+                 {"changed_buffers", Result.ChangedBuffers}};
   for (const auto &[Index, Seen] : Result.Timed.ByLaunchProbe) {
     const Probe &Site = Result.Source->Probes.at(Index);
     Object["launches"].push_back(
@@ -153,7 +155,10 @@ Json programJson(const ProgramResult &Result) {
   }
   for (const Speedup &Kernel : Result.Speedups)
     Object["speedups"].push_back(
-        {{"kernel", Kernel.Kernel}, {"before_ms", Kernel.Before}, {"after_ms", Kernel.After}});
+        {{"kernel", Kernel.Kernel},
+         {"before_ms", Kernel.Before},
+         {"after_ms", Kernel.After},
+         {"predicted", Kernel.Predicted ? Json(*Kernel.Predicted) : Json()}});
   for (const FindingResult &Finding : Result.Findings)
     Object["findings"].push_back(findingJson(Finding));
   return Object;
@@ -170,7 +175,7 @@ std::string printable(std::string Text) {
 int Results::exitCode() const {
   int Code = 0;
   for (const ProgramResult &Result : Programs) {
-    const bool IsRefuted = (Kind == BundleKind::Fixes && !Result.ChangedLines.empty()) ||
+    const bool IsRefuted = (Kind == BundleKind::Fixes && Result.isChanged()) ||
                            Result.Sample.Result == Verdict::Refuted ||
                            std::ranges::any_of(Result.Findings, [](const FindingResult &F) {
                              return F.Result == Verdict::Refuted && F.Finding->Severity != "note";
@@ -186,7 +191,7 @@ void writeTable(const Results &All, std::ostream &Out) {
           ? Row{"sample", "rule", "predicted", "measured", "ms (spread)", "twin's ms", "verdict"}
           : Row{"GPU time", "finding", "rule", "predicted", "measured", "verdict"}};
   if (All.Kind == BundleKind::Fixes)
-    Rows = {{"program", "kernel", "ms before", "ms after", "speed-up"}};
+    Rows = {{"program", "kernel", "ms before", "ms after", "speed-up", "predicted"}};
   std::map<Verdict, unsigned> Tally;
   unsigned Failures = 0;
   for (const ProgramResult &Result : All.Programs) {
@@ -198,6 +203,8 @@ void writeTable(const Results &All, std::ostream &Out) {
     for (std::size_t Index = 0; Index < std::min(Result.ChangedLines.size(), ShownChanges); ++Index)
       Out << printable(Result.Source->Name + ": the output changed: " + Result.ChangedLines[Index])
           << '\n';
+    for (const std::string &Buffer : Result.ChangedBuffers)
+      Out << printable(Result.Source->Name + ": a buffer changed: " + Buffer) << '\n';
     if (All.Kind == BundleKind::Samples && !All.Card.Name.empty()) {
       Rows.push_back(sampleRow(Result));
       Tally[Result.Sample.Result] += Result.Failure.empty() ? 1 : 0;
@@ -206,7 +213,8 @@ void writeTable(const Results &All, std::ostream &Out) {
       writeLaunches(Result, Out);
     for (const Speedup &Kernel : Result.Speedups)
       Rows.push_back({Result.Source->Name, Kernel.Kernel, fixed(Kernel.Before, 3),
-                      fixed(Kernel.After, 3), fixed(Kernel.Before / Kernel.After, 2)});
+                      fixed(Kernel.After, 3), fixed(Kernel.Before / Kernel.After, 2),
+                      Kernel.Predicted ? fixed(*Kernel.Predicted, 2) : "-"});
     for (const FindingResult &Finding : Result.Findings) {
       Rows.push_back(findingRow(Finding));
       ++Tally[Finding.Result];
@@ -225,9 +233,8 @@ void writeTable(const Results &All, std::ostream &Out) {
     if (Count != 0)
       Summary += (Summary.empty() ? "" : ", ") + std::to_string(Count) + " " + nameOf(Result);
   if (All.Kind == BundleKind::Fixes) {
-    const auto Same = std::ranges::count_if(All.Programs, [](const ProgramResult &R) {
-      return R.Failure.empty() && R.ChangedLines.empty();
-    });
+    const auto Same = std::ranges::count_if(
+        All.Programs, [](const ProgramResult &R) { return R.Failure.empty() && !R.isChanged(); });
     Summary = std::to_string(Same) + " of " + std::to_string(All.Programs.size()) +
               " gave the same results with the fixes";
   }

@@ -1,5 +1,6 @@
 #include "runtime-checks/Session.h"
 
+#include "runtime-checks/Buffers.h"
 #include "runtime-checks/Files.h"
 
 #include <iostream>
@@ -15,9 +16,8 @@ Outcome run(const Build &Built, const SessionOptions &Options) {
       {Arguments, {}, Built.Folder / "output.log", Options.TimeLimit, Built.Source->Name});
 }
 
-ProbeLog readLog(const Build &Built) {
-  return ProbeLog::parse(std::filesystem::exists(Built.probeLog()) ? readFile(Built.probeLog())
-                                                                   : "");
+std::string logOf(const Build &Built) {
+  return std::filesystem::exists(Built.probeLog()) ? readFile(Built.probeLog()) : "";
 }
 
 /// Whether \p Ended is a failure. If so, it goes into \p Result.
@@ -42,6 +42,24 @@ void measureSample(const Build &Built, const SessionOptions &Options, ProgramRes
     fails({"printed no times", Ended.Output}, "the sample", Result);
 }
 
+/// A buffer that differs between two runs of the old program too says nothing about the fixes.
+void compareBuffers(const Build &Old, const Build &New, const SessionOptions &Options,
+                    ProgramResult &Result) {
+  const Digests Before = parseDigests(logOf(Old));
+  const std::set<BufferKey> Changed = changedBuffers(Before, parseDigests(logOf(New)));
+  std::set<BufferKey> Unsteady;
+  if (!Changed.empty()) {
+    std::filesystem::remove(Old.probeLog());
+    if (fails(run(Old, Options), "the program", Result))
+      return;
+    Unsteady = changedBuffers(Before, parseDigests(logOf(Old)));
+  }
+  Result.ComparedBuffers = Before.size() - Unsteady.size();
+  for (const BufferKey &Key : Changed)
+    if (!Unsteady.contains(Key))
+      Result.ChangedBuffers.push_back(describe(*Old.Source, Key));
+}
+
 /// \p Probed is the program with all probes, or with the fixes.
 void measureProgram(const Build &Plain, const Build &Probed, const SessionOptions &Options,
                     ProgramResult &Result) {
@@ -49,7 +67,7 @@ void measureProgram(const Build &Plain, const Build &Probed, const SessionOption
   const auto Runs = [&](const Build &Built, const std::string &Subject, Outcome &Ended,
                         ProbeLog &Log) {
     Ended = run(Built, Options);
-    Log = readLog(Built);
+    Log = ProbeLog::parse(logOf(Built));
     if (Ended.Failure.empty() && !Log.FirstError.empty())
       Ended.Failure = "met a CUDA error: " + Log.FirstError;
     return !fails(Ended, Subject, Result);
@@ -62,8 +80,10 @@ void measureProgram(const Build &Plain, const Build &Probed, const SessionOption
     return;
   if (!Plain.Source->ChecksItself)
     Result.ChangedLines = changedLines(First.Output, Second.Output);
-  if (Probed.Source != Plain.Source)
+  if (Probed.Source != Plain.Source) {
     Result.Speedups = compareKernels(*Plain.Source, Result.Timed, *Probed.Source, Counted);
+    compareBuffers(Plain, Probed, Options, Result);
+  }
   Result.Findings = judgeFindings(*Plain.Source, Result.Timed, Counted,
                                   gpu::parsePtxasLog(Plain.Compilation.Output));
 }

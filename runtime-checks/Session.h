@@ -14,7 +14,12 @@ struct ProgramResult {
   std::vector<FindingResult> Findings;
   ProbeLog Timed;
   std::vector<std::string> ChangedLines; ///< Of its output, under the probes or the fixes.
+  /// Of the buffers that fixed kernels were given: how many were compared, and those that differ.
+  std::size_t ComparedBuffers = 0;
+  std::vector<std::string> ChangedBuffers;
   std::vector<Speedup> Speedups;
+
+  bool isChanged() const { return !ChangedLines.empty() || !ChangedBuffers.empty(); }
 };
 
 struct SessionOptions {

@@ -228,7 +228,9 @@ std::vector<Speedup> compareKernels(const Program &Old, const ProbeLog &Before, 
   std::vector<Speedup> Kernels;
   for (const auto &[Kernel, Times] : Gather(Old, Before))
     if (!Kernel.empty() && Later.contains(Kernel))
-      Kernels.push_back({Kernel, Typical(Times), Typical(Later.at(Kernel))});
+      Kernels.push_back(
+          {Kernel, Typical(Times), Typical(Later.at(Kernel)),
+           New.Speedups.contains(Kernel) ? std::optional(New.Speedups.at(Kernel)) : std::nullopt});
   std::ranges::stable_sort(Kernels, std::greater(), &Speedup::Before);
   return Kernels;
 }
@@ -248,8 +250,14 @@ std::vector<std::string> changedLines(const std::string &Plain, const std::strin
   After.resize(std::max(Before.size(), After.size()));
   Before.resize(After.size());
   std::vector<std::string> Changed;
+  // A number alone on its line belongs to the line above.
+  const auto MaskedAt = [&](const std::vector<std::string> &Lines, std::size_t Index) {
+    const bool IsBare = Index > 0 && Lines[Index].size() <= LongestMaskedLine &&
+                        std::regex_match(Lines[Index], Number);
+    return Masked((IsBare ? Lines[Index - 1] + " " : "") + Lines[Index]);
+  };
   for (std::size_t Index = 0; Index < After.size(); ++Index)
-    if (Before[Index] != After[Index] && Masked(Before[Index]) != Masked(After[Index]))
+    if (Before[Index] != After[Index] && MaskedAt(Before, Index) != MaskedAt(After, Index))
       Changed.push_back("'" + Before[Index] + "' became '" + After[Index] + "'");
   return Changed;
 }

@@ -73,6 +73,7 @@ std::vector<FindingResult> judgeFindings(const Program &Source, const ProbeLog &
 struct Speedup {
   std::string Kernel;
   double Before = 0, After = 0; ///< Milliseconds per launch.
+  std::optional<double> Predicted;
 };
 
 /// For each kernel that both runs launched, the slowest first.

@@ -123,6 +123,9 @@ RunOptions Settings::optionsFor(const std::string &File) {
   if (Options.Estimates && !Options.Arguments)
     Options.Arguments.emplace();
   Options.Assumed = Options.Wanted.Assumed;
+  llvm::copy_if(Options.Rules, std::back_inserter(Options.FaultRules), [&](const Rule &R) {
+    return !Options.Wanted.runs(R) && (R.Reads & observe::topic::Faults) != 0;
+  });
   llvm::erase_if(Options.Rules, [&](const Rule &R) {
     return !Options.Wanted.runs(R) || (Options.Estimates && R.FixedImpact);
   });

@@ -79,7 +79,7 @@ Report analyzeFile(const std::string &File, const RunOptions &Options, Workspace
   if (!Examined)
     return failedFile(File, llvm::toString(Examined.takeError()));
   Examination &Seen = **Examined;
-  checkFixes(Seen, File, Options, Shared);
+  const bool HasTriedAll = checkFixes(Seen, File, Options, Shared);
   const TranslationUnit &Unit = *Seen.Unit;
   const study::Study &Studied = Seen.Studied;
   const std::vector<std::string> Gaps = Seen.gaps();
@@ -95,6 +95,7 @@ Report analyzeFile(const std::string &File, const RunOptions &Options, Workspace
                           {Log.MissingHeaders.begin(), Log.MissingHeaders.end()}});
   Result.Files.back().Included.assign(Log.Included.begin(), Log.Included.end());
   Result.Files.back().IncludeDirs = Unit.foundIncludeDirs();
+  Result.Files.back().HasUntriedFixes = !HasTriedAll;
   Result.Files.back().HasToolkit = !Options.Parsing.Cuda.isBuiltIn();
   for (const clang::SourceRange Range : Log.Preprocessed.Skipped)
     Result.Files.back().Skipped.push_back(Unit.locate(clang::CharSourceRange::getCharRange(Range)));

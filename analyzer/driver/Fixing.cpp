@@ -40,7 +40,7 @@ llvm::Expected<Revision> fixPaths(llvm::ArrayRef<std::string> Paths, RunOptions 
   const std::vector<std::string> Revisited = filesToRevisit(Fixed.First);
   Report Whole = Fixed.First;
   for (unsigned Round = 0; Round < MaxRounds; ++Round) {
-    const std::vector<Edit> Edits = pickRound(Whole, AllowsUnsafe, Fixed.Applied);
+    const std::vector<Edit> Edits = pickRound(Whole, AllowsUnsafe, Fixed);
     if (Edits.empty())
       break;
     if (llvm::Error Error = applyRound(Edits, Fixed))

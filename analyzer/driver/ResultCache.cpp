@@ -32,6 +32,8 @@ std::optional<std::string> entryFor(const std::string &File, const RunOptions &O
   for (const bool Switch : {Options.Estimates, Options.ListsTimes, Options.OffersFixes,
                             Options.ListsAccesses, Options.ListsLaunches, Options.ListsIr})
     Key.emplace_back(Switch ? "on" : "off");
+  Key.insert(Key.end(),
+             {std::to_string(Options.Focus.first), std::to_string(Options.Focus.second)});
   for (const Rule &Next : Options.Rules)
     Key.push_back(std::string(Next.Name) + (Options.OffersFixes && Next.ShowsNotes ? "+" : ""));
   return cachePath(llvm::join(Key, llvm::StringRef("\0", 1)));

@@ -6,6 +6,7 @@
 #include "analyzer/driver/Transport.h"
 #include "analyzer/driver/Workers.h"
 #include "analyzer/finding/SourceText.h"
+#include "analyzer/fix/Formatting.h"
 #include "analyzer/fix/HeaderFixes.h"
 #include "analyzer/frontend/CacheFolder.h"
 #include "analyzer/frontend/Discovery.h"
@@ -89,6 +90,8 @@ public:
           return Kept;
         });
     reconcileFixes(Files, Results, Shared.Headers);
+    for (Report &Result : Results)
+      formatFixes(Result, Given.Parsing.Texts);
     for (const auto [File, Result] : llvm::zip_equal(Files, Results))
       for (const TemplateName &Name : Result.Files.front().Unused)
         Unused.try_emplace(Name, File);

@@ -42,7 +42,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Location, File, Line, Column, EndLine, EndCol
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Edit, Where, Text, FileHash)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Picture::Racer, Thread, Access, Line, Writes, IsAsync)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Picture, Shows, Bytes, Lanes, Racers)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fix, Title, Doubts, Edits, Kernels, Drawing)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fix, Title, Doubts, Edits, Kernels, Drawing, Speedups)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Wrap, File, Begin, End, Before, After)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probe, Kind, Obstacle, Wraps)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchSiteReport, Where, Kernels, Timer)
@@ -61,7 +61,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelReport, Name, Where, State, Reason, IsL
                                    Compiled, Launches)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unchecked, Where, Kernel, Rules, Reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileReport, Path, State, Reason, MissingHeaders, Included,
-                                   IncludeDirs, Skipped, HasToolkit, Omissions, Ir, Wanted, Unused)
+                                   IncludeDirs, Skipped, HasToolkit, HasUntriedFixes, Omissions, Ir,
+                                   Wanted, Unused)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Gain, Rule, Subject, Level, Where, Speedup)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Estimate, Kernel, Instance, Where, Definition, Position, Gpu,
                                    Count, Grid, Block, Load, IsSized, AreRegistersReal, Unknowns,

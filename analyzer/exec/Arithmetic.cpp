@@ -111,14 +111,6 @@ Lanes applyToIntegers(Operator Code, const Lanes &A, const Lanes &B, Scalar Type
   }
 }
 
-Lanes applyToLanes(Operator Code, const Lanes &A, const Lanes &B, Scalar Type) {
-  if (Type.Kind == Scalar::Float)
-    return Type.Bytes >= 8 ? applyToFloats<double, Word>(Code, A, B)
-                           : applyToFloats<float, std::uint32_t>(Code, A, B);
-  return Type.Kind == Scalar::Signed ? applyToIntegers<std::int64_t>(Code, A, B, Type)
-                                     : applyToIntegers<Word>(Code, A, B, Type);
-}
-
 Form scaled(const Form &F, Word Factor) {
   return {F.Root * Factor, F.Offset * Factor,
           static_cast<std::uint8_t>(std::min(64, F.Zeros + std::countr_zero(Factor)))};
@@ -216,6 +208,20 @@ std::uint64_t fromDouble(double Number, Scalar Type) {
   return static_cast<std::int64_t>(std::clamp(Number, IsSigned ? -Limit : 0, Limit - 1));
 }
 
+Lanes applyToLanes(Operator Code, const Lanes &A, const Lanes &B, Scalar Type) {
+  if (Type.Kind == Scalar::Float)
+    return Type.Bytes >= 8 ? applyToFloats<double, Word>(Code, A, B)
+                           : applyToFloats<float, std::uint32_t>(Code, A, B);
+  return Type.Kind == Scalar::Signed ? applyToIntegers<std::int64_t>(Code, A, B, Type)
+                                     : applyToIntegers<Word>(Code, A, B, Type);
+}
+
+Word convert(Word Number, Scalar From, Scalar To) {
+  if (From.Kind == Scalar::Float || To.Kind == Scalar::Float)
+    return fromDouble(toDouble(Number, From), To);
+  return To.Kind == Scalar::Bool ? std::min<Word>(Number, 1) : normalize(Number, To);
+}
+
 Value apply(Operator Code, const Value &A, const Value &B, Scalar Type) {
   Value Result{applyToLanes(Code, A.Bits, B.Bits, Type), A.From};
   Result.From |= B.From;
@@ -259,12 +265,8 @@ Value convert(const Value &V, Scalar From, Scalar To) {
     return V;
   Value Result = V;
   const bool IsNumeric = From.Kind == Scalar::Float || To.Kind == Scalar::Float;
-  if (IsNumeric)
-    Result.Bits = V.Bits.map([&](Word X) { return fromDouble(toDouble(X, From), To); });
-  else if (To.Kind == Scalar::Bool)
-    Result.Bits = V.Bits.map([](Word X) { return X != 0 ? 1 : 0; });
-  else if (To.Bytes < 8)
-    Result.Bits = V.Bits.map([&](Word X) { return normalize(X, To); });
+  if (IsNumeric || To.Bytes < 8)
+    Result.Bits = V.Bits.map([&](Word X) { return convert(X, From, To); });
   if (V.isConstant()) {
     fold(Result);
     return Result;

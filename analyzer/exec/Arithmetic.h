@@ -14,6 +14,9 @@ std::uint64_t fromDouble(double Number, Scalar Type);
 /// Both operands have \p Type, but for the right one of a shift. Division by zero gives 0.
 Value apply(Operator Code, const Value &A, const Value &B, Scalar Type);
 Value convert(const Value &V, Scalar From, Scalar To);
+/// The same two on bare numbers.
+Lanes applyToLanes(Operator Code, const Lanes &A, const Lanes &B, Scalar Type);
+std::uint64_t convert(std::uint64_t Number, Scalar From, Scalar To);
 
 /// \p Pointer moved by \p Index elements of \p Size bytes, which may be negative.
 Value advance(const Value &Pointer, const Value &Index, std::int64_t Size);

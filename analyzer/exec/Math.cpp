@@ -1,5 +1,7 @@
 // The arithmetic functions and intrinsics that indices are computed with.
 
+#include "analyzer/exec/Math.h"
+
 #include "analyzer/exec/Intrinsics.h"
 #include "analyzer/exec/StandIns.h"
 
@@ -20,20 +22,6 @@ constexpr std::array<double (*)(double), 14> RealFunctions{
     std::exp,   std::exp2, std::log,   std::log2,      std::log10, std::sin,  std::cos};
 static_assert(RealFunctions.size() == static_cast<unsigned>(ir::RealFunction::Cos) + 1);
 
-std::uint64_t countBits(Effect Kind, std::uint64_t Number, unsigned Width) {
-  Number &= llvm::maskTrailingOnes<std::uint64_t>(Width);
-  switch (Kind) {
-  case Effect::PopCount:
-    return std::popcount(Number);
-  case Effect::LeadingZeros:
-    return Width - std::bit_width(Number);
-  case Effect::FirstSet:
-    return Number == 0 ? 0 : std::countr_zero(Number) + 1;
-  default:
-    return llvm::reverseBits(Number) >> (64 - Width);
-  }
-}
-
 /// A value with new numbers that rests on all of \p Inputs.
 Value computed(Lanes Numbers, llvm::ArrayRef<Value> Inputs, ir::FunctionId Function) {
   if (llvm::all_of(Inputs, [](const Value &V) { return V.isConstant() && V.From.isCertain(); }))
@@ -47,6 +35,48 @@ Value computed(Lanes Numbers, llvm::ArrayRef<Value> Inputs, ir::FunctionId Funct
 }
 
 } // namespace
+
+double evaluate(ir::RealFunction Which, double Number) {
+  return RealFunctions[static_cast<unsigned>(Which)](Number);
+}
+
+std::uint64_t countBits(Effect Kind, std::uint64_t Number, Scalar Type) {
+  const unsigned Width = 8 * std::min<unsigned>(Type.Bytes, 8);
+  Number &= llvm::maskTrailingOnes<std::uint64_t>(Width);
+  switch (Kind) {
+  case Effect::PopCount:
+    return std::popcount(Number);
+  case Effect::LeadingZeros:
+    return Width - std::bit_width(Number);
+  case Effect::FirstSet:
+    return Number == 0 ? 0 : std::countr_zero(Number) + 1;
+  default:
+    return llvm::reverseBits(Number) >> (64 - Width);
+  }
+}
+
+unsigned sourceLane(Effect Kind, unsigned Lane, std::uint64_t Operand, std::uint64_t Width) {
+  const unsigned Group = std::has_single_bit(Width) && Width < WarpSize ? Width : WarpSize;
+  const unsigned First = Lane & ~(Group - 1);
+  const unsigned Delta = Operand % WarpSize;
+  switch (Kind) {
+  case Effect::Shuffle:
+    return First + Delta % Group;
+  case Effect::ShuffleUp:
+    return Lane >= First + Delta ? Lane - Delta : Lane;
+  case Effect::ShuffleDown:
+    return Lane + Delta < First + Group ? Lane + Delta : Lane;
+  default:
+    return (Lane ^ Delta) < First + Group ? Lane ^ Delta : Lane;
+  }
+}
+
+std::array<unsigned, 2> storedShape(const ir::Call &Move, std::optional<std::uint64_t> Layout) {
+  if (!Layout || Move.TileShape.size() != 3)
+    return Move.Stored;
+  const bool IsByRow = *Layout == 0;
+  return {Move.TileShape[IsByRow ? 0 : 1], Move.TileShape[IsByRow ? 1 : 0]};
+}
 
 Value callMath(Thread &T, const Call &C) {
   const Effect Does = C.intrinsic().Does;
@@ -87,7 +117,7 @@ Value callMath(Thread &T, const Call &C) {
                     C.Callee);
   case Effect::Real:
     return computed(First.Bits.map([&](std::uint64_t X) {
-      return Finite(RealFunctions[C.intrinsic().Detail](toDouble(X, FirstType)));
+      return Finite(evaluate(C.intrinsic().detail<ir::RealFunction>(), toDouble(X, FirstType)));
     }),
                     First, C.Callee);
   case Effect::Power: {
@@ -104,7 +134,7 @@ Value callMath(Thread &T, const Call &C) {
   }
   default:
     return computed(First.Bits.map([&](std::uint64_t X) {
-      return normalize(countBits(Does, X, 8 * std::min<unsigned>(FirstType.Bytes, 8)), Type);
+      return normalize(countBits(Does, X, FirstType), Type);
     }),
                     First, C.Callee);
   }

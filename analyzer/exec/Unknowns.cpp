@@ -58,6 +58,8 @@ Value Unknowns::standIn(UnknownId Id, Scalar Type, Scenario Case) const {
     Number = fromDouble(std::array{1.25, 0.75, 1.0}[static_cast<unsigned>(Case)], Type);
   else if (IsChosen)
     Number = Entry->second;
+  else if (Chosen.Others != 0 && Entries[Id].Use <= Role::Total)
+    Number = Chosen.Others;
   else
     Number = integerFor(Entries[Id].Use, Type, Case);
   Value Result = Value::runtime(Number, hashOfUnknown(Id), Provenance::Assumed);

@@ -33,6 +33,7 @@ enum class Role : std::uint8_t {
 struct Choice {
   std::map<UnknownId, std::uint64_t> Sizes;
   bool AreKnown = false; ///< The program is run as if they stood in its source.
+  unsigned Others = 0;   ///< If not 0, the value of every other one that sizes no block.
 
   auto operator<=>(const Choice &) const = default;
 };

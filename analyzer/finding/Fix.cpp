@@ -7,6 +7,10 @@ namespace cudalint {
 
 std::string Fix::reason() const { return llvm::join(Doubts, "; "); }
 
+double Fix::speedup() const {
+  return Speedups.empty() ? 1 : *llvm::max_element(llvm::make_second_range(Speedups));
+}
+
 void Fix::doubt(std::string Reason) {
   if (!llvm::is_contained(Doubts, Reason))
     Doubts.push_back(std::move(Reason));

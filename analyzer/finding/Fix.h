@@ -28,6 +28,19 @@ struct TextOrder {
   }
 };
 
+/// What a rewrite says of itself, and the check of its fix holds it to.
+struct Claim {
+  /// Which blocks of the new grid do the work of an old one.
+  enum class Blocks : std::uint8_t { InOrder, AxesExchanged, Scattered };
+
+  Blocks Mapping = Blocks::InOrder;
+  bool Rounds = false;     ///< Floating-point results may be rounded otherwise.
+  bool MendsFault = false; ///< It need gain no time.
+  /// It writes new accesses and control flow, which hold for any sizes. The kernel is then judged
+  /// as a whole, and has to gain enough to be worth the patch.
+  bool Restructures = false;
+};
+
 struct Fix {
   std::string Title;
   /// All that could not be proved. A fix is safe if there is nothing.
@@ -36,7 +49,12 @@ struct Fix {
   /// The names of the kernels whose work it can change, or none if that may be any.
   std::set<Location> Kernels;
   Picture Drawing; ///< Of the finding's site, once it is applied.
+  Claim Claims;
+  /// Each kernel's estimated time before over that after, once the fix has been checked.
+  std::map<std::string, double> Speedups;
 
+  /// The largest of Speedups, or 1.
+  double speedup() const;
   bool isSafe() const { return Doubts.empty(); }
   std::string reason() const;
   std::string describe() const { return Title + (isSafe() ? "" : " (unsafe: " + reason() + ")"); }

@@ -1,8 +1,13 @@
 #include "analyzer/fix/FixCheck.h"
 
+#include "analyzer/fix/Rerun.h"
 #include "analyzer/fix/Standing.h"
 #include "analyzer/frontend/Paths.h"
+#include "analyzer/lint/Evidence.h"
 
+#include <llvm/Support/FormatVariadic.h>
+
+#include <cmath>
 #include <set>
 
 namespace cudalint {
@@ -11,12 +16,23 @@ namespace {
 /// Each check is a parse and a study. `--fix` gets to the rest in its later rounds.
 constexpr unsigned MaxChecksPerFile = 24;
 
+/// What a restructured kernel has to gain to be worth its patch, and by how much any one launch may
+/// lose within the model's noise.
+constexpr double LeastRestructuredSpeedup = 1.2, WorstSpeedup = 0.98;
+
 /// The same edits, whichever findings offer them.
 struct Candidate {
   Fix Merged; ///< With the doubts and the kernels of every offer.
   bool IsTried = false;
   std::shared_ptr<const Outcome> Passed;
+  std::string Gain; ///< In time.
 };
+
+std::string formatSpeedup(double Factor) {
+  return Factor < 2    ? llvm::formatv("{0:F2}", Factor).str()
+         : Factor < 10 ? llvm::formatv("{0:F1}", Factor).str()
+                       : formatCount(std::round(Factor));
+}
 
 /// Candidates that bear on different kernels cannot change each other's costs, so one parse checks
 /// them all. A file then takes as many checks as its busiest kernel has candidates.
@@ -24,11 +40,15 @@ class Checker {
 public:
   Checker(Examination &Before, const std::string &File, const LintOptions &Options,
           Workspace &Shared)
-      : Findings(Before.Context->Findings), Old(Before), File(File), Options(Options),
-        Shared(Shared) {
-    // The checks may run out, so the notes come last.
+      : Findings(Before.Context->Findings), Old(Before, Options.Rules), Original(Before),
+        File(File), Options(Options), Shared(Shared) {
+    // The checks may run out, so the notes come last, and what an editor asks for first.
     std::ranges::stable_partition(Findings,
                                   [](const Finding &F) { return F.Level != Severity::Note; });
+    std::ranges::stable_partition(Findings, [&](const Finding &F) {
+      return F.Where.File == displayPath(File) && F.Where.Line <= Options.Focus.second &&
+             F.Where.EndLine >= Options.Focus.first;
+    });
     const std::vector<std::string> Doubts = doubtsAboutFile(Before);
     for (const Finding &F : Findings)
       for (const Fix &Change : F.Fixes) {
@@ -38,11 +58,14 @@ public:
       }
   }
 
-  void run() {
+  /// Whether all were tried.
+  bool run() {
     for (std::vector<Candidate *> Batch; Checks < MaxChecksPerFile && !(Batch = pick()).empty();)
       check(Batch);
+    const bool IsDone = pick().empty();
     for (Finding &F : Findings)
       F.Fixes = passedFor(F).first;
+    return IsDone;
   }
 
 private:
@@ -58,25 +81,34 @@ private:
     return Doubts;
   }
 
-  /// The fixes of \p F that have passed, up to the first safe one, and the next that is to be
-  /// tried.
+  /// The fixes of \p F that have passed, the best first, and the next that is to be tried. A safe
+  /// one leaves no need for more that are as small.
   std::pair<std::vector<Fix>, Candidate *> passedFor(const Finding &F) {
     std::vector<Fix> Passed;
+    Candidate *Untried = nullptr;
     for (const Fix &Offer : F.Fixes) {
       Candidate &Entry = Candidates.at(Offer.Edits);
-      if (!Entry.IsTried)
-        return {std::move(Passed), &Entry};
-      const auto Gain = Entry.Passed ? Entry.Passed->gainOf(F) : std::nullopt;
+      if (!Offer.Claims.Restructures && llvm::any_of(Passed, std::mem_fn(&Fix::isSafe)))
+        continue;
+      if (!Entry.IsTried) {
+        Untried = &Entry;
+        break;
+      }
+      const auto Gain = !Entry.Passed               ? std::nullopt
+                        : Offer.Claims.Restructures ? std::optional<std::string>("")
+                                                    : Entry.Passed->gainOf(F);
       if (!Gain)
         continue;
-      Fix Change = Entry.Merged;
-      Change.Title += Gain->empty() ? "" : ": " + *Gain;
-      Change.Drawing = Entry.Passed->drawingOf(F);
-      Passed.insert(Change.isSafe() ? Passed.begin() : Passed.end(), std::move(Change));
-      if (Passed.front().isSafe())
-        break;
+      Fix &Change = Passed.emplace_back(Entry.Merged);
+      const std::string Gains =
+          *Gain + (Gain->empty() || Entry.Gain.empty() ? "" : ", ") + Entry.Gain;
+      Change.Title += Gains.empty() ? "" : ": " + Gains;
+      Change.Drawing = Offer.Claims.Restructures ? Picture() : Entry.Passed->drawingOf(F);
     }
-    return {std::move(Passed), nullptr};
+    std::ranges::stable_sort(Passed, std::greater(), [](const Fix &Next) {
+      return std::pair(Next.isSafe(), Next.speedup());
+    });
+    return {std::move(Passed), Untried};
   }
 
   std::vector<Candidate *> pick() {
@@ -98,10 +130,33 @@ private:
       return;
     ++Checks;
     FixGroup Group;
-    for (const Candidate *Next : Batch)
+    std::set<Location> Restructured;
+    for (const Candidate *Next : Batch) {
       Group.add(Next->Merged);
-    const std::shared_ptr<const Outcome> Result = tryEdits(Group.edits());
-    const auto Harmed = Result ? Result->harmedKernels() : std::nullopt;
+      if (Next->Merged.Claims.Restructures)
+        Restructured.insert(Next->Merged.Kernels.begin(), Next->Merged.Kernels.end());
+    }
+    LintOptions Trial = Options;
+    const std::unique_ptr<Examination> After = tryEdits(Group.edits(), Trial);
+    const auto Result =
+        After ? std::make_shared<const Outcome>(Old, Standing(*After, Trial.Rules), Group.edits())
+              : nullptr;
+    const auto Harmed = Result ? Result->harmedKernels(Restructured) : std::nullopt;
+    if (getenv("CLDEBUG") && After) {
+      for (auto *N : Batch)
+        llvm::errs() << "TRY " << N->Merged.Title
+                     << " harmed=" << (Harmed ? int(Harmed->size()) : -1) << "\n";
+      for (auto &E : After->Unit->log().Errors)
+        llvm::errs() << " err " << After->Unit->describe(E) << "\n";
+      for (auto &G : After->gaps())
+        llvm::errs() << " gap " << G << "\n";
+      if (getenv("CLDEBUG")[0] == '2') {
+        for (auto &T : Trial.Parsing.Texts)
+          llvm::errs() << T.second;
+        for (auto &G : After->Context->Findings)
+          llvm::errs() << G.Where.Line << " " << G.Message << "\n";
+      }
+    } // DEBUG
     const bool CanBlame = Harmed && llvm::all_of(*Harmed, [&](const Location &Kernel) {
                             return Group.bearsOn(Kernel);
                           });
@@ -110,17 +165,59 @@ private:
       check(Batch.drop_front(Batch.size() / 2));
       return;
     }
+    std::optional<Version> Edited;
+    if (CanBlame)
+      Edited.emplace(*After);
     for (Candidate *Next : Batch) {
       Next->IsTried = true;
-      if (CanBlame && llvm::none_of(Next->Merged.Kernels, [&](const Location &Kernel) {
-            return Harmed->contains(Kernel);
-          }))
+      if (CanBlame &&
+          llvm::none_of(Next->Merged.Kernels,
+                        [&](const Location &Kernel) { return Harmed->contains(Kernel); }) &&
+          gainsTime(*Next, *Edited) && keepsResults(Next->Merged, *Edited))
         Next->Passed = Result;
     }
   }
 
-  std::shared_ptr<const Outcome> tryEdits(const std::vector<Edit> &Edits) {
-    LintOptions Trial = Options;
+  /// One of its kernels has to gain, and no launch of any may lose.
+  bool gainsTime(Candidate &Next, Version &Edited) {
+    Fix &Change = Next.Merged;
+    if (Change.Claims.MendsFault)
+      return true;
+    Speedup Best{.Whole = 0};
+    for (const Location &Kernel : Change.Kernels) {
+      const auto Found = compareTimes(Original, Edited, Kernel);
+      if (getenv("CLDEBUG"))
+        llvm::errs() << Change.Title << ": "
+                     << (Found ? llvm::formatv("{0} worst {1} size {2}", Found->Whole, Found->Worst,
+                                               Found->Size)
+                                     .str()
+                               : "lost")
+                     << "\n"; // DEBUG
+      if (!Found || Found->Worst < WorstSpeedup)
+        return false;
+      Change.Speedups[Found->Name] = std::round(Found->Whole * 100) / 100;
+      Best = std::ranges::max(Best, *Found, {}, &Speedup::Whole);
+    }
+    Next.Gain = "about " + formatSpeedup(Best.Whole) + "× as fast" +
+                (Best.Size == 0 ? "" : " if its unknown sizes are " + formatCount(Best.Size));
+    return Best.Whole > (Change.Claims.Restructures ? LeastRestructuredSpeedup : 1);
+  }
+
+  bool keepsResults(Fix &Change, Version &Edited) {
+    return llvm::all_of(Change.Kernels, [&](const Location &Kernel) {
+      const replay::Verdict Found = compareResults(Original, Edited, Kernel, Change.Claims);
+      if (getenv("CLDEBUG"))
+        llvm::errs() << "   verdict " << int(Found.Is) << " " << Found.Reason << "\n"; // DEBUG
+      if (Found.Is == replay::Verdict::Open && !Change.Claims.MendsFault)
+        Change.doubt("its results could not be compared, as " + Found.Reason);
+      // New code is not offered unseen.
+      return Found.Is <
+             (Change.Claims.Restructures ? replay::Verdict::Open : replay::Verdict::Differs);
+    });
+  }
+
+  /// Makes of \p Trial the options that it has used. Null if there is no AST.
+  std::unique_ptr<Examination> tryEdits(const std::vector<Edit> &Edits, LintOptions &Trial) {
     std::set<std::string> Edited;
     for (const Edit &Part : Edits) {
       if (!Edited.insert(Part.Where.File).second)
@@ -132,16 +229,17 @@ private:
       Trial.Parsing.Texts[Path] = applyEdits(*Text, Part.Where.File, Edits);
     }
     llvm::erase_if(Trial.Rules, [](const Rule &Next) { return Next.IsOpportunity; });
+    llvm::append_range(Trial.Rules, Trial.FaultRules);
     Trial.WeighsFindings = false;
     Trial.OffersFixes = false;
     Trial.ListsAccesses = true;
     Trial.Nvcc.clear();
-    const auto After = llvm::expectedToOptional(Examination::run(File, Trial, Shared));
-    return After ? std::make_shared<Outcome>(Old, Standing(**After), Edits) : nullptr;
+    return llvm::expectedToOptional(Examination::run(File, Trial, Shared)).value_or(nullptr);
   }
 
   std::vector<Finding> &Findings;
   const Standing Old;
+  Version Original;
   const std::string &File;
   const LintOptions &Options;
   Workspace &Shared;
@@ -151,10 +249,10 @@ private:
 
 } // namespace
 
-void checkFixes(Examination &Before, const std::string &File, const LintOptions &Options,
+bool checkFixes(Examination &Before, const std::string &File, const LintOptions &Options,
                 Workspace &Shared) {
-  if (llvm::any_of(Before.Context->Findings, [](const Finding &F) { return !F.Fixes.empty(); }))
-    Checker(Before, File, Options, Shared).run();
+  return llvm::all_of(Before.Context->Findings, [](const Finding &F) { return F.Fixes.empty(); }) ||
+         Checker(Before, File, Options, Shared).run();
 }
 
 } // namespace cudalint

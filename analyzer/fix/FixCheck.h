@@ -5,8 +5,9 @@
 
 namespace cudalint {
 
-/// Leaves in the findings of \p Before the fixes that pass, with their costs in their titles.
-void checkFixes(Examination &Before, const std::string &File, const LintOptions &Options,
+/// Leaves in the findings of \p Before the fixes that pass, with their gains in their titles. False
+/// if there were too many to try them all.
+bool checkFixes(Examination &Before, const std::string &File, const LintOptions &Options,
                 Workspace &Shared);
 
 } // namespace cudalint

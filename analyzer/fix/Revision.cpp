@@ -28,18 +28,29 @@ std::error_code checkIsWritable(const std::string &Path) {
 
 } // namespace
 
-std::vector<Edit> pickRound(const Report &Whole, bool AllowsUnsafe,
-                            std::vector<std::string> &Applied) {
+std::vector<Edit> pickRound(const Report &Whole, bool AllowsUnsafe, Revision &Fixed) {
   FixGroup Round;
-  for (const Finding &F : Whole.Findings) {
-    if (F.Fixes.empty() || (!AllowsUnsafe && !F.Fixes.front().isSafe()))
-      continue;
-    Fix Change = F.Fixes.front();
+  std::vector<std::pair<const Finding *, const Fix *>> Offers;
+  for (const Finding &F : Whole.Findings)
+    for (const Fix &Change : F.Fixes)
+      if (AllowsUnsafe || Change.isSafe())
+        Offers.emplace_back(&F, &Change);
+  // A kernel gets the fix that gains most, and a safe one before another that gains little more.
+  constexpr double SafeBonus = 1.25;
+  std::ranges::stable_sort(Offers, std::greater(), [](const auto &Offer) {
+    return Offer.second->speedup() * (Offer.second->isSafe() ? SafeBonus : 1);
+  });
+  for (const auto &[Found, Offered] : Offers) {
+    const Finding &F = *Found;
+    Fix Change = *Offered;
     for (const RelatedLocation &Place : F.Related)
       Change.Kernels.insert(Place.Where);
-    if (Round.add(Change))
-      Applied.push_back(F.Where.File + ":" + std::to_string(F.Where.Line) + ": " +
-                        Change.describe());
+    if (!Round.add(Change))
+      continue;
+    Fixed.Applied.push_back(F.Where.File + ":" + std::to_string(F.Where.Line) + ": " +
+                            Change.describe());
+    for (const auto &[Kernel, Factor] : Change.Speedups)
+      Fixed.Speedups.try_emplace(Kernel, 1).first->second *= Factor;
   }
   return Round.edits();
 }

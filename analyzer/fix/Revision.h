@@ -10,12 +10,14 @@ namespace cudalint {
 struct Revision {
   Overlay Before, After;            ///< Of the files that changed.
   std::vector<std::string> Applied; ///< A line about each fix.
-  Report First;                     ///< Of the sources as they were.
+  /// What they are estimated to gain together, for each kernel that they change.
+  std::map<std::string, double> Speedups;
+  Report First; ///< Of the sources as they were.
 };
 
-/// Fixes that do not meet. Each was checked alone, so a kernel gets one in each round.
-std::vector<Edit> pickRound(const Report &Whole, bool AllowsUnsafe,
-                            std::vector<std::string> &Applied);
+/// Fixes that do not meet. Each was checked alone, so a kernel gets one in each round. Notes
+/// them in \p Fixed.
+std::vector<Edit> pickRound(const Report &Whole, bool AllowsUnsafe, Revision &Fixed);
 
 /// Fails if a file is no longer the one that \p Edits were made for.
 llvm::Error applyRound(const std::vector<Edit> &Edits, Revision &Fixed);

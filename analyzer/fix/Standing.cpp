@@ -14,7 +14,7 @@ Standing::Site siteOf(const Location &Where) { return {Where.File, Where.Offset}
 
 } // namespace
 
-Standing::Standing(const Examination &Seen)
+Standing::Standing(const Examination &Seen, llvm::ArrayRef<Rule> Rules)
     : Errors(Seen.Unit->log().Errors.size()), Gaps(Seen.gaps().size()) {
   for (const study::KernelStudy &Kernel : Seen.Studied.Kernels) {
     for (const study::LaunchStudy &Launched : Kernel.Launches)
@@ -37,6 +37,12 @@ Standing::Standing(const Examination &Seen)
     Known.insert(Entry->first);
     if (F.Level != Severity::Note)
       Warned.insert(Entry->first);
+    if (F.Level != Severity::Note && llvm::any_of(Rules, [&](const Rule &Next) {
+          return Next.Name == F.Rule && Next.FixedImpact;
+        }))
+      for (const RelatedLocation &Place : F.Related)
+        if (const auto Kernel = llvm::find(Kernels, Place.Where); Kernel != Kernels.end())
+          ++Faults[{Kernel - Kernels.begin(), F.Rule}];
     if (IsNew)
       continue;
     llvm::append_range(Worst.Related, F.Related);
@@ -54,7 +60,8 @@ const Finding *Outcome::restOf(const Finding &Old) const {
   return Entry == After.Findings.end() ? nullptr : &Entry->second;
 }
 
-std::optional<std::set<Location>> Outcome::harmedKernels() const {
+std::optional<std::set<Location>>
+Outcome::harmedKernels(const std::set<Location> &Restructured) const {
   if (After.Errors > Before.Errors || After.Gaps > Before.Gaps ||
       After.Kernels.size() != Before.Kernels.size())
     return std::nullopt;
@@ -83,6 +90,10 @@ std::optional<std::set<Location>> Outcome::harmedKernels() const {
     if (!HasKernel)
       return std::nullopt;
   }
+  std::erase_if(Harmed, [&](const Location &Kernel) { return Restructured.contains(Kernel); });
+  for (const auto &[Key, Count] : After.Faults)
+    if (!Before.Faults.contains(Key) || Count > Before.Faults.at(Key))
+      Harmed.insert(Before.Kernels[Key.first]);
   return Harmed;
 }
 

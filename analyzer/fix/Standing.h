@@ -13,7 +13,7 @@ struct Standing {
   /// Ends with the kernel's position, so that a gain in one instance cannot hide a loss in another.
   using Access = std::tuple<gpu::Operation, exec::Space, std::size_t>;
 
-  explicit Standing(const Examination &Seen);
+  Standing(const Examination &Seen, llvm::ArrayRef<Rule> Rules);
 
   std::size_t Errors = 0, Gaps = 0;
   std::vector<Location> Kernels;
@@ -24,6 +24,8 @@ struct Standing {
   std::set<std::pair<Site, std::string>> Warned;
   /// The findings, and what would be one in a kernel that was otherwise faster.
   std::set<std::pair<Site, std::string>> Known;
+  /// The warnings about faults, by their rules and the positions of their kernels.
+  std::map<std::pair<std::size_t, std::string>, unsigned> Faults;
 };
 
 class Outcome {
@@ -33,8 +35,9 @@ public:
       : Before(Before), After(std::move(After)), Moves(Edits) {}
 
   /// Those, at their old places, with an access that costs more or a warning that is new. Nothing
-  /// if there is harm that is no kernel's, such as a new error.
-  std::optional<std::set<Location>> harmedKernels() const;
+  /// if there is harm that is no kernel's, such as a new error. In those that are \p Restructured,
+  /// no site is what it was, and only one more fault is harm.
+  std::optional<std::set<Location>> harmedKernels(const std::set<Location> &Restructured) const;
   /// "32 → 1 wavefronts per request", or nothing if \p Old is neither gone nor smaller.
   std::optional<std::string> gainOf(const Finding &Old) const;
   Picture drawingOf(const Finding &Old) const;

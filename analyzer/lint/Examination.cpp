@@ -32,8 +32,9 @@ Examination::run(const std::string &File, const LintOptions &Options, Workspace 
                 .moveInto(Seen->Compiled))
       Seen->CompilerFailure = llvm::toString(std::move(Error));
 
-  RuleContext &Context = Seen->Context.emplace(Module, *Seen->World, Seen->Found, Seen->Studied,
-                                               Seen->Compiled, Options);
+  RuleContext &Context = Seen->Context.emplace(
+      Module, *Seen->World, Seen->Found, Seen->Studied, Seen->Compiled, Options,
+      Seen->Linked ? Seen->Linked->Launchers : std::vector<lower::Ast *>());
   for (const Rule &Next : Options.Rules) {
     Context.RunningRule = &Next;
     if (Next.Check)

@@ -161,9 +161,12 @@ void Linking::addLaunchers(lower::Inventory &Found) {
       for (std::string &File :
            Shared.findPartners(Relation::Launches, plainName(Function), Unit.path()))
         Files.insert(std::move(File));
-  for (const std::string &File : Files)
-    if (Guest *Launcher = partner(File, /*IsHostPass=*/true))
+  for (const std::string &File : Files) {
+    Guest *Launcher = partner(File, /*IsHostPass=*/true);
+    Launchers.push_back(Launcher ? &*Launcher->Tree : nullptr);
+    if (Launcher)
       Found.Launchers.push_back(lower::describeHostCode(*Launcher->Module, Launcher->Has));
+  }
 }
 
 void Linking::addCallees(lower::Lowering &Caller, const lower::Declarations &Has) {

@@ -18,6 +18,8 @@ public:
 
   /// The names by which a run on another file may come to report something in this one.
   std::vector<std::pair<Relation, std::string>> Wanted;
+  /// The other files that may launch its kernels. Null stands for one that was not parsed.
+  std::vector<lower::Ast *> Launchers;
 
 private:
   struct Guest {

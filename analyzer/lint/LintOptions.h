@@ -11,6 +11,8 @@ namespace cudalint {
 struct LintOptions {
   ParseOptions Parsing;
   std::vector<Rule> Rules; ///< All that there are, until Settings has chosen those of one file.
+  /// The rules about faults in kernels that are not among them. A fix has to pass those too.
+  std::vector<Rule> FaultRules;
   /// The nvcc that is asked for each kernel's real stack frame, or nothing.
   std::string Nvcc;
   /// From the configuration: the name of a kernel, and a line as its comment would have it.
@@ -24,6 +26,8 @@ struct LintOptions {
   /// Whether findings get an impact, for which their launches have to be timed.
   bool WeighsFindings = true;
   bool OffersFixes = false;
+  /// The first and the last line of the file whose findings get their fixes checked first.
+  std::pair<unsigned, unsigned> Focus;
   bool ListsAccesses = false;
 };
 

@@ -42,7 +42,6 @@ void excuseLibrary(Finding &F, const TranslationUnit &Unit, clang::SourceRange W
 } // namespace
 
 bool RuleContext::wantsFix(const Finding &F) const {
-  assert(!RunningRule->IsOpportunity && "the check of its fix would not run it");
   // Each fix costs a parse to check, which a note that nobody sees is not worth.
   return Options.OffersFixes && F.OwnCall.Where.File.empty() &&
          (F.Level != Severity::Note ||

@@ -6,7 +6,7 @@
 #include "analyzer/lint/Timings.h"
 #include "analyzer/lint/Wastes.h"
 #include "analyzer/lower/Inventory.h"
-#include "analyzer/rewrite/Rewrites.h"
+#include "analyzer/restructure/Restructurings.h"
 #include "analyzer/tuning/Tuning.h"
 
 #include <variant>
@@ -28,10 +28,16 @@ class RuleContext {
 public:
   RuleContext(lower::Lowering &Module, exec::Program &World, const lower::Inventory &Found,
               const study::Study &Studied, const KernelResources &Compiled,
-              const LintOptions &Options)
+              const LintOptions &Options, std::vector<lower::Ast *> Launchers)
       : Code(Module.Tree), Map(Module.Map), Unit(Code.Unit), World(World),
         Functions(Found.Functions), Studied(Studied), Compiled(Compiled),
-        Rewriting{Code, Map, Studied, Options.Parsing.Arch, Options.Parsing.Flags.OldestArch},
+        Rewriting{Code,
+                  Map,
+                  Studied,
+                  Options.Parsing.Arch,
+                  Options.Parsing.Flags.OldestArch,
+                  Module,
+                  std::move(Launchers)},
         Times(World, Map, Studied, Compiled,
               Options.Estimates ? tuning::EstimateSteps : tuning::ImpactSteps),
         Options(Options) {}

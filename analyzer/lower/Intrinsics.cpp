@@ -4,6 +4,7 @@
 
 #include <clang/AST/DeclTemplate.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSwitch.h>
 #include <llvm/Support/Path.h>
 
 namespace cudalint::lower {
@@ -333,6 +334,21 @@ Intrinsic lookUp(const FunctionDecl *Function) {
       Is.Does == Effect::Coordinate && Is.detail<Primitive>() == Primitive::WaitGroups;
   if (Waits)
     Is.Count = firstNumber(Function->getTemplateSpecializationArgs());
+  if (Spaces == "cooperative_groups::" && Is.Does == Effect::Reduce &&
+      Function->getNumParams() == 3) {
+    const auto ClassOf = [&](unsigned Index) {
+      return Function->getParamDecl(Index)->getType().getNonReferenceType()->getAsCXXRecordDecl();
+    };
+    const auto *Tile = dyn_cast_or_null<ClassTemplateSpecializationDecl>(ClassOf(0));
+    const auto How = llvm::StringSwitch<std::optional<ir::Operator>>(plainName(ClassOf(2)))
+                         .Case("plus", ir::Operator::Add)
+                         .Case("less", ir::Operator::Min)
+                         .Case("greater", ir::Operator::Max)
+                         .Default(std::nullopt);
+    if (const std::uint64_t Lanes = firstNumber(Tile ? &Tile->getTemplateArgs() : nullptr);
+        How && Lanes <= gpu::WarpSize)
+      std::tie(Is.Detail, Is.Count) = std::pair(static_cast<std::uint8_t>(*How), Lanes);
+  }
   // `sync(group)` is the group's own, and `wait(group)` ends in it.
   if (Spaces == "cooperative_groups::" && (Name == "sync" || Waits) && !Function->param_empty())
     if (const auto *Group =

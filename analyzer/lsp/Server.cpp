@@ -42,6 +42,8 @@ struct Document {
   std::optional<Report> Result; ///< Of the present text.
   /// Checking fixes takes a parse for each, so they wait until they are asked for.
   bool HasFixes = false, WantsFixes = false;
+  /// The lines that they were last asked for. In a file with too many to check, those come first.
+  std::pair<unsigned, unsigned> Focus;
   bool WasAnalyzed = false;
   Clock::time_point Edited;
   std::optional<Clock::time_point> Due;
@@ -95,6 +97,7 @@ private:
       }
       Open.Due.reset();
       Options.OffersFixes = Open.JobFindsFixes = Open.WantsFixes;
+      Options.Focus = Open.WantsFixes ? Open.Focus : decltype(Open.Focus)();
       warmUp(Warm, Path, Options);
       auto Started = Child::start([this, &File = Path] {
         auto Whole = lintPaths(File, Options, Warm);
@@ -122,6 +125,7 @@ private:
   void accept(const std::string &Path, Document &Open, Report Result) {
     Open.Result = std::move(Result);
     Open.HasFixes = Open.JobFindsFixes;
+    Open.WantsFixes = false;
     send({{"method", "textDocument/publishDiagnostics"},
           {"params",
            {{"uri", Uris[Path]},
@@ -221,10 +225,20 @@ private:
       return answersFor(Path).inlayHints(Parameters.at("range"));
     if (Open.Result) {
       Json Actions = answersFor(Path).codeActions(Parameters.at("range"));
-      if (Actions.empty() || Open.HasFixes)
+      const auto LineOf = [&](const char *End) {
+        return Parameters.at("range").at(End).at("line").get<unsigned>() + 1;
+      };
+      const std::pair Lines(LineOf("start"), LineOf("end"));
+      if (Actions.empty() ||
+          (Open.HasFixes &&
+           (Open.Focus == Lines ||
+            llvm::none_of(Open.Result->Files, std::mem_fn(&FileReport::HasUntriedFixes)))))
         return Actions;
-      if (!std::exchange(Open.WantsFixes, true))
+      if (!Open.WantsFixes) {
+        Open.WantsFixes = true;
+        Open.Focus = Lines;
         Open.Due = Clock::now();
+      }
     }
     Open.Waiting.push_back(Request);
     return std::nullopt;

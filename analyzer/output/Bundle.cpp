@@ -235,7 +235,7 @@ llvm::Error writeSampleBundle(const std::string &Folder, const BundleRecipe &Rec
 
 llvm::Error writeFixBundle(const std::string &Folder, const BundleRecipe &Recipe,
                            const Report &Before, const Report &After, const Overlay &Fixed,
-                           bool AreSamples) {
+                           const std::map<std::string, double> &Speedups, bool AreSamples) {
   return writeBundle(Folder, Recipe, Before, "fixes", [&](std::vector<SourceTree> &Trees) {
     Trees.push_back(Trees.front());
     Trees[0].Prefix = "before/";
@@ -251,7 +251,11 @@ llvm::Error writeFixBundle(const std::string &Folder, const BundleRecipe &Recipe
         Programs.push_back(programJson(Tree, Recipe, Units));
         Programs.back().update(
             Json{{"probes", probesJson(Tree, Launches)}, {"checks_itself", AreSamples}});
+        for (const auto [Probe, Site] : llvm::zip(Programs.back()["probes"], Launches.LaunchSites))
+          Probe["compares_buffers"] = llvm::any_of(
+              Site.Kernels, [&](const std::string &Kernel) { return Speedups.contains(Kernel); });
       }
+      Programs.back()["speedups"] = Speedups;
     };
     for (const std::string &Unit : Recipe.Units)
       if (AreSamples && Fixed.contains(Unit))

@@ -27,6 +27,6 @@ llvm::Error writeSampleBundle(const std::string &Folder, const BundleRecipe &Rec
 /// If \p AreSamples, each unit that changed is a program.
 llvm::Error writeFixBundle(const std::string &Folder, const BundleRecipe &Recipe,
                            const Report &Before, const Report &After, const Overlay &Fixed,
-                           bool AreSamples);
+                           const std::map<std::string, double> &Speedups, bool AreSamples);
 
 } // namespace cudalint

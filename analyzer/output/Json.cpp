@@ -39,6 +39,8 @@ Json fixJson(const Fix &Change) {
   Json Object = {{"title", Change.Title}, {"safety", Change.isSafe() ? "safe" : "unsafe"}};
   if (!Change.isSafe())
     Object["reason"] = Change.reason();
+  if (!Change.Speedups.empty())
+    Object["speedup"] = number(Change.speedup());
   Object["edits"] = listOf(Change.Edits, [](const Edit &Part) {
     return located(
         {{"text", Part.Text}, {"offset", Part.Where.Offset}, {"end_offset", Part.Where.EndOffset}},

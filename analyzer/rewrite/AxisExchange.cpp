@@ -29,28 +29,13 @@ bool exchangeSides(Syntax &Tree, const Expr *Argument, Editor &Change) {
   return true;
 }
 
-bool exchangeInLaunches(Prover &Proofs, const FunctionDecl *Kernel, Editor &Change) {
-  const auto IsOfThisKernel = [&](const Reference &Twin) {
-    const FunctionDecl *Callee = Twin.Launch->getDirectCallee();
-    return Callee && llvm::is_contained(Proofs.Names.instancesOf(Kernel), Callee->getDefinition());
-  };
-  if (!Proofs.isOnlyLaunched(Kernel))
-    return false;
-  Change.restOn(Proofs.Names.referencesTo(Kernel));
-  for (const Reference &Use : Proofs.Names.referencesTo(Kernel)) {
-    const llvm::ArrayRef<const Expr *> Shape = lower::configurationOf(Use.Launch);
-    // In another instance of its template, the same text may launch an overload or a
-    // specialization.
-    if (!isFromHost(Use) || !llvm::all_of(Proofs.Names.instancesOf(Use.Launch), IsOfThisKernel) ||
-        !exchangeSides(Proofs.Tree, Shape[0], Change) ||
-        !exchangeSides(Proofs.Tree, Shape[1], Change))
-      return false;
-    const std::vector<const Expr *> Grid = Proofs.Tree.sidesOf(Shape[0]);
-    const auto Width = Grid.empty() ? std::nullopt : Proofs.Tree.constantOf(Grid[0]);
-    Change.doubtUnless(Width && *Width >= 0 && *Width <= gpu::MaxGrid.Y,
-                       "the grid's new y is not proved to be at most 65,535");
-  }
-  return true;
+bool exchangeInLaunch(LaunchText &Launch) {
+  const std::vector<const Expr *> Grid = Launch.Tree.sidesOf(Launch.Grid);
+  const auto Width = Grid.empty() ? std::nullopt : Launch.Tree.constantOf(Grid[0]);
+  Launch.Change.doubtUnless(Width && *Width >= 0 && *Width <= gpu::MaxGrid.Y,
+                            "the grid's new y is not proved to be at most 65,535");
+  return exchangeSides(Launch.Tree, Launch.Grid, Launch.Change) &&
+         exchangeSides(Launch.Tree, Launch.Block, Launch.Change);
 }
 
 /// Fails unless each index that the kernel's text names is a read that can be edited.
@@ -83,32 +68,21 @@ bool exchangeInBody(Prover &Proofs, llvm::ArrayRef<const FunctionDecl *> Instanc
 } // namespace
 
 std::optional<Fix> exchangeAxes(const RewriteContext &Context, const FunctionDecl *Kernel) {
-  bool IsLaunched = false;
-  for (const study::LaunchFact &Fact : Context.Studied.Launches) {
-    const exec::Launch &Start = Fact.Start;
-    if (!Start.Kernel || Context.Map[Start.Kernel]->getLocation() != Kernel->getLocation())
-      continue;
-    // A block of one row keeps its warps, and one that is not known cannot be judged. A launch in
-    // another file would keep its shape.
-    if (Start.IsFromOtherFile || Start.Block.Size.Y == 1 || !Start.Block.provenance().isKnown() ||
-        (Start.Grid.From[0].isKnown() && Start.Grid.Size.X > gpu::MaxGrid.Y))
+  // A block of one row keeps its warps, and one that is not known cannot be judged.
+  for (const exec::Launch *Start : launchesOf(Context, Kernel))
+    if (Start->Block.Size.Y == 1 || !Start->Block.provenance().isKnown() ||
+        (Start->Grid.From[0].isKnown() && Start->Grid.Size.X > gpu::MaxGrid.Y))
       return std::nullopt;
-    IsLaunched = true;
-  }
-  if (!IsLaunched)
-    return std::nullopt;
   Prover &Proofs = Context.prover();
   Editor Change(Proofs);
   const llvm::ArrayRef<const FunctionDecl *> Instances = Proofs.Names.instancesOf(Kernel);
   for (const FunctionDecl *Instance : Instances)
-    if (!allowsNewShape(Proofs, Instance, Change) || !exchangeInLaunches(Proofs, Instance, Change))
+    if (!allowsNewShape(Proofs, Instance, Change))
       return std::nullopt;
-  if (Instances.empty() || !exchangeInBody(Proofs, Instances, Change))
+  if (Instances.empty() || !editLaunches(Context, Kernel, Change, exchangeInLaunch) ||
+      !exchangeInBody(Proofs, Instances, Change))
     return std::nullopt;
-  Change.doubtUnless(llvm::none_of(Instances, std::mem_fn(&FunctionDecl::isExternallyVisible)),
-                     "another file may launch it too");
-  Change.doubtUnless(Context.Code.Unit.sources().isInMainFile(Kernel->getBody()->getBeginLoc()),
-                     "other files may include it");
+  Change.claims().Mapping = Claim::Blocks::AxesExchanged;
   return Change.finish("exchange x and y in '" + Kernel->getName() + "' and its launches");
 }
 

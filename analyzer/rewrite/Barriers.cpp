@@ -115,6 +115,7 @@ std::optional<Fix> insertBarrier(const RewriteContext &Context, const BarrierPla
     Change.insertBefore(Where, Call + (Indent ? "\n" + *Indent : " "));
   }
   Change.restOn(Place.Function);
+  Change.claims().MendsFault = true;
   return Change.finish("insert " + llvm::StringRef(Call).drop_back() + " before line " +
                        llvm::Twine(Context.Code.Unit.locate(Where).Line));
 }

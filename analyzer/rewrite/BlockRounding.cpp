@@ -1,5 +1,6 @@
 // Rounds the block of a launch up to whole warps.
 
+#include "analyzer/proof/Indexing.h"
 #include "analyzer/proof/Uses.h"
 #include "analyzer/rewrite/LaunchShapes.h"
 #include "analyzer/rewrite/Rewrites.h"
@@ -35,68 +36,16 @@ std::optional<unsigned> guardOf(Syntax &Tree, const FunctionDecl *Kernel) {
     return std::nullopt;
   const auto *First =
       llvm::find_if(Body->body(), [&](const Stmt *S) { return !isHarmlessDeclaration(Tree, S); });
-  const auto *If = First == Body->body_end() ? nullptr : dyn_cast<IfStmt>(*First);
-  if (!If || If->getElse() || If->getInit() || If->getConditionVariable())
-    return std::nullopt;
-  const Stmt *Then = If->getThen();
-  if (const auto *Block = dyn_cast<CompoundStmt>(Then); Block && Block->size() == 1)
-    Then = Block->body_front();
-  const bool Leaves = isa<ReturnStmt>(Then) && !cast<ReturnStmt>(Then)->getRetValue();
-  const BinaryOperator *Test = asBinary(If->getCond(), Leaves ? BO_GE : BO_LT);
-  const VarDecl *Count = Test ? variableOf(Test->getRHS()) : nullptr;
+  const auto Guard = First == Body->body_end() ? std::nullopt : asGuard(Tree, *First);
+  const VarDecl *Count = Guard ? variableOf(Guard->Count) : nullptr;
   const auto *Position = llvm::find(Kernel->parameters(), Count);
-  if (Position == Kernel->param_end() || (!Leaves && If != Body->body_back()) ||
-      !Tree.isGlobalIndex(Test->getLHS()) || !Tree.isFixed(Count) ||
-      !isWideInteger(Count->getType()) ||
+  if (Position == Kernel->param_end() || (!Guard->Leaves && *First != Body->body_back()) ||
+      !Tree.isFixed(Count) || !isWideInteger(Count->getType()) ||
       llvm::any_of(Kernel->parameters(), [](const ParmVarDecl *Parameter) {
         return Parameter->getType().isDestructedType() != QualType::DK_none;
       }))
     return std::nullopt;
   return Position - Kernel->param_begin();
-}
-
-/// Whether the value of \p E goes nowhere but into `blockIdx.x * blockDim.x + threadIdx.x`.
-bool feedsOnlyGlobalIndex(Prover &Proofs, const FunctionDecl *Within, const Expr *E,
-                          bool IsProduct = false) {
-  const ParentMap &Parents = Proofs.Names.parentsIn(Within);
-  const Stmt *User = Parents.getParent(E);
-  for (; isa_and_nonnull<Expr>(User) && stripCasts(cast<Expr>(User)) == stripCasts(E);
-       User = Parents.getParent(User))
-    E = cast<Expr>(User);
-  if (const auto *Binary = dyn_cast_or_null<BinaryOperator>(User))
-    return Proofs.Tree.isGlobalIndex(Binary) ||
-           (Binary->getOpcode() == BO_Mul && !IsProduct &&
-            feedsOnlyGlobalIndex(Proofs, Within, Binary, /*IsProduct=*/true));
-  if (const auto *Declarations = dyn_cast_or_null<DeclStmt>(User))
-    for (const Decl *D : Declarations->decls())
-      if (const auto *Variable = dyn_cast<VarDecl>(D); Variable && Variable->getInit() == E)
-        return Proofs.Tree.isFixed(Variable) &&
-               llvm::all_of(Proofs.Names.referencesTo(Variable), [&](const Reference &Use) {
-                 return feedsOnlyGlobalIndex(Proofs, Use.Within, Use.Name, IsProduct);
-               });
-  return false;
-}
-
-/// Whether \p Grid is `(Count + Threads - 1) / Threads`, in one of its usual forms.
-bool isCeiling(Syntax &Tree, const Expr *Grid, const Expr *Count, std::int64_t Threads) {
-  if (const auto Total = Tree.constantOf(Count); Total && Tree.constantOf(Grid))
-    return *Total > 0 && *Total <= INT_MAX - gpu::MaxBlockThreads &&
-           Tree.constantOf(Grid) == (*Total + Threads - 1) / Threads;
-  const BinaryOperator *Quotient = asBinary(Tree.resolve(Grid), BO_Div);
-  if (!Quotient || !Quotient->getType()->isIntegerType() ||
-      Tree.constantOf(Quotient->getRHS()) != Threads)
-    return false;
-  std::int64_t Added = 0;
-  llvm::SmallPtrSet<const Expr *, 4> Seen;
-  for (const Expr *Rest = Quotient->getLHS(); !Tree.isSame(Rest, Count);) {
-    const auto *Sum = dyn_cast<BinaryOperator>(Tree.resolve(Rest));
-    const auto Term = Sum && Sum->isAdditiveOp() ? Tree.constantOf(Sum->getRHS()) : std::nullopt;
-    if (!Term || *Term < 0 || *Term > gpu::MaxBlockThreads || !Seen.insert(Sum).second)
-      return false;
-    Added += Sum->getOpcode() == BO_Add ? *Term : -*Term;
-    Rest = Sum->getLHS();
-  }
-  return Added == Threads - 1;
 }
 
 /// Whether every build still counts \p Other as a use once \p Dropped is gone. One in another

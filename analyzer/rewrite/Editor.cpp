@@ -55,8 +55,16 @@ void Editor::add(SourceLocation Begin, SourceLocation End, std::string Text) {
   Text = llvm::join(llvm::to_vector(SourceText(Text).lines()), Whole.lineEnd());
   doubtUnless(!llvm::StringRef(Text).contains(Whole.lineEnd()) || !Proofs.countsLines(),
               "it adds lines, and device code uses __LINE__");
-  Edit Change{Unit.locate(CharSourceRange::getCharRange(Begin, End)), std::move(Text),
-              Whole.hash()};
+  add({Unit.locate(CharSourceRange::getCharRange(Begin, End)), std::move(Text), Whole.hash()});
+}
+
+void Editor::absorb(const Fix &Part) {
+  Made.merge(Part);
+  for (const Edit &Change : Part.Edits)
+    add(Change);
+}
+
+void Editor::add(Edit Change) {
   // The instances of a template, and a macro that uses its argument twice, ask for an edit again.
   if (llvm::is_contained(Made.Edits, Change))
     return;

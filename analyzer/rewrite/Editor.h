@@ -24,6 +24,18 @@ public:
   void insertBefore(clang::SourceLocation Token, const llvm::Twine &Text);
   void insertAfter(clang::SourceLocation Token, const llvm::Twine &Text);
 
+  /// For text between tokens. \p Characters must lie in a file.
+  void replace(clang::CharSourceRange Characters, const llvm::Twine &Text) {
+    add(Characters.getBegin(), Characters.getEnd(), Text.str());
+  }
+  /// The characters of \p Tokens. The fix is given up if they are in the body of a macro.
+  clang::CharSourceRange written(clang::SourceRange Tokens);
+  /// Takes in the edits and the doubts of \p Part, which may be of another parse.
+  void absorb(const Fix &Part);
+  void giveUp() { HasFailed = true; }
+  bool hasFailed() const { return HasFailed; }
+  Claim &claims() { return Made.Claims; }
+
   void doubt(const llvm::Twine &Reason) { Made.doubt(Reason.str()); }
   void doubtUnless(bool IsProved, const llvm::Twine &Reason);
   /// For a proof that needs to know all that some code does, and has met \p Constructs in it.
@@ -37,8 +49,8 @@ public:
   std::optional<Fix> finish(const llvm::Twine &Title);
 
 private:
-  clang::CharSourceRange written(clang::SourceRange Tokens);
   void add(clang::SourceLocation Begin, clang::SourceLocation End, std::string Text);
+  void add(Edit Change);
 
   Prover &Proofs;
   const TranslationUnit &Unit;

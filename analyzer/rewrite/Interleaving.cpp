@@ -147,6 +147,7 @@ std::optional<Fix> interleaveChunks(const RewriteContext &Context, const Functio
         carriesValues(Tree, *Loop, Parents))
       return std::nullopt;
     Editor Change(Proofs);
+    Change.claims().Mapping = Claim::Blocks::Scattered;
     Change.restOn(Kernel);
     Change.doubt(
         "each element goes to another thread, so none may depend on another through memory");

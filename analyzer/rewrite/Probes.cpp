@@ -132,6 +132,21 @@ const Expr *conditionOf(const Stmt *Site) {
   return isa<DoStmt>(Site) ? cast<DoStmt>(Site)->getCond() : nullptr;
 }
 
+/// Shows the probe the pointers that the kernel can write through.
+void noteBuffers(const TranslationUnit &Unit, const CUDAKernelCallExpr *Launch, Probe &Made) {
+  for (const auto [Index, Argument] : llvm::enumerate(Launch->arguments()))
+    if (const QualType Type = Argument->getType();
+        Type->isPointerType() && !Type->getPointeeType().isConstQualified() &&
+        !Type->getPointeeType()->isIncompleteType() && Type->isObjectPointerType() &&
+        Argument->IgnoreParenImpCasts()->getType()->isPointerType() &&
+        !Argument->isDefaultArgument() && Argument->getBeginLoc().isFileID() &&
+        Argument->getEndLoc().isFileID() &&
+        // The elements of a pack share their text.
+        !Lexer::findNextToken(Argument->getEndLoc(), Unit.sources(), Unit.context().getLangOpts())
+             ->is(tok::ellipsis))
+      wrap(Unit, Argument, "::cuda_lint::Launch::buffer(" + llvm::Twine(Index) + ", ", ")", Made);
+}
+
 } // namespace
 
 Probe probeAccess(const TranslationUnit &Unit, const lower::SourceMap &Map,
@@ -220,6 +235,8 @@ Probe probeLaunch(const TranslationUnit &Unit, const lower::SourceMap &Map,
          llvm::Twine(Written + 1 < Given.size() ? ", 0" : "") + ", ::cuda_lint::Launch::stream(0)",
          Made);
   wrap(Unit, Given[Block], "::cuda_lint::Launch::block(", ")", Made);
+  if (Chevrons)
+    noteBuffers(Unit, Chevrons, Made);
   return Made;
 }
 

@@ -130,6 +130,7 @@ std::optional<Fix> keepSingle(const RewriteContext &Context, const FunctionDecl 
                            : Call  ? lower::plainName(Call->getDirectCallee()).str() + "f"
                                    : Text + "f");
     }
+  Change.claims().Rounds = true;
   return Change.finish("compute the function's floats in single precision");
 }
 

@@ -25,6 +25,7 @@ std::optional<Fix> renameCalls(const RewriteContext &Context, llvm::ArrayRef<Ren
                          "code that #if skips defines '" + Either->getName() + "'");
     Change.replace(Where, NewName);
   }
+  Change.claims().MendsFault = true;
   return Change.finish("rename the cudaThread functions to cudaDevice");
 }
 

@@ -4,8 +4,7 @@
 #pragma once
 
 #include "analyzer/finding/Fix.h"
-#include "analyzer/lower/Ast.h"
-#include "analyzer/lower/SourceMap.h"
+#include "analyzer/lower/Lowering.h"
 #include "analyzer/study/Study.h"
 
 #include <unordered_map>
@@ -23,9 +22,14 @@ struct RewriteContext {
   const study::Study &Studied;
   gpu::Architecture Arch;
   unsigned OldestArch; ///< Of those that the build compiles for.
+  lower::Lowering &Module;
+  /// The other files that launch its kernels. Null stands for one that could not be parsed.
+  std::vector<lower::Ast *> Launchers;
   mutable std::shared_ptr<Prover> Proofs;
   /// The answers of leastPadding(), which each access to an array asks for.
   mutable std::unordered_map<const clang::ValueDecl *, std::optional<unsigned>> Paddings;
+  /// What each rewrite of a whole kernel has made of it, since all of its findings ask.
+  mutable std::map<std::pair<const void *, clang::SourceLocation>, std::optional<Fix>> Restructured;
 };
 
 /// The least number of elements to add to the rows of a shared array so that none of its sampled
@@ -33,6 +37,7 @@ struct RewriteContext {
 std::optional<unsigned> leastPadding(const RewriteContext &Context, const clang::ValueDecl *Array);
 
 std::optional<Fix> padRows(const RewriteContext &Context, const clang::ValueDecl *Name);
+std::optional<Fix> padTile(const RewriteContext &Context, const clang::ValueDecl *Name);
 std::optional<Fix> swizzle(const RewriteContext &Context, const clang::ValueDecl *Name);
 
 std::optional<Fix> exchangeAxes(const RewriteContext &Context, const clang::FunctionDecl *Kernel);
@@ -75,6 +80,7 @@ using Rename = std::pair<clang::SourceLocation, llvm::StringRef>;
 std::optional<Fix> renameCalls(const RewriteContext &Context, llvm::ArrayRef<Rename> All);
 
 std::optional<Fix> alignStruct(const RewriteContext &Context, const clang::Expr *Site);
+std::optional<Fix> makeTableStatic(const RewriteContext &Context, const clang::ValueDecl *Name);
 std::optional<Fix> markGridConstant(const RewriteContext &Context, const clang::ValueDecl *Name);
 std::optional<Fix> markRestrict(const RewriteContext &Context, const clang::FunctionDecl *Kernel);
 

@@ -43,6 +43,7 @@ std::optional<Fix> nameStream(const RewriteContext &Context, const Expr *Work,
                         "#include <" + Header + ">\n");
   }
   Change.doubt("other code may rely on the default stream to order this work");
+  Change.claims().MendsFault = true;
   return Change.finish("put it on " + Stream.Spelling);
 }
 

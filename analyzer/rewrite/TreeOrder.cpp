@@ -126,6 +126,7 @@ std::optional<Fix> addressSequentially(const RewriteContext &Context, const exec
   Change.replace(For->getInc()->getSourceRange(), Gap->getName() + " /= 2");
   Change.replace(If->getCond()->getSourceRange(),
                  Change.operand(Modulo->getLHS()) + " < " + Gap->getName());
+  Change.claims().Rounds = true;
   return Change.finish("address the tree sequentially");
 }
 

@@ -28,6 +28,7 @@ std::optional<Fix> widenProducts(const RewriteContext &Context, const FunctionDe
     Change.replace(Factor->getSourceRange(), Cast + Operand);
   }
   Change.restOn(Function);
+  Change.claims().MendsFault = true;
   return Change.finish("compute the products of indices in 64 bits");
 }
 

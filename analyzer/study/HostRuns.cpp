@@ -109,7 +109,7 @@ const std::vector<Launch> &HostRuns::launchesWith(const exec::Choice &Chosen) {
 std::vector<Launch> HostRuns::run(Scenario Case) {
   Search Done(World, Found, Case);
   Done.run();
-  if (Case == Scenario::Round && World.Unknown.Chosen.Sizes.empty()) {
+  if (Case == Scenario::Round && World.Unknown.Chosen == exec::Choice()) {
     HasLaunchingRun = !Done.Launches.empty() && Done.Launches.front().Position != 0;
     Facts = std::move(Done.Facts);
     Omissions = std::move(Done.Omissions);

@@ -1,9 +1,11 @@
 // The probe around a launch. It times it, and writes what the other probes counted to a log:
 //   launch PROBE MILLISECONDS THREADS [KERNEL]
 //   counts PROBE LAUNCH_PROBE ORDINAL FIRST SECOND THIRD
+//   buffer PROBE ARGUMENT DIGEST
 //   error TEXT
 #pragma once
 
+#include "probe_buffers.cuh"
 #include "probe_counts.cuh"
 
 #ifdef __CUDACC__
@@ -11,6 +13,7 @@
 #include <cstdlib>
 #include <map>
 #include <mutex>
+#include <set>
 #include <tuple>
 #include <vector>
 
@@ -94,7 +97,20 @@ public:
     Run.succeeds(cudaEventDestroy(Start));
     Run.succeeds(cudaEventDestroy(Stop));
     Run.collect(Probe, Ordinal);
+    static const std::set<int> Compared{CUDA_LINT_COMPARED};
+    for (const Buffer &Next : IsFirst && Compared.count(Probe) != 0 ? Buffers : std::vector<Buffer>()) {
+      std::vector<char> Bytes(bytesFrom(Next.Start));
+      if (!Bytes.empty() && Run.succeeds(cudaMemcpy(Bytes.data(), Next.Start, Bytes.size(), cudaMemcpyDefault)))
+        Run.write("buffer %d %d %s\n", Probe, Next.Argument, digestOf(Next, Bytes).c_str());
+    }
   }
+
+  template <typename T> static T *buffer(int Argument, T *Start) {
+    current()->Buffers.push_back({const_cast<const typename std::remove_cv<T>::type *>(Start), Argument, sizeof(T), Real<typename std::remove_cv<T>::type>::Number});
+    return Start;
+  }
+  /// In another instance of a template, the argument may be no pointer.
+  template <typename T> static T buffer(int /*Argument*/, T Other) { return Other; }
 
   static dim3 block(dim3 Shape) {
     current()->Threads = Shape.x * Shape.y * Shape.z;
@@ -124,7 +140,9 @@ private:
       return;
     Stream = Given;
     Ordinal = ++Run.Ordinals[Probe];
-    Run.collect(-1, 0, !isCounted(++Run.Repeats[std::make_tuple(Probe, Caller, Kernel)]));
+    const unsigned Repeats = ++Run.Repeats[std::make_tuple(Probe, Caller, Kernel)];
+    IsFirst = Repeats == 1;
+    Run.collect(-1, 0, !isCounted(Repeats));
     if (Run.succeeds(cudaEventCreate(&Stop)) && Run.succeeds(cudaEventCreate(&Start)))
       Run.succeeds(cudaEventRecord(Start, Stream));
   }
@@ -135,6 +153,8 @@ private:
   std::lock_guard<std::recursive_mutex> Guard;
   Launch *Outer;
   unsigned Ordinal = 0, Threads = 0;
+  bool IsFirst = false;
+  std::vector<Buffer> Buffers;
   cudaStream_t Stream = nullptr;
   cudaEvent_t Start = nullptr, Stop = nullptr;
 };

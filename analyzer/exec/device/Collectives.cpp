@@ -1,32 +1,15 @@
 // The values that lanes exchange: shuffles, votes and reductions.
 
 #include "analyzer/exec/Intrinsics.h"
+#include "analyzer/exec/Math.h"
 #include "analyzer/exec/Memory.h"
 #include "analyzer/exec/device/Warp.h"
-
-#include <bit>
 
 namespace cudalint::exec {
 
 using ir::Effect;
 
 namespace {
-
-unsigned sourceLane(Effect Kind, unsigned Lane, std::uint64_t Operand, std::uint64_t Given) {
-  const unsigned Width = std::has_single_bit(Given) && Given < WarpSize ? Given : WarpSize;
-  const unsigned First = Lane & ~(Width - 1);
-  const unsigned Delta = Operand % WarpSize;
-  switch (Kind) {
-  case Effect::Shuffle:
-    return First + Delta % Width;
-  case Effect::ShuffleUp:
-    return Lane >= First + Delta ? Lane - Delta : Lane;
-  case Effect::ShuffleDown:
-    return Lane + Delta < First + Width ? Lane + Delta : Lane;
-  default:
-    return (Lane ^ Delta) < First + Width ? Lane ^ Delta : Lane;
-  }
-}
 
 Value shuffle(Warp &W, const Call &C) {
   Thread &T = W.T;

@@ -2,6 +2,7 @@
 
 #include "analyzer/exec/Arithmetic.h"
 #include "analyzer/exec/Intrinsics.h"
+#include "analyzer/exec/Math.h"
 #include "analyzer/exec/Memory.h"
 #include "analyzer/exec/device/Warp.h"
 
@@ -131,12 +132,9 @@ void touchFragment(Warp &W, const Call &C, bool IsStore) {
   Thread &T = W.T;
   const unsigned Memory = IsStore ? 0 : 1;
   const std::uint64_t Element = T.Code.Types[C.described(Memory).Pointee].Bytes;
-  auto [Rows, Length] = C.Shape.Stored;
-  if (C.Arguments.size() > 3 && C.Shape.TileShape.size() == 3) {
-    const bool IsByRow = C.Arguments[3].Bits[T.leader()] == 0;
-    Rows = C.Shape.TileShape[IsByRow ? 0 : 1];
-    Length = C.Shape.TileShape[IsByRow ? 1 : 0];
-  }
+  const auto [Rows, Length] =
+      storedShape(C.Shape, C.Arguments.size() > 3 ? std::optional(C.Arguments[3].Bits[T.leader()])
+                                                  : std::nullopt);
   // The lanes wait for each other before they touch it.
   W.Owner.Ordered.synchronize(W.Index, T.Now.Active);
   if (Rows != 0 && Element != 0)

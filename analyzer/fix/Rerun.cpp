@@ -1,0 +1,171 @@
+#include "analyzer/fix/Rerun.h"
+
+#include "analyzer/study/Launches.h"
+#include "analyzer/study/Timing.h"
+
+#include <llvm/Support/SaveAndRestore.h>
+
+#include <cmath>
+
+namespace cudalint {
+
+using exec::Launch;
+
+namespace {
+
+/// The values that are tried for the unknown sizes, until the kernel runs for long enough that its
+/// launch does not count. They suit five dimensions, three, two and one.
+constexpr std::array TriedSizes{32U, 256U, 4096U, 1U << 20, 1U << 24};
+constexpr double LongMicroseconds = 60;
+
+/// Takes the stand-ins of \p Start for the truth.
+void settle(Launch &Start) {
+  Start.Grid.From = Start.Block.From = {};
+  for (exec::ContentsRef &Argument : Start.Arguments)
+    for (exec::Cell &Part : Argument ? llvm::MutableArrayRef(makeWritable(Argument).Cells)
+                                     : llvm::MutableArrayRef<exec::Cell>())
+      if (Part.Type.isInteger() && Part.Held.Bits.isUniform())
+        Part.Held = exec::Value::constant(Part.Held.Bits[0]);
+}
+
+/// The positions of the first instances of the kernel at \p Where that were run.
+std::vector<std::size_t> instancesAt(const Examination &Seen, const Location &Where) {
+  std::vector<std::size_t> Found;
+  for (const auto [Index, Kernel] : llvm::enumerate(Seen.Studied.Kernels))
+    if (!Kernel.Launches.empty() &&
+        Seen.Unit->locate(Seen.Module->Map[Kernel.Kernel]->getLocation()) == Where)
+      Found.push_back(Index);
+  return Found;
+}
+
+/// At most \p Count of \p All, from its first to its last.
+std::vector<std::size_t> thinned(std::vector<std::size_t> All, std::size_t Count) {
+  for (std::size_t Index = 0; Index < Count && All.size() > Count; ++Index)
+    All[Index] = All[Index * (All.size() - 1) / (Count - 1)];
+  All.resize(std::min(All.size(), Count));
+  return All;
+}
+
+std::optional<Version::Key> keyToTime(Version &Old, std::size_t Kernel, const Launch &Start) {
+  auto Best = Old.find(Kernel, Start, 0);
+  if (Best && (!Best->Position || isSized(*Old.timed(*Best))))
+    return Best;
+  for (const unsigned Size : TriedSizes)
+    if (const auto Next = Old.find(Kernel, Start, Size)) {
+      Best = Next;
+      if (Old.microseconds(*Next) >= LongMicroseconds)
+        break;
+    }
+  return Best;
+}
+
+} // namespace
+
+const std::vector<Launch> &Version::launches(unsigned Size) {
+  return Host.launchesWith({.Others = Size});
+}
+
+std::optional<Version::Key> Version::find(std::size_t Kernel, const Launch &Start, unsigned Size) {
+  Key Found{Kernel, std::nullopt, Size};
+  if (Start.Site && !Start.IsFromDevice)
+    for (const auto [Index, Other] : llvm::enumerate(launches(Size)))
+      if (Other.Site == Start.Site && Other.Kernel == Start.Kernel &&
+          Other.Caller == Start.Caller && Other.Ordinal <= Start.Ordinal)
+        Found.Position = Index;
+  const bool IsLost = Start.Site && !Start.IsFromDevice && !Found.Position;
+  return !IsLost && launchAt(Found) ? std::optional(Found) : std::nullopt;
+}
+
+std::optional<Launch> Version::launchAt(const Key &Which) {
+  const study::KernelStudy &Kernel = Seen.Studied.Kernels[Which.Kernel];
+  if (!Which.Position)
+    return Kernel.Launches.empty()
+               ? std::nullopt
+               : std::optional(study::withoutStandIns(Kernel.Launches.front().main().Start));
+  const std::vector<Launch> &All = launches(Which.Size);
+  if (*Which.Position >= All.size() || All[*Which.Position].Kernel != Kernel.Kernel)
+    return std::nullopt;
+  Launch Start = All[*Which.Position];
+  if (Start.Grid.Size.volume() == 0 || Start.Grid.Size.X > gpu::MaxGrid.X)
+    return std::nullopt;
+  // A block that the host does give must be kept, since the grid follows it.
+  Start.IsBlockGuessed = false;
+  Start =
+      study::complete(std::move(Start), Seen.World->Source, Seen.Found.Kernels[Which.Kernel], 0);
+  if (Which.Size != 0)
+    settle(Start);
+  return Start;
+}
+
+const observe::Trial *Version::timed(const Key &Which) {
+  const auto [Entry, IsNew] = Timed.try_emplace(Which);
+  if (const auto Start = IsNew ? launchAt(Which) : std::nullopt) {
+    const llvm::SaveAndRestore Using(Seen.World->Unknown.Chosen, {.Others = Which.Size});
+    Entry->second = study::timeLaunch(*Seen.World, *Start, {tuning::FixSteps}, study::Sizes::Large);
+  }
+  return Entry->second ? &*Entry->second : nullptr;
+}
+
+double Version::microseconds(const Key &Which) {
+  return gpu::predict(Seen.World->Given.Gpu, timed(Which)->Load).Microseconds;
+}
+
+std::optional<Speedup> compareTimes(Version &Old, Version &New, const Location &Kernel) {
+  Speedup Found{.Worst = HUGE_VAL};
+  double Before = 0, After = 0;
+  for (const std::size_t Index : thinned(instancesAt(Old.Seen, Kernel), tuning::TimedInstances))
+    for (const study::LaunchStudy &Launched : Old.Seen.Studied.Kernels[Index].Launches) {
+      const Launch &Start = Launched.main().Start;
+      const auto Which = keyToTime(Old, Index, Start);
+      if (!Which)
+        continue;
+      if (!New.timed(*Which))
+        return std::nullopt;
+      const double Then = Old.microseconds(*Which), Now = New.microseconds(*Which);
+      Found.Name = Old.Seen.World->Code.Functions[Start.Kernel].Name;
+      Before += Then * std::max(Start.Count, 1.0);
+      After += Now * std::max(Start.Count, 1.0);
+      Found.Worst = std::min(Found.Worst, Then / Now);
+      Found.Size = std::max(Found.Size, Which->Size);
+    }
+  Found.Whole = After > 0 ? Before / After : 1;
+  return Found;
+}
+
+replay::Verdict compareResults(Version &Old, Version &New, const Location &Kernel,
+                               const Claim &Claims) {
+  using replay::Verdict;
+  Verdict Worst;
+  for (const std::size_t Index :
+       thinned(instancesAt(Old.Seen, Kernel), tuning::ReplayedInstances)) {
+    const std::vector<study::LaunchStudy> &Launches = Old.Seen.Studied.Kernels[Index].Launches;
+    const auto Numbers = llvm::seq(Launches.size());
+    for (const std::size_t Number :
+         thinned({Numbers.begin(), Numbers.end()}, tuning::ReplayedLaunches)) {
+      const Launch &Start = Launches[Number].main().Start;
+      const auto Usual = Old.find(Index, Start, 0);
+      const bool IsSized = Usual && (!Usual->Position || isSized(*Old.timed(*Usual)));
+      bool HasRun = false;
+      // Sizes that are too small for the host to launch anything leave the usual ones.
+      for (const unsigned Size : {tuning::SmallSize, tuning::MediumSize, 0U}) {
+        const auto Which =
+            (Size != 0 ? !IsSized : !HasRun) ? Old.find(Index, Start, Size) : std::nullopt;
+        if (!Which)
+          continue;
+        const auto Then = Old.launchAt(*Which), Now = New.launchAt(*Which);
+        if (!Now)
+          return {Verdict::Differs};
+        Worst = std::ranges::max(Worst,
+                                 replay::compare({Old.Seen.World->Source, *Then},
+                                                 {New.Seen.World->Source, *Now}, Claims),
+                                 {}, &Verdict::Is);
+        if (Worst.Is == Verdict::Differs)
+          return Worst;
+        HasRun = true;
+      }
+    }
+  }
+  return Worst;
+}
+
+} // namespace cudalint
