@@ -1,6 +1,7 @@
 // Reports arrays and by-value parameters that the compiler has to keep in local memory.
 
 #include "analyzer/lint/Evidence.h"
+#include "analyzer/observe/Walks.h"
 #include "rules/Rules.h"
 
 #include <clang/AST/Expr.h>
@@ -18,11 +19,6 @@ gpu::Work wasteOf(const ArrayFact &Fact) {
   return Fact.Bytes <= LargestInRegisters ? Cost
                                           : Cost - gpu::Work{.Instructions = Cost.Instructions,
                                                              .CachePasses = Cost.Instructions};
-}
-
-/// A loop that walks through an array is no longer than that, however large other sizes are.
-bool isWalked(const ArrayFact &Fact) {
-  return Fact.LoopReads + Fact.LoopWrites > 0 && !Fact.IsIndexedByData;
 }
 
 Remedy remedyFor(RuleContext &Context, const observe::Trial &Run, const observe::Trial &First,

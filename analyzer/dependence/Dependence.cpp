@@ -181,7 +181,8 @@ bool LoopView::onlyAdds(llvm::ArrayRef<const Effect *> Accesses) const {
          llvm::none_of(Loads, [&](AtomId Load) { return restsOn(Others, Load); });
 }
 
-LoopView::Independence LoopView::compare(const Effect &Writes, const Effect &Other) const {
+LoopView::Independence LoopView::compare(const Effect &Writes, const Effect &Other,
+                                         std::optional<AtomId> Thread) const {
   const auto A = shapeOf(Writes), B = shapeOf(Other);
   if (!A || !B || A->Stride == 0 || A->Stride != B->Stride || A->Inner != B->Inner)
     return None;
@@ -191,13 +192,16 @@ LoopView::Independence LoopView::compare(const Effect &Writes, const Effect &Oth
     return None;
   const std::int64_t Bytes =
       std::max(Writes.Bytes, *Gap + Other.Bytes) - std::min<std::int64_t>(*Gap, 0);
-  std::vector<Dimension> All{{magnitudeOf(A->Stride), Own.Count}};
+  std::vector<Dimension> All{
+      Thread ? Dimension{magnitudeOf(A->Start.split(*Thread).first), std::nullopt}
+             : Dimension{magnitudeOf(A->Stride), Own.Count}};
   for (const Dimension &Next : A->Inner)
     All.push_back({magnitudeOf(Next.Stride), Next.Count});
   return areDistinct(std::move(All), Bytes);
 }
 
-LoopView::Independence LoopView::independence(llvm::ArrayRef<const Effect *> Ignored) const {
+LoopView::Independence LoopView::independence(llvm::ArrayRef<const Effect *> Ignored,
+                                              std::optional<AtomId> Thread) const {
   Independence Worst = Whole.IsWhole && !Own.Leaves ? Proved : None;
   for (const Effect *Writes : Effects) {
     if (!Writes->isAccess())
@@ -207,7 +211,7 @@ LoopView::Independence LoopView::independence(llvm::ArrayRef<const Effect *> Ign
     for (const Effect *Other : Effects)
       if (Other->Root == Writes->Root &&
           (Writes->Is != Effect::Atomic || Other->Is != Effect::Atomic))
-        Worst = std::min(Worst, compare(*Writes, *Other));
+        Worst = std::min(Worst, compare(*Writes, *Other, Thread));
   }
   return Worst;
 }

@@ -31,8 +31,10 @@ public:
     IfRowsFit, ///< If no subscript runs from one row into the next, and no stride is 0.
     Proved,
   };
-  /// Whether no iteration touches what another writes, if different roots do not overlap.
-  Independence independence(llvm::ArrayRef<const Effect *> Ignored = {}) const;
+  /// Whether no iteration touches what another writes, if different roots do not overlap. Where
+  /// threads take turns, \p Thread is the index by which an iteration differs from its neighbour.
+  Independence independence(llvm::ArrayRef<const Effect *> Ignored,
+                            std::optional<AtomId> Thread = std::nullopt) const;
   /// The accesses to each word that the loop writes and that stays the same, where no other access
   /// can reach that word.
   std::vector<std::vector<const Effect *>> fixedWords() const;
@@ -49,7 +51,8 @@ private:
   bool isObserved(const Change &Variable) const;
   bool isFold(const Term &Value, const Change &Variable, ir::Operator How) const;
   std::optional<Shape> shapeOf(const Effect &Access) const;
-  Independence compare(const Effect &Writes, const Effect &Other) const;
+  Independence compare(const Effect &Writes, const Effect &Other,
+                       std::optional<AtomId> Thread) const;
 
   std::vector<AtomId> CarriedAtoms;
 };

@@ -1,5 +1,5 @@
 #include "analyzer/dependence/Tracer.h"
-#include "analyzer/tuning/Tuning.h"
+#include "analyzer/tuning/Fixes.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>

@@ -4,6 +4,7 @@
 #include "analyzer/fix/Standing.h"
 #include "analyzer/frontend/Paths.h"
 #include "analyzer/lint/Evidence.h"
+#include "analyzer/tuning/Fixes.h"
 
 #include <llvm/Support/FormatVariadic.h>
 
@@ -16,22 +17,26 @@ namespace {
 /// Each check is a parse and a study. `--fix` gets to the rest in its later rounds.
 constexpr unsigned MaxChecksPerFile = 24;
 
-/// What a restructured kernel has to gain to be worth its patch, and by how much any one launch may
-/// lose within the model's noise.
-constexpr double LeastRestructuredSpeedup = 1.2, WorstSpeedup = 0.98;
-
 /// The same edits, whichever findings offer them.
 struct Candidate {
   Fix Merged; ///< With the doubts and the kernels of every offer.
   bool IsTried = false;
   std::shared_ptr<const Outcome> Passed;
   std::string Gain; ///< In time.
+  /// Those that are run and timed: its own, or if it names none, those of its findings.
+  std::set<Location> Kernels;
 };
 
-std::string formatSpeedup(double Factor) {
-  return Factor < 2    ? llvm::formatv("{0:F2}", Factor).str()
-         : Factor < 10 ? llvm::formatv("{0:F1}", Factor).str()
-                       : formatCount(std::round(Factor));
+/// "about 2.5× as fast".
+std::string describe(const Speedup &Gain) {
+  const double Factor = Gain.Whole;
+  const std::string Number = Factor < 2    ? llvm::formatv("{0:F2}", Factor).str()
+                             : Factor < 10 ? llvm::formatv("{0:F1}", Factor).str()
+                                           : formatCount(std::round(Factor));
+  return (Factor < 1.01 ? "under 1% faster" : "about " + Number + "× as fast") +
+         (Gain.IsSized     ? ""
+          : Gain.Size == 0 ? " at supposed sizes"
+                           : " if its unknown sizes are " + formatCount(Gain.Size));
 }
 
 /// Candidates that bear on different kernels cannot change each other's costs, so one parse checks
@@ -52,14 +57,27 @@ public:
     const std::vector<std::string> Doubts = doubtsAboutFile(Before);
     for (const Finding &F : Findings)
       for (const Fix &Change : F.Fixes) {
-        Fix &Merged = Candidates.try_emplace(Change.Edits, Change).first->second.Merged;
+        Candidate &Entry = Candidates.try_emplace(Change.Edits, Change).first->second;
+        Fix &Merged = Entry.Merged;
         Merged.merge(Change);
+        Entry.Kernels.insert(Change.Kernels.begin(), Change.Kernels.end());
+        for (const RelatedLocation &Place : F.Related)
+          if (Change.Kernels.empty() && !Change.Claims.MendsFault &&
+              llvm::is_contained(Old.Kernels, Place.Where))
+            Entry.Kernels.insert(Place.Where);
         llvm::for_each(Doubts, [&](const std::string &Doubt) { Merged.doubt(Doubt); });
       }
   }
 
   /// Whether all were tried.
   bool run() {
+    // What the rules that are switched off find was there before.
+    LintOptions Trial = Options;
+    if (const auto Unedited = Options.FaultRules.empty() ? nullptr : tryEdits({}, Trial)) {
+      Standing Whole(*Unedited, Trial.Rules);
+      Old.Known.merge(Whole.Known);
+      Old.Faults = std::move(Whole.Faults);
+    }
     for (std::vector<Candidate *> Batch; Checks < MaxChecksPerFile && !(Batch = pick()).empty();)
       check(Batch);
     const bool IsDone = pick().empty();
@@ -173,7 +191,7 @@ private:
       if (CanBlame &&
           llvm::none_of(Next->Merged.Kernels,
                         [&](const Location &Kernel) { return Harmed->contains(Kernel); }) &&
-          gainsTime(*Next, *Edited) && keepsResults(Next->Merged, *Edited))
+          gainsTime(*Next, *Edited) && keepsResults(*Next, *Edited))
         Next->Passed = Result;
     }
   }
@@ -184,7 +202,7 @@ private:
     if (Change.Claims.MendsFault)
       return true;
     Speedup Best{.Whole = 0};
-    for (const Location &Kernel : Change.Kernels) {
+    for (const Location &Kernel : Next.Kernels) {
       const auto Found = compareTimes(Original, Edited, Kernel);
       if (getenv("CLDEBUG"))
         llvm::errs() << Change.Title << ": "
@@ -193,18 +211,20 @@ private:
                                      .str()
                                : "lost")
                      << "\n"; // DEBUG
-      if (!Found || Found->Worst < WorstSpeedup)
+      if (!Found || Found->Worst < tuning::WorstSpeedup)
         return false;
       Change.Speedups[Found->Name] = std::round(Found->Whole * 100) / 100;
       Best = std::ranges::max(Best, *Found, {}, &Speedup::Whole);
     }
-    Next.Gain = "about " + formatSpeedup(Best.Whole) + "× as fast" +
-                (Best.Size == 0 ? "" : " if its unknown sizes are " + formatCount(Best.Size));
-    return Best.Whole > (Change.Claims.Restructures ? LeastRestructuredSpeedup : 1);
+    Next.Gain = describe(Best);
+    return Best.Whole > (Change.Claims.Restructures ? tuning::LeastRestructuredSpeedup
+                         : Best.IsBrief             ? 1
+                                                    : tuning::LeastSpeedup);
   }
 
-  bool keepsResults(Fix &Change, Version &Edited) {
-    return llvm::all_of(Change.Kernels, [&](const Location &Kernel) {
+  bool keepsResults(Candidate &Next, Version &Edited) {
+    Fix &Change = Next.Merged;
+    return llvm::all_of(Next.Kernels, [&](const Location &Kernel) {
       const replay::Verdict Found = compareResults(Original, Edited, Kernel, Change.Claims);
       if (getenv("CLDEBUG"))
         llvm::errs() << "   verdict " << int(Found.Is) << " " << Found.Reason << "\n"; // DEBUG
@@ -238,7 +258,7 @@ private:
   }
 
   std::vector<Finding> &Findings;
-  const Standing Old;
+  Standing Old;
   Version Original;
   const std::string &File;
   const LintOptions &Options;

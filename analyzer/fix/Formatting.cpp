@@ -20,7 +20,9 @@ std::vector<Edit> formatted(llvm::ArrayRef<Edit> Own, const Overlay &Texts) {
   const auto Text = Style && !Style->DisableFormat
                         ? llvm::expectedToOptional(readSource(Path, Texts))
                         : std::nullopt;
-  if (!Text || llvm::xxh3_64bits(*Text) != Own.front().FileHash)
+  // Clang does not write lines that end in CR alone.
+  if (!Text || SourceText(*Text).lineEnd() == "\r" ||
+      llvm::xxh3_64bits(*Text) != Own.front().FileHash)
     return Own;
   // Only the spaces between tokens may change, since the fix has been checked without this.
   Style->SortIncludes.Enabled = Style->InsertBraces = Style->RemoveBracesLLVM =

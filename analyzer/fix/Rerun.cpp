@@ -1,7 +1,9 @@
 #include "analyzer/fix/Rerun.h"
 
+#include "analyzer/observe/Walks.h"
 #include "analyzer/study/Launches.h"
 #include "analyzer/study/Timing.h"
+#include "analyzer/tuning/Fixes.h"
 
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -12,11 +14,6 @@ namespace cudalint {
 using exec::Launch;
 
 namespace {
-
-/// The values that are tried for the unknown sizes, until the kernel runs for long enough that its
-/// launch does not count. They suit five dimensions, three, two and one.
-constexpr std::array TriedSizes{32U, 256U, 4096U, 1U << 20, 1U << 24};
-constexpr double LongMicroseconds = 60;
 
 /// Takes the stand-ins of \p Start for the truth.
 void settle(Launch &Start) {
@@ -38,22 +35,43 @@ std::vector<std::size_t> instancesAt(const Examination &Seen, const Location &Wh
   return Found;
 }
 
+/// The launches of that instance that were studied, and the first at each other site.
+std::vector<const Launch *> launchesOf(const study::Study &Studied, std::size_t Index) {
+  std::vector<const Launch *> Found;
+  for (const study::LaunchStudy &Launched : Studied.Kernels[Index].Launches)
+    Found.push_back(&Launched.main().Start);
+  for (const study::LaunchFact &Fact : Studied.Launches)
+    if (Fact.Start.Kernel == Studied.Kernels[Index].Kernel &&
+        llvm::none_of(Found, [&](const Launch *Other) { return Other->Site == Fact.Start.Site; }))
+      Found.push_back(&Fact.Start);
+  return Found;
+}
+
 /// At most \p Count of \p All, from its first to its last.
-std::vector<std::size_t> thinned(std::vector<std::size_t> All, std::size_t Count) {
+template <typename T> std::vector<T> thinned(std::vector<T> All, std::size_t Count) {
   for (std::size_t Index = 0; Index < Count && All.size() > Count; ++Index)
     All[Index] = All[Index * (All.size() - 1) / (Count - 1)];
   All.resize(std::min(All.size(), Count));
   return All;
 }
 
-std::optional<Version::Key> keyToTime(Version &Old, std::size_t Kernel, const Launch &Start) {
-  auto Best = Old.find(Kernel, Start, 0);
-  if (Best && (!Best->Position || isSized(*Old.timed(*Best))))
-    return Best;
-  for (const unsigned Size : TriedSizes)
+std::optional<Version::Key> keyToTime(Version &Old, Version &New, std::size_t Kernel,
+                                      const Launch &Start) {
+  const auto Usual = Old.find(Kernel, Start, 0);
+  if (const auto Edited = Usual ? New.launchAt(*Usual) : std::nullopt) {
+    const observe::Trial &Timed = *Old.timed(*Usual);
+    const bool KeepsGrid = Edited->Grid.Size == Timed.Start.Grid.Size;
+    if (KeepsGrid && !isSized(Timed) &&
+        llvm::any_of(llvm::make_second_range(Timed.Arrays), observe::isWalked))
+      return Version::Key{Kernel, Usual->Position, 0, study::Sizes::Modest};
+    if (!Old.followsSizes(*Usual) && (KeepsGrid || Edited->Grid.provenance().isKnown()))
+      return Usual;
+  }
+  auto Best = Usual;
+  for (const unsigned Size : tuning::TriedSizes)
     if (const auto Next = Old.find(Kernel, Start, Size)) {
       Best = Next;
-      if (Old.microseconds(*Next) >= LongMicroseconds)
+      if (Old.microseconds(*Next) >= tuning::LongMicroseconds)
         break;
     }
   return Best;
@@ -86,7 +104,9 @@ std::optional<Launch> Version::launchAt(const Key &Which) {
   if (*Which.Position >= All.size() || All[*Which.Position].Kernel != Kernel.Kernel)
     return std::nullopt;
   Launch Start = All[*Which.Position];
-  if (Start.Grid.Size.volume() == 0 || Start.Grid.Size.X > gpu::MaxGrid.X)
+  // With the usual stand-ins, an empty grid that is not known gets the one that is guessed.
+  if ((Start.Grid.Size.volume() == 0 && (Which.Size != 0 || Start.Grid.provenance().isKnown())) ||
+      Start.Grid.Size.X > gpu::MaxGrid.X)
     return std::nullopt;
   // A block that the host does give must be kept, since the grid follows it.
   Start.IsBlockGuessed = false;
@@ -97,11 +117,23 @@ std::optional<Launch> Version::launchAt(const Key &Which) {
   return Start;
 }
 
+bool Version::followsSizes(const Key &Which) {
+  const Launch Start = *launchAt(Which);
+  const auto IsOpen = [](const exec::Cell &Part) {
+    return Part.Type.isInteger() && !Part.Held.From.isKnown();
+  };
+  const bool HasUnknown = !Start.Grid.provenance().isKnown() ||
+                          llvm::any_of(Start.Arguments, [&](const exec::ContentsRef &Given) {
+                            return Given && llvm::any_of(Given->Cells, IsOpen);
+                          });
+  return Which.Position && HasUnknown && !isSized(*timed(Which));
+}
+
 const observe::Trial *Version::timed(const Key &Which) {
   const auto [Entry, IsNew] = Timed.try_emplace(Which);
   if (const auto Start = IsNew ? launchAt(Which) : std::nullopt) {
     const llvm::SaveAndRestore Using(Seen.World->Unknown.Chosen, {.Others = Which.Size});
-    Entry->second = study::timeLaunch(*Seen.World, *Start, {tuning::FixSteps}, study::Sizes::Large);
+    Entry->second = study::timeLaunch(*Seen.World, *Start, {tuning::FixSteps}, Which.Trips);
   }
   return Entry->second ? &*Entry->second : nullptr;
 }
@@ -114,17 +146,22 @@ std::optional<Speedup> compareTimes(Version &Old, Version &New, const Location &
   Speedup Found{.Worst = HUGE_VAL};
   double Before = 0, After = 0;
   for (const std::size_t Index : thinned(instancesAt(Old.Seen, Kernel), tuning::TimedInstances))
-    for (const study::LaunchStudy &Launched : Old.Seen.Studied.Kernels[Index].Launches) {
-      const Launch &Start = Launched.main().Start;
-      const auto Which = keyToTime(Old, Index, Start);
+    for (const Launch *Next : launchesOf(Old.Seen.Studied, Index)) {
+      const Launch &Start = *Next;
+      const auto Which = keyToTime(Old, New, Index, Start);
       if (!Which)
         continue;
       if (!New.timed(*Which))
         return std::nullopt;
       const double Then = Old.microseconds(*Which), Now = New.microseconds(*Which);
       Found.Name = Old.Seen.World->Code.Functions[Start.Kernel].Name;
+      // The fix may be for one launch alone.
+      if (Then == Now)
+        continue;
       Before += Then * std::max(Start.Count, 1.0);
       After += Now * std::max(Start.Count, 1.0);
+      Found.IsBrief &= Then < tuning::BriefMicroseconds;
+      Found.IsSized &= Which->Size == 0 && isSized(*Old.timed(*Which));
       Found.Worst = std::min(Found.Worst, Then / Now);
       Found.Size = std::max(Found.Size, Which->Size);
     }
@@ -138,13 +175,11 @@ replay::Verdict compareResults(Version &Old, Version &New, const Location &Kerne
   Verdict Worst;
   for (const std::size_t Index :
        thinned(instancesAt(Old.Seen, Kernel), tuning::ReplayedInstances)) {
-    const std::vector<study::LaunchStudy> &Launches = Old.Seen.Studied.Kernels[Index].Launches;
-    const auto Numbers = llvm::seq(Launches.size());
-    for (const std::size_t Number :
-         thinned({Numbers.begin(), Numbers.end()}, tuning::ReplayedLaunches)) {
-      const Launch &Start = Launches[Number].main().Start;
+    for (const Launch *Next :
+         thinned(launchesOf(Old.Seen.Studied, Index), tuning::ReplayedLaunches)) {
+      const Launch &Start = *Next;
       const auto Usual = Old.find(Index, Start, 0);
-      const bool IsSized = Usual && (!Usual->Position || isSized(*Old.timed(*Usual)));
+      const bool IsSized = Usual && !Old.followsSizes(*Usual);
       bool HasRun = false;
       // Sizes that are too small for the host to launch anything leave the usual ones.
       for (const unsigned Size : {tuning::SmallSize, tuning::MediumSize, 0U}) {

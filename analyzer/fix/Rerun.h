@@ -18,11 +18,14 @@ public:
     std::size_t Kernel = 0;
     std::optional<std::size_t> Position;
     unsigned Size = 0; ///< What all unknown sizes are, or 0 for their usual stand-ins.
+    study::Sizes Trips = study::Sizes::Large;
     auto operator<=>(const Key &) const = default;
   };
   /// Nothing if there is no such launch, or it starts no thread.
   std::optional<Key> find(std::size_t Kernel, const exec::Launch &Start, unsigned Size);
   std::optional<exec::Launch> launchAt(const Key &Which);
+  /// Whether the host gives it a size that is not known, and that its time rests on.
+  bool followsSizes(const Key &Which);
   /// Null if there is no such launch.
   const observe::Trial *timed(const Key &Which);
   double microseconds(const Key &Which);
@@ -39,9 +42,11 @@ private:
 /// What a fix does to the time of one kernel.
 struct Speedup {
   std::string Name;
-  double Whole = 1;  ///< Over all its launches, each as often as it is made.
-  double Worst = 1;  ///< Of any one launch.
-  unsigned Size = 0; ///< What its unknown sizes were taken to be, if it has any.
+  double Whole = 1;    ///< Over the launches that change, each as often as it is made.
+  double Worst = 1;    ///< Of any one launch.
+  bool IsBrief = true; ///< Each launch is mostly the cost of launching, which no fix changes.
+  bool IsSized = true;
+  unsigned Size = 0; ///< What its unknown sizes were taken to be, if the host gives them.
 };
 
 /// \p Kernel is the place of its name in \p Old. Nothing if a launch is lost.

@@ -2,7 +2,9 @@
 
 #include "analyzer/exec/Arithmetic.h"
 #include "analyzer/replay/Device.h"
-#include "analyzer/tuning/Tuning.h"
+#include "analyzer/tuning/Fixes.h"
+
+#include <llvm/Support/MathExtras.h>
 
 #include <cmath>
 
@@ -72,15 +74,21 @@ public:
       : Old(Old), New(New), Claims(Claims), Shrinks(Shrinks), Before(numbersOf(Old, Given)),
         After(numbersOf(New, Given)) {
     Before.SizeArguments = After.SizeArguments = Before.Arguments.size();
+    if (Shrinks && Claims.Mapping != Claim::Blocks::AxesExchanged)
+      shrinkGrids();
   }
 
   /// Nothing if one block alone takes too long.
   std::optional<Verdict> run() {
-    Device Probe(Old.Source, Before, Given, {tuning::ReplayBlockSteps, Shrinks});
+    Device Probe(Old.Source, Before, Given,
+                 {tuning::ReplayBlockSteps * (Shrinks ? 4 : 1), Shrinks});
     Probe.runBlock({0, 0, 0});
     if (Probe.isOutOfSteps())
       return std::nullopt;
-    chooseBlocks(tuning::ReplaySteps / std::max<std::uint64_t>(Probe.Taken, 1));
+    // A part of a grid whose work is scattered shows little.
+    const bool WantsAll = Shrinks && Claims.Mapping == Claim::Blocks::Scattered;
+    chooseBlocks((WantsAll ? tuning::MaxReplaySteps / 4 : tuning::ReplaySteps) /
+                 std::max<std::uint64_t>(Probe.Taken, 1));
     Device First(Old.Source, Before, Given, {tuning::MaxReplaySteps, Shrinks});
     Device Second(New.Source, After, Given, {tuning::MaxReplaySteps, Shrinks});
     runCorners(First, OldBox, runsLastCorner(), /*IsReversed=*/false);
@@ -95,12 +103,24 @@ public:
   }
 
 private:
+  /// Along with the sizes. A new grid that is no multiple of the old may be tied to its real one,
+  /// unless any block may take any part of the work.
+  void shrinkGrids() {
+    for (unsigned Dim3::*Axis : {&Dim3::X, &Dim3::Y, &Dim3::Z})
+      if (unsigned &Then = Before.Grid.*Axis, &Now = After.Grid.*Axis;
+          Now % Then == 0 || Claims.Mapping == Claim::Blocks::Scattered) {
+        Now = llvm::divideCeil(Now * shrunk(Then), Then);
+        Then = shrunk(Then);
+      }
+  }
+
   bool isWhole() const { return OldBox == sidesOf(Before.Grid); }
   /// Sizes that have shrunk leave nothing to do there.
   bool runsLastCorner() const { return !isWhole() && !Shrinks; }
 
   void chooseBlocks(std::uint64_t Affordable) {
-    OldBox = sidesOf(Before.Grid);
+    // One block shows a fault in a block, and more could cover it up again.
+    OldBox = Claims.MendsFault ? Sides{1, 1, 1} : sidesOf(Before.Grid);
     const Sides Threads = sidesOf(Before.Block);
     // What is left is about as many threads long as wide.
     for (Sides Lengths;
@@ -124,10 +144,8 @@ private:
 
   /// Whether the blocks that were run have done the same to this byte in both versions.
   bool isComparable(const Memory::Byte &Then, const Memory::Byte &Now) const {
-    // Once sizes have shrunk, the first blocks do all that there is to add up.
-    const bool IsScattered = Claims.Mapping == Claim::Blocks::Scattered;
-    return IsMatched || (Then.IsSet && (!Then.IsAtomic || (Shrinks && IsScattered)) &&
-                         (Now.IsSet || !IsScattered));
+    return IsMatched || (Then.IsSet && !Then.IsAtomic &&
+                         (Now.IsSet || Claims.Mapping != Claim::Blocks::Scattered));
   }
 
   /// The first address of each word that differs by more than its rounding.

@@ -1,20 +1,25 @@
 #include "analyzer/replay/Device.h"
 
 #include "analyzer/replay/Meetings.h"
-#include "analyzer/tuning/Tuning.h"
+#include "analyzer/tuning/Fixes.h"
 
 namespace cudalint::replay {
+
+Word shrunk(Word Size) {
+  const bool IsLarge =
+      Size >= tuning::ShrunkSize + tuning::ShrunkSizes && Size <= tuning::LargestShrunkSize;
+  return IsLarge ? tuning::ShrunkSize + Size % tuning::ShrunkSizes : Size;
+}
 
 Device::Device(ir::Source &Source, const Launch &Start, Inputs &Given, Conditions Rules)
     : Code(Source.Code), Start(Start), Given(Given), Source(Source), Rules(Rules) {
   for (const auto [Parameter, Numbers] :
        llvm::zip_equal(Source.define(Start.Kernel).Parameters, Start.Arguments)) {
     const ir::Type &Type = Code.Types[Parameter.Type];
+    const bool Shrinks = Rules.ShrinksSizes && Arguments.size() < Start.SizeArguments;
     Word Passed = Given.objectNamed(Space::Static, std::to_string(Arguments.size())).bits();
     for (const auto [Part, Number] : llvm::zip_equal(Type.Leaves, Numbers))
-      if (const Word Actual = Part.Type.isInteger() && Arguments.size() < Start.SizeArguments
-                                  ? sized(Number)
-                                  : Number;
+      if (const Word Actual = Shrinks && Part.Type.isInteger() ? shrunk(Number) : Number;
           Type.IsScalar)
         Passed = Actual;
       else
@@ -24,8 +29,7 @@ Device::Device(ir::Source &Source, const Launch &Start, Inputs &Given, Condition
 }
 
 Word Device::sized(Word Number) const {
-  const bool IsSize = Number > tuning::LargestKeptSize && Number <= tuning::LargestShrunkSize;
-  return Rules.ShrinksSizes && IsSize ? tuning::ShrunkSize + Number % tuning::ShrunkSizes : Number;
+  return Rules.ShrinksSizes && Number > tuning::LargestKeptConstant ? shrunk(Number) : Number;
 }
 
 const Steps &Device::stepsOf(ir::FunctionId Function) {

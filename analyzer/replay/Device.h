@@ -25,6 +25,9 @@ struct Conditions {
   bool IsReversed = false; ///< The last thread of a block runs first.
 };
 
+/// What a size becomes where sizes shrink. Equal ones stay equal.
+Word shrunk(Word Size);
+
 class Device {
 public:
   Device(ir::Source &Source, const Launch &Start, Inputs &Given, Conditions Rules);
@@ -39,7 +42,7 @@ public:
   }
   void fail(llvm::StringRef Reason) { Failure = Failure.empty() ? Reason.str() : Failure; }
   bool isOutOfSteps() const { return Taken > Rules.MaxSteps; }
-  /// What an integer constant or argument becomes.
+  /// What an integer constant becomes.
   Word sized(Word Number) const;
   Word addressOf(ir::VariableId Id);
   const Steps &stepsOf(ir::FunctionId Function);

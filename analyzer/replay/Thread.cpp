@@ -247,7 +247,10 @@ void Thread::perform(const Step &Current) {
       store(Operand(0) + Index, ir::CharType, 0);
     return;
   case Opcode::Forget:
-    return Gpu.fail("it builds an object that is too large to follow");
+    // A long string or array, whose contents are the same in both versions.
+    for (Word Index = 0; Index < Next.Number && Gpu.step(); ++Index)
+      store(Operand(0) + Index, ir::CharType, ir::mix(Index, 0) % 64);
+    return;
   case Opcode::Spend:
     return Loaded.reset();
   case Opcode::Access:

@@ -24,6 +24,7 @@ std::optional<Fix> enlargeGrid(const RewriteContext &Context, const FunctionDecl
           return Next.Is != Effect::Load && !Loops.front().View.holds(Next);
         }))
       return std::nullopt;
+    doubtOrder(P, Loops.front());
     P.Change.claims().Mapping = Claim::Blocks::Scattered;
     const bool IsEdited = P.editLaunches([&](LaunchText &Launch) {
       Launch.resizeGrid([&](const std::string &Old) { return Old + " * " + Times; });

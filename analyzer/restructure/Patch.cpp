@@ -12,9 +12,8 @@ using ir::Register;
 Patch::Patch(const RewriteContext &Context, const FunctionDecl *Kernel, bool IsFirst)
     : Context(Context), Proofs(Context.prover()), Tree(Proofs.Tree), Kernel(Kernel),
       Body(cast<CompoundStmt>(Kernel->getBody())), Parents(Proofs.Names.parentsIn(Kernel)),
-      Does(Proofs.Effects.of(Kernel)),
-      Whole(dependence::traceKernel(Context.Module, Context.Module.functionOf(Kernel))),
-      Change(Proofs), Launches(Proofs), Write(Proofs, Kernel, Change), IsFirst(IsFirst) {}
+      Does(Proofs.Effects.of(Kernel)), Whole(Context.traceOf(Kernel)), Change(Proofs),
+      Launches(Proofs), Write(Proofs, Kernel, Change), IsFirst(IsFirst) {}
 
 std::optional<CountedLoop> Patch::countedLoop(const LoopView &View) {
   const auto Loop = View.Own.Site ? Tree.countedLoop(nodeOf(View.Own.Site)) : std::nullopt;
@@ -135,7 +134,9 @@ bool Patch::requireBlocks(llvm::function_ref<bool(gpu::Dim3)> Holds, const llvm:
       }))
     return false;
   const std::vector<gpu::Dim3> All = Proofs.blocksOf(Kernel);
-  Change.restOn(Proofs.Names.referencesTo(Kernel));
+  for (const Reference &Use :
+       All.empty() ? llvm::ArrayRef<Reference>() : Proofs.Names.referencesTo(Kernel))
+    Change.restOn(Use);
   Change.doubtUnless(!All.empty(), "not every launch is proved to have a block " + Is);
   return llvm::all_of(All, Holds);
 }

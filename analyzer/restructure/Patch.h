@@ -61,7 +61,7 @@ public:
   const clang::CompoundStmt *Body;
   const clang::ParentMap &Parents;
   const Footprint &Does;
-  const dependence::Trace Whole;
+  const dependence::Trace &Whole;
   Editor Change, Launches;
   Writer Write;
 

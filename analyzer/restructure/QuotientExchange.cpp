@@ -119,7 +119,10 @@ std::optional<std::string> rewrite(Patch &P) {
     P.Change.replace({Part->getOperatorLoc(), Part->getEndLoc()},
                      (Part->getOpcode() == BO_Div ? "% " : "/ ") + P.Change.operand(Factor));
   P.Change.claims().Mapping = Claim::Blocks::Scattered;
-  P.Change.doubtUnless(Loop != nullptr, "the grid is not proved to cover the guarded range");
+  if (Loop)
+    doubtOrder(P, Loops.front());
+  else
+    P.Change.doubt("the grid is not proved to cover the guarded range");
   P.Change.doubtUnless(!P.Does.Cooperates && !P.Does.Prints,
                        "its atomics and its printing will come in another order");
   return "exchange the quotient and the remainder of '" + Index->getName().str() + "'";

@@ -15,8 +15,8 @@ namespace {
 std::optional<StrideLoop> examine(Patch &P, unsigned Index) {
   const LoopView View(P.Whole, Index);
   const auto Loop = P.countedLoop(View);
-  // Its stride is a product of sizes, which are never 0.
-  if (!Loop || Loop->IsInclusive || View.independence() == LoopView::None ||
+  if (!Loop || Loop->IsInclusive || View.Own.Leaves ||
+      !llvm::all_of(View.Effects, std::mem_fn(&Effect::isAccess)) ||
       llvm::any_of(View.Effects, [&](const Effect *Next) {
         return Next->Is == Effect::Atomic && !combiningAtomic(P, P.nodeOf(Next->Site));
       }))
@@ -24,6 +24,12 @@ std::optional<StrideLoop> examine(Patch &P, unsigned Index) {
   const auto Read = [&](Register Which) { return Term::of(P.Whole.index(Which)); };
   const Term Thread = Read(Register::ThreadIdx), Width = Read(Register::BlockDim);
   StrideLoop Found{View, *Loop, false};
+  const LoopView::Independence Apart = View.independence({}, P.Whole.index(Register::ThreadIdx));
+  Found.IsProvedIndependent = Apart == LoopView::Proved;
+  if (Apart == LoopView::None && llvm::all_of(View.Effects, [&](const Effect *Next) {
+        return Next->Is == Effect::Load || View.strideOf(*Next);
+      }))
+    return std::nullopt;
   std::vector<const VarDecl *> Own;
   for (const dependence::Change &Next : View.Own.Changes) {
     Own.push_back(P.variableOf(Next));
@@ -56,6 +62,16 @@ std::vector<StrideLoop> findStrideLoops(Patch &P) {
     if (auto Found = examine(P, Index))
       All.push_back(std::move(*Found));
   return All;
+}
+
+void doubtOrder(Patch &P, const StrideLoop &Found) {
+  P.Change.doubtUnless(Found.IsProvedIndependent,
+                       "the iterations are not proved to write different elements");
+  P.doubtAliases(Found.View.Effects);
+  if (llvm::any_of(Found.View.Effects, [&](const Effect *Next) {
+        return Next->Is == Effect::Atomic && P.Context.Map[Next->Site]->getType()->isFloatingType();
+      }))
+    P.reorderSums();
 }
 
 } // namespace cudalint

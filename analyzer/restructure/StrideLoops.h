@@ -11,10 +11,14 @@ struct StrideLoop {
   bool IsOverGrid;
   /// What each thread folds its own iterations into.
   std::vector<const clang::VarDecl *> Folds;
+  bool IsProvedIndependent = false;
 };
 
-/// Those whose iterations could go to any thread: they are independent, but for the Folds, and know
-/// their thread only by the counter.
+/// Those whose iterations could go to any thread: no dependence is seen but the Folds, and they
+/// know their thread only by the counter.
 std::vector<StrideLoop> findStrideLoops(Patch &P);
+
+/// For a fix that gives the iterations of \p Found to other threads.
+void doubtOrder(Patch &P, const StrideLoop &Found);
 
 } // namespace cudalint

@@ -153,13 +153,24 @@ std::optional<std::string> writeVectorLoop(Patch &P, const Elementwise &Work) {
   return Vectors + " * " + Width;
 }
 
+/// Whether what the threads of \p Found have summed up may be stored for each of them, or for each
+/// block. That would show which elements they took.
+bool storesPartialSums(Patch &P, const StrideLoop &Found) {
+  return !Found.Folds.empty() && Found.IsOverGrid &&
+         llvm::any_of(P.Whole.Effects, [&](const Effect &Next) {
+           return Next.Is == Effect::Store && !Found.View.holds(Next) &&
+                  P.Whole.Known[Next.Root].Is != dependence::Atom::Variable;
+         });
+}
+
 bool rewriteLoop(Patch &P, const StrideLoop &Found) {
   const CountedLoop &Loop = Found.Loop;
   const std::vector<const Stmt *> Statements = statementsOf(Loop.Loop->getBody());
   const auto Done = writeVectorLoop(P, {Loop.Counter, Loop.Limit, Statements, Loop.Loop,
                                         P.Write.text(Loop.Start), P.Write.text(Loop.Step)});
-  if (!Done)
+  if (!Done || storesPartialSums(P, Found))
     return false;
+  doubtOrder(P, Found);
   P.Change.insertBefore(Loop.Start->getBeginLoc(), *Done + " + ");
   P.Change.claims().Mapping = Found.IsOverGrid ? Claim::Blocks::Scattered : Claim::Blocks::InOrder;
   P.Change.doubtUnless(Found.Folds.empty(),
@@ -207,6 +218,20 @@ bool isRepeatable(Patch &P, const Elementwise &Work, const Guard &Test) {
          });
 }
 
+/// Whether a launch is known to leave some of the guarded range out, which the loops would not.
+bool isCutShort(Patch &P, const Expr *Count) {
+  const std::size_t Position =
+      llvm::find(P.Kernel->parameters(), variableOf(Count)) - P.Kernel->param_begin();
+  return llvm::any_of(launchesOf(P.Context, P.Kernel), [&](const exec::Launch *Start) {
+    std::optional<std::int64_t> Elements = P.Tree.constantOf(Count);
+    if (Position < Start->Arguments.size() && Start->Arguments[Position])
+      for (const exec::Cell &Given : Start->Arguments[Position]->Cells)
+        Elements = Given.Held.From.isKnown() ? Given.Held.Bits[0] : 0;
+    return (Start->Grid.From[0] | Start->Block.From[0]).isKnown() &&
+           std::int64_t{Start->Grid.Size.X} * Start->Block.Size.X < Elements.value_or(0);
+  });
+}
+
 bool rewriteGuarded(Patch &P) {
   const auto *Place = llvm::find_if(
       P.Body->body(), [&](const Stmt *Next) { return asGuard(P.Tree, Next).has_value(); });
@@ -219,7 +244,9 @@ bool rewriteGuarded(Patch &P) {
                   : statementsOf(Test.If->getThen());
   const Elementwise Work{
       Index, Test.Count, Statements, Test.If, Index ? Index->getName().str() : "", GridThreads};
-  const auto Done = Index && isRepeatable(P, Work, Test) ? writeVectorLoop(P, Work) : std::nullopt;
+  const auto Done = Index && isRepeatable(P, Work, Test) && !isCutShort(P, Test.Count)
+                        ? writeVectorLoop(P, Work)
+                        : std::nullopt;
   if (!Done)
     return false;
   std::string Rest = Work.Start, Opening = formatv("{0} += {1}", Rest, *Done);
@@ -236,6 +263,7 @@ bool rewriteGuarded(Patch &P) {
     P.Write.replaceReturn(Test.If, Head);
   else
     P.Change.replace({Test.If->getBeginLoc(), Test.If->getRParenLoc()}, Head);
+  P.Change.claims().Mapping = Claim::Blocks::Scattered;
   const VarDecl *Count = variableOf(Test.Count);
   const auto *Parameter = llvm::find(P.Kernel->parameters(), Count);
   return P.editLaunches([&](LaunchText &Launch) {

@@ -61,6 +61,9 @@ std::optional<Spread> examine(Patch &P, unsigned Index) {
   const auto Loop = P.countedLoop(View);
   if (!Loop || (View.Own.Count && View.Own.Count->constant().value_or(LeastTrips) < LeastTrips))
     return std::nullopt;
+  // Threads that take turns along a range have shared it out already.
+  if (Loop->Step && P.readsIndex(Loop->Start, {}, /*OnlyThreadIdx=*/true))
+    return std::nullopt;
   Spread Found{View, *Loop};
   for (const dependence::Change &Next : View.Own.Changes) {
     const VarDecl *Variable = P.variableOf(Next);

@@ -12,10 +12,14 @@
 namespace cudalint {
 
 class Prover;
+namespace dependence {
+struct Trace;
+} // namespace dependence
 
 struct RewriteContext {
   /// It is made when first asked for, since most runs want no fixes.
   Prover &prover() const;
+  const dependence::Trace &traceOf(const clang::FunctionDecl *Kernel) const;
 
   lower::Ast &Code;
   const lower::SourceMap &Map;
@@ -26,6 +30,8 @@ struct RewriteContext {
   /// The other files that launch its kernels. Null stands for one that could not be parsed.
   std::vector<lower::Ast *> Launchers;
   mutable std::shared_ptr<Prover> Proofs;
+  mutable std::unordered_map<const clang::FunctionDecl *, std::shared_ptr<dependence::Trace>>
+      Traces;
   /// The answers of leastPadding(), which each access to an array asks for.
   mutable std::unordered_map<const clang::ValueDecl *, std::optional<unsigned>> Paddings;
   /// What each rewrite of a whole kernel has made of it, since all of its findings ask.

@@ -25,6 +25,7 @@ std::optional<Fix> makeTableStatic(const RewriteContext &Context, const ValueDec
   }
   Editor Change(Proofs);
   Change.restOn(Owner);
+  Change.claims().Restructures = true;
   Change.doubtUnless(!Proofs.Effects.of(Owner).DropsConst,
                      "a cast or a union drops const, and may write it");
   const bool IsConst = Table->getType().isConstant(Context.Code.Context);

@@ -142,26 +142,4 @@ inline constexpr unsigned MaxLayoutSamples = 6;
 /// A store updates a word if one of so many loads before it read that. A sum has few terms.
 inline constexpr unsigned RecentLoads = 8;
 
-// The check of a fix.
-
-/// What all unknown sizes are in a differential run, in turn: a warp and a part, and a few blocks.
-inline constexpr unsigned SmallSize = 45, MediumSize = 601;
-/// Where sizes shrink, one above the first becomes one of so many from ShrunkSize on: two warps and
-/// a part. Blocks and tiles are below it, and masks above the second.
-inline constexpr std::uint64_t LargestKeptSize = 256, LargestShrunkSize = 1 << 30;
-inline constexpr std::uint64_t ShrunkSize = 67, ShrunkSizes = 23;
-/// In steps of single threads: what the blocks of the old version share, the most that one of them
-/// may take, and where any run stops. A warp for each row takes many more than a thread did.
-inline constexpr std::uint64_t ReplaySteps = 400'000, ReplayBlockSteps = 3'000'000;
-inline constexpr std::uint64_t MaxReplaySteps = 30'000'000;
-/// The share by which a float may differ and only be rounded otherwise. One lost term in a few
-/// thousand is more.
-inline constexpr double Rounding = 1e-4;
-/// The instances of a template that are run exactly, and the launches of each.
-inline constexpr unsigned ReplayedInstances = 3, ReplayedLaunches = 2;
-/// The instances that are timed before and after, and what the warps of each launch share.
-inline constexpr unsigned TimedInstances = 6, FixSteps = 200'000;
-/// A trace stops here. Each loop around an operation triples its steps.
-inline constexpr unsigned TraceSteps = 60'000;
-
 } // namespace cudalint::tuning

@@ -71,6 +71,13 @@ struct Session {
   }
 };
 
+/// Keeps a stream busy while the host queues an event and a launch, so that the time which the host
+/// takes for that does not count as the kernel's.
+template <typename Count> __global__ void hold(Count Cycles) {
+  for (const long long Begin = clock64(); clock64() - Begin < Cycles;)
+    ;
+}
+
 /// Lives as long as the expression that launches.
 class Launch {
 public:
@@ -97,8 +104,7 @@ public:
     Run.succeeds(cudaEventDestroy(Start));
     Run.succeeds(cudaEventDestroy(Stop));
     Run.collect(Probe, Ordinal);
-    static const std::set<int> Compared{CUDA_LINT_COMPARED};
-    for (const Buffer &Next : IsFirst && Compared.count(Probe) != 0 ? Buffers : std::vector<Buffer>()) {
+    for (const Buffer &Next : IsFirst && isCompared() ? Buffers : std::vector<Buffer>()) {
       std::vector<char> Bytes(bytesFrom(Next.Start));
       if (!Bytes.empty() && Run.succeeds(cudaMemcpy(Bytes.data(), Next.Start, Bytes.size(), cudaMemcpyDefault)))
         Run.write("buffer %d %d %s\n", Probe, Next.Argument, digestOf(Next, Bytes).c_str());
@@ -131,6 +137,11 @@ private:
   /// The first four launches of a site count, and then the 8th, the 16th and so on.
   static bool isCounted(unsigned Ordinal) { return Ordinal <= 4 || (Ordinal & (Ordinal - 1)) == 0; }
 
+  bool isCompared() const {
+    static const std::set<int> Compared{CUDA_LINT_COMPARED};
+    return Compared.count(Probe) != 0;
+  }
+
   void begin(cudaStream_t Given) {
     Session &Run = Session::get();
     cudaStreamCaptureStatus Capture = cudaStreamCaptureStatusNone;
@@ -143,8 +154,11 @@ private:
     const unsigned Repeats = ++Run.Repeats[std::make_tuple(Probe, Caller, Kernel)];
     IsFirst = Repeats == 1;
     Run.collect(-1, 0, !isCounted(Repeats));
-    if (Run.succeeds(cudaEventCreate(&Stop)) && Run.succeeds(cudaEventCreate(&Start)))
-      Run.succeeds(cudaEventRecord(Start, Stream));
+    if (!Run.succeeds(cudaEventCreate(&Stop)) || !Run.succeeds(cudaEventCreate(&Start)))
+      return;
+    if (isCompared())
+      hold<<<1, 1, 0, Stream>>>(50000);
+    Run.succeeds(cudaEventRecord(Start, Stream));
   }
 
   int Probe;

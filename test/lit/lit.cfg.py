@@ -17,6 +17,11 @@ config.excludes = ["Inputs"]
 config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = os.path.join(build, "test", "lit")
 
+# The project's own style would apply to the fixes of the files that tests copy there.
+os.makedirs(config.test_exec_root, exist_ok=True)
+with open(os.path.join(config.test_exec_root, ".clang-format"), "w", encoding="utf-8") as style:
+    style.write("DisableFormat: true\n")
+
 folders = [os.path.join(build, "bin"), lit_config.params["filecheck"], lit_config.params["llvm"]]
 config.environment["PATH"] = os.pathsep.join(folders + [os.environ["PATH"]])
 config.environment["XDG_CACHE_HOME"] = os.path.join(build, "test", "cache")

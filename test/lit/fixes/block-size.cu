@@ -6,7 +6,7 @@
 
 __global__ void guarded(float *a, int n) { INDEX; if (i < n) a[i] = 0; }
 __global__ void returns(float *a, int n) { INDEX; if (i >= n) return; a[i] = 0; }
-__global__ void counts(float *a, int n) { INDEX; if (i < n) atomicAdd(a, 1); }
+__global__ void counts(float *a, int n) { INDEX; if (i < n) atomicAdd(a + i, 1); }
 __global__ void unguarded(float *a, int n) { INDEX; a[i] = 0; }
 __global__ void after_guard(float *a, int n) { INDEX; if (i < n) a[i] = 0; a[i + n] = 1; }
 __global__ void loads_first(float *a, int n) { INDEX; const float v = a[i]; if (i < n) a[i] = -v; }
@@ -24,12 +24,12 @@ void launch(float *a, int n, int m) {
   const dim3 grid((2 * n + threads - 1) / threads), block(threads);
   // CHECK: returns<<<((2 * n) + 63) / 64, 64>>>(a, 2 * n);
   returns<<<grid, block>>>(a, 2 * n); // fix: unsafe leave 'grid' unused
-  [&] { guarded<<<10, 100>>>(a, 1000); }(); // fix: safe
+  [&] { guarded<<<10000, 100>>>(a, 1000000); }(); // fix: safe
   guarded<<<n / 100, 100>>>(a, n); // fix: unsafe cover just the guarded range
   const int blocks = (m + 99) / 100;
   ++m;
   guarded<<<blocks, 100>>>(a, m); // fix: unsafe cover just the guarded range
-  counts<<<(n + 99) / 100, 100>>>(a, n); // fix: unsafe atomics
+  counts<<<(n + 39) / 40, 40>>>(a, n); // fix: unsafe atomics
   unguarded<<<n / 100, 100>>>(a, n); // fix: none
   after_guard<<<(n + 99) / 100, 100>>>(a, n); // fix: none
   loads_first<<<(n + 99) / 100, 100>>>(a, n); // fix: none

@@ -10,7 +10,8 @@ static __global__ void invert(const unsigned char *__restrict__ in, unsigned cha
   out[row * 8192 + column] = 255 - in[row * 8192 + column]; // fix: safe
 }
 
-// CHECK: warning: contended atomic
+// The next round of fixes then combines the atomics.
+// CHECK-NOT: contended atomic
 static __global__ void sum_planes(const float *planes, float *total) {
   const int row = blockIdx.x * blockDim.x + threadIdx.x;
   const int column = blockIdx.y * blockDim.y + threadIdx.y;

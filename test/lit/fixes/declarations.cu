@@ -11,7 +11,7 @@ struct Triple { float x, y, z; };
 template <typename T> struct Pair { T a, b; };
 
 __global__ void colours(Colour *out, const Colour *in) { out[threadIdx.x] = in[threadIdx.x]; } // fix: unsafe ABI
-__global__ void entries(Entry *out) { out[threadIdx.x] = {1, 2}; } // fix: unsafe ABI
+__global__ void entries(Entry *out, const Entry *in) { out[threadIdx.x] = in[threadIdx.x]; } // fix: unsafe ABI
 __global__ void triples(Triple *out) { out[threadIdx.x] = {}; } // fix: none
 __global__ void pairs(Pair<float> *out) { out[threadIdx.x] = {}; } // fix: none
 

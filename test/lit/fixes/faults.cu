@@ -109,5 +109,5 @@ void run(float *out, int n) {
   uneven_bound<<<1, 128>>>(out, n);
   before_a_break<<<1, 128>>>(out, n);
   in_a_helper<<<1, 128>>>(out);
-  rows<<<1 << 23, 32>>>((char *)out, 4096);
+  rows<<<1 << 23, 256>>>((char *)out, 4096);
 }

@@ -24,6 +24,7 @@ __global__ void some_turns(float *a, int n) {
   }
   a[n] = kept[0] + kept[7];
 }
+void launch_some_turns(float *a) { some_turns<<<1024, 256>>>(a, 6); }
 __global__ void by_data(int *a, int n) {
   int bins[16] = {}; // fix: none
   for (int k = 0; k < n; ++k) ++bins[a[k]];

@@ -5,17 +5,17 @@
 #define SECOND(i) e[(i) + 1]
 
 __global__ void flat(float *out) {
-  __shared__ float a[1024];
+  __shared__ float a[4096];
   // CHECK: a[TX ^ ((TX >> 5) & 31)] = out[TX];
   a[TX] = out[TX];
   __syncthreads();
-  // CHECK: a[(4 * TX) ^ (((4 * TX) >> 5) & 31)] + a[0];
-  out[TX] = a[4 * TX] + a[0]; // fix: safe
+  // CHECK: a[(16 * TX) ^ (((16 * TX) >> 5) & 31)] + a[0];
+  out[TX] = a[16 * TX] + a[0]; // fix: safe
 }
 __global__ void dynamic(double *out) {
   extern __shared__ double b[];
-  // CHECK: b[(2 * TX) ^ (((2 * TX) >> 4) & 15)];
-  out[TX] = b[2 * TX]; // fix: unsafe multiple of 128 bytes
+  // CHECK: b[(16 * TX) ^ (((16 * TX) >> 4) & 15)];
+  out[TX] = b[16 * TX]; // fix: unsafe multiple of 128 bytes
 }
 __global__ void ragged(float *out) {
   __shared__ float c[1000];

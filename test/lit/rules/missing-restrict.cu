@@ -2,7 +2,7 @@
 // RUN: %check-marks --select=missing-restrict --cuda-path none %s
 // RUN: cuda-lint %s | grep 'No findings'
 // RUN: %exits 1 cuda-lint --enable=missing-restrict --diff --unsafe-fixes %s | FileCheck %s
-// CHECK: {{^}}+__global__ void twice(float *__restrict__ out, const float *__restrict__ in)
+// CHECK: {{^}}+__global__ void scaled(float *__restrict__ out, const float *__restrict__ in)
 
 // Innocent look-alikes.
 
@@ -38,3 +38,7 @@ __global__ void twice(float *out, const float *in) { // expect: missing-restrict
 __global__ void in_a_loop(float *out, float *scale, int n) { // expect: missing-restrict
   for (int k = threadIdx.x; k < n; k += blockDim.x) out[k] *= scale[0];
 }
+__global__ void scaled(float *out, const float *in) { // expect: missing-restrict
+  for (int k = threadIdx.x; k < 4096; k += 32) out[k] = in[k + 1] * in[0];
+}
+void launch(float *out, float *in) { scaled<<<1, 32>>>(out, in); }

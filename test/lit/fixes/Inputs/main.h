@@ -10,7 +10,7 @@ int main() {
   cudaMallocManaged(&in, count * sizeof(float));
   cudaMallocManaged(&out, count * sizeof(float));
   for (int i = 0; i < count; ++i) in[i] = i % 97, out[i] = 0;
-  launch(in, out, (int)in[20]);
+  launch(in, out, (int)(10 * in[2]));
   const int status = cudaGetLastError() | cudaDeviceSynchronize();
   double sum = 0;
   for (int i = 0; i < count; ++i) sum += out[i] * (i % 251 + 1.0);
