@@ -203,6 +203,7 @@ Term Tracer::perform(const Op &Next) {
   const bool IsPointer = Next.Type == ir::PointerType;
   const unsigned Own = frame().FirstSlot + Next.Index;
   std::vector<Term> Inputs;
+  Inputs.reserve(Next.Operands.size());
   for (unsigned Index = 0; Index < Next.Operands.size(); ++Index)
     Inputs.push_back(Operand(Index));
   if (Next.has(Op::Volatile))

@@ -26,7 +26,7 @@ std::optional<Term> countOf(const Atoms &Known, const Loop &Counted) {
   if (How != Operator::Less && How != Operator::LessEqual)
     return std::nullopt;
   const auto [Step, Start] = (Known[*Id].Inputs[0] - Known[*Id].Inputs[1]).split(Counted.Trip);
-  const Term Span = Term(How == Operator::LessEqual ? 1 : 0) - Start;
+  Term Span = Term(How == Operator::LessEqual ? 1 : 0) - Start;
   if (Step == 1)
     return Span;
   if (Step.constant() > 0 && Span.constant())
@@ -38,6 +38,7 @@ std::optional<Term> countOf(const Atoms &Known, const Loop &Counted) {
 
 std::vector<unsigned> Tracer::openLoops() const {
   std::vector<unsigned> Indices;
+  Indices.reserve(Open.size());
   for (const OpenLoop &Next : Open)
     Indices.push_back(Next.Index);
   return Indices;
@@ -45,6 +46,7 @@ std::vector<unsigned> Tracer::openLoops() const {
 
 std::vector<Term> Tracer::trips() const {
   std::vector<Term> All;
+  All.reserve(Open.size());
   for (const OpenLoop &Next : Open)
     All.push_back(Term::of(Made.Loops[Next.Index].Trip));
   return All;

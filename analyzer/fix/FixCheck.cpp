@@ -160,21 +160,6 @@ private:
         After ? std::make_shared<const Outcome>(Old, Standing(*After, Trial.Rules), Group.edits())
               : nullptr;
     const auto Harmed = Result ? Result->harmedKernels(Restructured) : std::nullopt;
-    if (getenv("CLDEBUG") && After) {
-      for (auto *N : Batch)
-        llvm::errs() << "TRY " << N->Merged.Title
-                     << " harmed=" << (Harmed ? int(Harmed->size()) : -1) << "\n";
-      for (auto &E : After->Unit->log().Errors)
-        llvm::errs() << " err " << After->Unit->describe(E) << "\n";
-      for (auto &G : After->gaps())
-        llvm::errs() << " gap " << G << "\n";
-      if (getenv("CLDEBUG")[0] == '2') {
-        for (auto &T : Trial.Parsing.Texts)
-          llvm::errs() << T.second;
-        for (auto &G : After->Context->Findings)
-          llvm::errs() << G.Where.Line << " " << G.Message << "\n";
-      }
-    } // DEBUG
     const bool CanBlame = Harmed && llvm::all_of(*Harmed, [&](const Location &Kernel) {
                             return Group.bearsOn(Kernel);
                           });
@@ -204,13 +189,6 @@ private:
     Speedup Best{.Whole = 0};
     for (const Location &Kernel : Next.Kernels) {
       const auto Found = compareTimes(Original, Edited, Kernel);
-      if (getenv("CLDEBUG"))
-        llvm::errs() << Change.Title << ": "
-                     << (Found ? llvm::formatv("{0} worst {1} size {2}", Found->Whole, Found->Worst,
-                                               Found->Size)
-                                     .str()
-                               : "lost")
-                     << "\n"; // DEBUG
       if (!Found || Found->Worst < tuning::WorstSpeedup)
         return false;
       Change.Speedups[Found->Name] = std::round(Found->Whole * 100) / 100;
@@ -226,8 +204,6 @@ private:
     Fix &Change = Next.Merged;
     return llvm::all_of(Next.Kernels, [&](const Location &Kernel) {
       const replay::Verdict Found = compareResults(Original, Edited, Kernel, Change.Claims);
-      if (getenv("CLDEBUG"))
-        llvm::errs() << "   verdict " << int(Found.Is) << " " << Found.Reason << "\n"; // DEBUG
       if (Found.Is == replay::Verdict::Open && !Change.Claims.MendsFault)
         Change.doubt("its results could not be compared, as " + Found.Reason);
       // New code is not offered unseen.

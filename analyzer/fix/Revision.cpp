@@ -50,7 +50,7 @@ std::vector<Edit> pickRound(const Report &Whole, bool AllowsUnsafe, Revision &Fi
     Fixed.Applied.push_back(F.Where.File + ":" + std::to_string(F.Where.Line) + ": " +
                             Change.describe());
     for (const auto &[Kernel, Factor] : Change.Speedups)
-      Fixed.Speedups.try_emplace(Kernel, 1).first->second *= Factor;
+      Fixed.Speedups[F.Where.File].try_emplace(Kernel, 1).first->second *= Factor;
   }
   return Round.edits();
 }

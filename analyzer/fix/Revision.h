@@ -10,8 +10,8 @@ namespace cudalint {
 struct Revision {
   Overlay Before, After;            ///< Of the files that changed.
   std::vector<std::string> Applied; ///< A line about each fix.
-  /// What they are estimated to gain together, for each kernel that they change.
-  std::map<std::string, double> Speedups;
+  /// What they are estimated to gain together, by the file of their findings and by kernel.
+  std::map<std::string, std::map<std::string, double>> Speedups;
   Report First; ///< Of the sources as they were.
 };
 

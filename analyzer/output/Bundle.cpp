@@ -235,7 +235,8 @@ llvm::Error writeSampleBundle(const std::string &Folder, const BundleRecipe &Rec
 
 llvm::Error writeFixBundle(const std::string &Folder, const BundleRecipe &Recipe,
                            const Report &Before, const Report &After, const Overlay &Fixed,
-                           const std::map<std::string, double> &Speedups, bool AreSamples) {
+                           const std::map<std::string, std::map<std::string, double>> &ByFile,
+                           bool AreSamples) {
   return writeBundle(Folder, Recipe, Before, "fixes", [&](std::vector<SourceTree> &Trees) {
     Trees.push_back(Trees.front());
     Trees[0].Prefix = "before/";
@@ -243,6 +244,11 @@ llvm::Error writeFixBundle(const std::string &Folder, const BundleRecipe &Recipe
     Trees[1].Texts = Fixed;
     Json Programs = Json::array();
     const auto AddPair = [&](llvm::ArrayRef<std::string> Units) {
+      std::map<std::string, double> Speedups;
+      for (const auto &[File, Kernels] : ByFile)
+        if (!AreSamples || Trees[0].nameOf(File) == Trees[0].nameOf(Units.front()))
+          for (const auto &[Kernel, Factor] : Kernels)
+            Speedups.try_emplace(Kernel, 1).first->second *= Factor;
       for (const SourceTree &Tree : Trees) {
         Report Launches;
         for (const LaunchSiteReport &Site : (&Tree == Trees.data() ? Before : After).LaunchSites)

@@ -24,9 +24,10 @@ llvm::Error writeSampleBundle(const std::string &Folder, const BundleRecipe &Rec
                               const Report &Whole);
 
 /// Holds each program twice, as it is and with \p Fixed, with probes around the launches alone.
-/// If \p AreSamples, each unit that changed is a program.
+/// If \p AreSamples, each unit that changed is a program. \p ByFile has the kernels' speed-ups.
 llvm::Error writeFixBundle(const std::string &Folder, const BundleRecipe &Recipe,
                            const Report &Before, const Report &After, const Overlay &Fixed,
-                           const std::map<std::string, double> &Speedups, bool AreSamples);
+                           const std::map<std::string, std::map<std::string, double>> &ByFile,
+                           bool AreSamples);
 
 } // namespace cudalint

@@ -65,7 +65,7 @@ bool canWait(Patch &P, const Effect &Atomic, const Region &Around) {
 /// What changes nothing when it is folded in.
 std::string identityOf(Patch &P, Operator How, QualType Type) {
   const bool IsWide = P.Proofs.Code.sizeOf(Type) == 8;
-  const std::string Largest = IsWide ? "0x7fffffffffffffffLL" : "0x7fffffff";
+  std::string Largest = IsWide ? "0x7fffffffffffffffLL" : "0x7fffffff";
   if (How == Operator::And || (How == Operator::Min && Type->isUnsignedIntegerType()))
     return Type->isSignedIntegerType() ? "-1" : IsWide ? "~0ULL" : "~0U";
   if (How == Operator::Min)

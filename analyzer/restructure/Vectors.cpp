@@ -113,7 +113,7 @@ std::optional<std::string> writeVectorLoop(Patch &P, const Elementwise &Work) {
     if (Packed.empty()) {
       Packed = Write.name("Vector");
       Widest = Widest.empty()
-                   ? "sizeof(" + Type + ")"
+                   ? formatv("sizeof({0})", Type).str()
                    : formatv("({0} > sizeof({1}) ? {0} : sizeof({1}))", Widest, Type).str();
       Declarations += formatv("struct alignas({0} * sizeof({1})) {2} {{ {1} at[{0}]; };\n", Width,
                               Type, Packed);

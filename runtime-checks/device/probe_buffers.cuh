@@ -45,13 +45,16 @@ inline std::size_t bytesFrom(const void *Start) {
   const auto Address = reinterpret_cast<unsigned long long>(Start);
   unsigned long long Base = 0;
   std::size_t Bytes = 0;
-  return Function && reinterpret_cast<Query>(Function)(&Base, &Bytes, Address) == 0 ? Base + Bytes - Address : 0;
+  return Function && reinterpret_cast<Query>(Function)(&Base, &Bytes, Address) == 0
+             ? Base + Bytes - Address
+             : 0;
 }
 
 /// The size of an element, a hash of the bytes, and for each of many parts of a buffer of floats a
 /// sum that weighs them by their places and that of their magnitudes.
 inline std::string digestOf(const Buffer &Of, const std::vector<char> &Bytes) {
-  const std::size_t Count = Of.Number ? Bytes.size() / Of.ElementBytes : 0, PartSize = Count / 1024 + 1;
+  const std::size_t Count = Of.Number ? Bytes.size() / Of.ElementBytes : 0,
+                    PartSize = Count / 1024 + 1;
   unsigned long long Hash = 0;
   for (const char Next : Bytes)
     Hash = (Hash ^ static_cast<unsigned char>(Next)) * 1099511628211ULL + 1;
@@ -61,7 +64,8 @@ inline std::string digestOf(const Buffer &Of, const std::vector<char> &Bytes) {
     for (std::size_t Index = First; Index < First + PartSize && Index < Count; ++Index) {
       const double Element = Of.Number(&Bytes[Index * Of.ElementBytes]);
       // Infinities and NaNs count as a number that nothing can hide.
-      const double Term = (std::isfinite(Element) ? Element : 1e100) * static_cast<double>(1 + Index % 7);
+      const double Term =
+          (std::isfinite(Element) ? Element : 1e100) * static_cast<double>(1 + Index % 7);
       Sum += Term;
       Magnitude += std::fabs(Term);
     }

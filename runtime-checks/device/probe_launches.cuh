@@ -104,15 +104,18 @@ public:
     Run.succeeds(cudaEventDestroy(Start));
     Run.succeeds(cudaEventDestroy(Stop));
     Run.collect(Probe, Ordinal);
-    for (const Buffer &Next : IsFirst && isCompared() ? Buffers : std::vector<Buffer>()) {
+    for (const Buffer &Next : IsFirst &&isCompared() ? Buffers : std::vector<Buffer>()) {
       std::vector<char> Bytes(bytesFrom(Next.Start));
-      if (!Bytes.empty() && Run.succeeds(cudaMemcpy(Bytes.data(), Next.Start, Bytes.size(), cudaMemcpyDefault)))
+      if (!Bytes.empty() &&
+          Run.succeeds(cudaMemcpy(Bytes.data(), Next.Start, Bytes.size(), cudaMemcpyDefault)))
         Run.write("buffer %d %d %s\n", Probe, Next.Argument, digestOf(Next, Bytes).c_str());
     }
   }
 
   template <typename T> static T *buffer(int Argument, T *Start) {
-    current()->Buffers.push_back({const_cast<const typename std::remove_cv<T>::type *>(Start), Argument, sizeof(T), Real<typename std::remove_cv<T>::type>::Number});
+    current()->Buffers.push_back({const_cast<const typename std::remove_cv<T>::type *>(Start),
+                                  Argument, sizeof(T),
+                                  Real<typename std::remove_cv<T>::type>::Number});
     return Start;
   }
   /// In another instance of a template, the argument may be no pointer.

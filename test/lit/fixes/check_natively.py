@@ -17,26 +17,55 @@ LAUNCH = re.compile(r"(\w+)<<<(.*)>>>")
 
 
 def run_natively(compiler: str, text: str, names: list[str], label: str) -> list[str]:
-    checks = "".join(f'  native::check("{name}", of_{name}::run, {rows}, {columns}, {skew});\n'
-                     for name in names for rows, columns, skew in SIZES)
-    kernels = LAUNCH.sub(r"native::launch(\1, \2)", text[:text.index("int main")])
-    Path(f"{label}.cpp").write_text(f'#include "native.h"\n{kernels}int main() {{\n{checks}}}\n', encoding="utf-8")
-    subprocess.run([compiler, "--driver-mode=g++", "-std=c++20", "-w", "-fsanitize=alignment",
-                    "-fsanitize-trap=alignment", f"-I{Path(__file__).parent / 'Inputs'}",
-                    f"{label}.cpp", "-o", label], check=True)
-    return subprocess.run([f"./{label}"], stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines()
+    checks = "".join(
+        f'  native::check("{name}", of_{name}::run, {rows}, {columns}, {skew});\n'
+        for name in names
+        for rows, columns, skew in SIZES
+    )
+    kernels = LAUNCH.sub(r"native::launch(\1, \2)", text[: text.index("int main")])
+    Path(f"{label}.cpp").write_text(
+        f'#include "native.h"\n{kernels}int main() {{\n{checks}}}\n', encoding="utf-8"
+    )
+    subprocess.run(
+        [
+            compiler,
+            "--driver-mode=g++",
+            "-std=c++20",
+            "-w",
+            "-fsanitize=alignment",
+            "-fsanitize-trap=alignment",
+            f"-I{Path(__file__).parent / 'Inputs'}",
+            f"{label}.cpp",
+            "-o",
+            label,
+        ],
+        check=True,
+    )
+    return subprocess.run(
+        [f"./{label}"], stdout=subprocess.PIPE, text=True, check=True
+    ).stdout.splitlines()
 
 
 def main(compiler: str, first: int, count: int) -> int:
     seeds = {f"k{seed}": seed for seed in range(first, first + count)}
-    calls = "".join(f"  of_{name}::run((of_{name}::T *)a, (of_{name}::T *)b, (of_{name}::T *)c, 4096, 2048);\n" for name in seeds)
+    calls = "".join(
+        f"  of_{name}::run((of_{name}::T *)a, (of_{name}::T *)b, (of_{name}::T *)c, 4096, 2048);\n"
+        for name in seeds
+    )
     before = "".join(random_kernels.source(name, seed) for name, seed in seeds.items()) + (
         "int main() {\n  void *a, *b, *c;\n"
-        "  cudaMalloc(&a, 1 << 27), cudaMalloc(&b, 1 << 27), cudaMalloc(&c, 1 << 27);\n" + calls + "}\n")
+        "  cudaMalloc(&a, 1 << 27), cudaMalloc(&b, 1 << 27), cudaMalloc(&c, 1 << 27);\n"
+        + calls
+        + "}\n"
+    )
     path = Path("random.cu")
     path.write_text(before, encoding="utf-8")
-    fixing = subprocess.run(["cuda-lint", "--fix", "--unsafe-fixes", "--min-impact", "low", "--fail-on-partial", path],
-                            capture_output=True, text=True, check=False)
+    fixing = subprocess.run(
+        ["cuda-lint", "--fix", "--unsafe-fixes", "--min-impact", "low", "--fail-on-partial", path],
+        capture_output=True,
+        text=True,
+        check=False,
+    )
     print(fixing.stderr)
     old = run_natively(compiler, before, list(seeds), "before")
     new = run_natively(compiler, path.read_text(encoding="utf-8"), list(seeds), "after")

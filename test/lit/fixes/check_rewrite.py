@@ -11,7 +11,9 @@ import re
 import subprocess
 import sys
 
-MARK = re.compile(r"// (?:offered: (\w+) ?(.*)|held back: .*)\n(?:template .*\n)?.*__global__ void (\w+)")
+MARK = re.compile(
+    r"// (?:offered: (\w+) ?(.*)|held back: .*)\n(?:template .*\n)?.*__global__ void (\w+)"
+)
 
 
 def main(title: str, path: str) -> int:
@@ -27,7 +29,9 @@ def main(title: str, path: str) -> int:
         if not findings:
             problems.append(f"{kernel}: no warning")
         elif fix["safety"] != safety or words not in fix.get("reason", ""):
-            problems.append(f"{kernel}: expected '{safety}', got '{fix['safety']}' {fix.get('reason', '')}")
+            problems.append(
+                f"{kernel}: expected '{safety}', got '{fix['safety']}' {fix.get('reason', '')}"
+            )
     print("\n".join(problems))
     return 1 if problems or not marks else 0
 

@@ -5,8 +5,8 @@
 
 // CHECK: struct alignas(16) Colour {
 struct Colour { float r, g, b, a; };
-// CHECK: typedef struct alignas(8) { int key
-typedef struct { int key, value; } Entry;
+// CHECK: typedef struct alignas(16) { int key
+typedef struct { int key, value, left, right; } Entry;
 struct Triple { float x, y, z; };
 template <typename T> struct Pair { T a, b; };
 

@@ -106,6 +106,8 @@ TEST(Output, OnlyTimesMayChange) {
   EXPECT_TRUE(changedLines("took 1.5 ms\nPASS\n", "took 212.25 ms\nPASS\n").empty());
   EXPECT_EQ(changedLines("sum 1.5\nPASS\n", "sum 1.6\nFAIL\n").size(), 2U);
   EXPECT_EQ(changedLines("a\nb\n", "a\n").size(), 1U);
+  EXPECT_TRUE(changedLines("Time in seconds:\n1.5\n", "Time in seconds:\n0.25\n").empty());
+  EXPECT_EQ(changedLines("Sum:\n1.5\n", "Sum:\n0.25\n").size(), 1U);
 }
 
 TEST(Wraps, NestAsTheirRangesDo) {
