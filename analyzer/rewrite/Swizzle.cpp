@@ -9,6 +9,23 @@ namespace cudalint {
 
 using namespace clang;
 
+namespace {
+
+/// Whether the compiler moves several neighbouring elements at once. An XOR would part them, and
+/// the further accesses with their indices cost more than the conflict.
+bool isMovedInVectors(const RewriteContext &Context, const VarDecl *Array) {
+  for (const study::KernelStudy &Kernel : Context.Studied.Kernels)
+    for (const study::LaunchStudy &Launched : Kernel.Launches)
+      for (const observe::AccessFact &Fact : Launched.main().Accesses)
+        if (const VarDecl *Reached = Context.Map[Fact.Variable];
+            Reached && Reached->getLocation() == Array->getLocation() &&
+            Fact.Example.Bytes > Shape(Context.Code, Reached).ElementBytes)
+          return true;
+  return false;
+}
+
+} // namespace
+
 std::optional<Fix> swizzle(const RewriteContext &Context, const ValueDecl *Name) {
   const auto *Array = dyn_cast<VarDecl>(Name);
   const Shape Layout(Context.Code, Name);
@@ -17,7 +34,7 @@ std::optional<Fix> swizzle(const RewriteContext &Context, const ValueDecl *Name)
     return std::nullopt;
   Prover &Proofs = Context.prover();
   const auto Used = findUses(Proofs, Array);
-  if (!Used || !Used->AreInPlace)
+  if (!Used || !Used->AreInPlace || isMovedInVectors(Context, Array))
     return std::nullopt;
 
   // The XOR permutes each aligned run of this many elements, so it is one-to-one if they are whole.

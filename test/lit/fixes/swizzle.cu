@@ -42,6 +42,14 @@ __global__ void would_spoil_another(float *out) {
   __syncthreads();
   out[TX] = g[2 * TX]; // fix: none
 }
+__global__ void read_as_vectors(float *out) {
+  __shared__ float v[1024];
+  v[TX] = out[TX];
+  __syncthreads();
+  float sum = 0;
+  for (int i = 0; i < 8; ++i) sum += v[32 * (TX % 32) + i]; // fix: none
+  out[TX] = sum;
+}
 template <bool Extra> __global__ void discarded_use(float *out) {
   __shared__ float h[1024];
   if constexpr (Extra) h[TX + 64] = 1;
