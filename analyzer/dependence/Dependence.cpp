@@ -250,16 +250,15 @@ bool restsOnIndex(const Trace &Whole, const Term &Value, ir::Register Which, uns
   });
 }
 
-std::optional<std::pair<const Effect *, const Effect *>>
-findAliases(const Trace &Whole, llvm::ArrayRef<const Effect *> Among) {
+bool mayAlias(const Trace &Whole, llvm::ArrayRef<const Effect *> Among) {
   const auto IsShared = [&](const Effect *Next) {
     return Next->isAccess() && !llvm::is_contained(Whole.Exclusive, Next->Root);
   };
   for (const Effect *Writes : llvm::make_filter_range(Among, IsShared))
     for (const Effect *Other : llvm::make_filter_range(Among, IsShared))
       if (Writes->Is != Effect::Load && Other->Root != Writes->Root)
-        return std::pair(Writes, Other);
-  return std::nullopt;
+        return true;
+  return false;
 }
 
 } // namespace cudalint::dependence

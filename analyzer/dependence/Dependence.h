@@ -61,8 +61,7 @@ private:
 bool areApart(const Effect &A, const Effect &B);
 /// Whether \p Value may differ between threads that differ in this index alone.
 bool restsOnIndex(const Trace &Whole, const Term &Value, ir::Register Which, unsigned Axis);
-/// Two of \p Among that a caller may have made overlap, of which the first writes.
-std::optional<std::pair<const Effect *, const Effect *>>
-findAliases(const Trace &Whole, llvm::ArrayRef<const Effect *> Among);
+/// Whether a caller may have made two of \p Among overlap, of which one writes.
+bool mayAlias(const Trace &Whole, llvm::ArrayRef<const Effect *> Among);
 
 } // namespace cudalint::dependence

@@ -50,8 +50,9 @@ public:
     // The checks may run out, so the notes come last, and what an editor asks for first.
     std::ranges::stable_partition(Findings,
                                   [](const Finding &F) { return F.Level != Severity::Note; });
+    const std::string Shown = displayPath(File);
     std::ranges::stable_partition(Findings, [&](const Finding &F) {
-      return F.Where.File == displayPath(File) && F.Where.Line <= Options.Focus.second &&
+      return F.Where.File == Shown && F.Where.Line <= Options.Focus.second &&
              F.Where.EndLine >= Options.Focus.first;
     });
     const std::vector<std::string> Doubts = doubtsAboutFile(Before);

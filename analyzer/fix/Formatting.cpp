@@ -20,17 +20,19 @@ std::vector<Edit> formatted(llvm::ArrayRef<Edit> Own, const Overlay &Texts) {
   const auto Text = Style && !Style->DisableFormat
                         ? llvm::expectedToOptional(readSource(Path, Texts))
                         : std::nullopt;
+  if (!Text || llvm::xxh3_64bits(*Text) != Own.front().FileHash)
+    return Own;
+  const SourceText Lines(*Text);
   // Clang does not write lines that end in CR alone.
-  if (!Text || SourceText(*Text).lineEnd() == "\r" ||
-      llvm::xxh3_64bits(*Text) != Own.front().FileHash)
+  if (Lines.lineEnd() == "\r")
     return Own;
   // Only the spaces between tokens may change, since the fix has been checked without this.
   Style->SortIncludes.Enabled = Style->InsertBraces = Style->RemoveBracesLLVM =
       Style->RemoveSemicolon = Style->BreakStringLiterals = false;
   Style->QualifierAlignment = format::FormatStyle::QAS_Leave;
   Style->RemoveParentheses = format::FormatStyle::RPS_Leave;
-  Style->LineEnding = SourceText(*Text).lineEnd() == "\r\n" ? format::FormatStyle::LE_CRLF
-                                                            : format::FormatStyle::LE_LF;
+  Style->LineEnding =
+      Lines.lineEnd() == "\r\n" ? format::FormatStyle::LE_CRLF : format::FormatStyle::LE_LF;
   clang::tooling::Replacements All;
   while (!Own.empty()) {
     // Clang takes no two that touch.
@@ -42,7 +44,6 @@ std::vector<Edit> formatted(llvm::ArrayRef<Edit> Own, const Overlay &Texts) {
       Joined += Own.front().Text;
     llvm::cantFail(All.add({Path, Begin, End - Begin, Joined}));
   }
-  const SourceText Lines(*Text);
   std::vector<Edit> Made;
   for (const clang::tooling::Replacement &Next :
        llvm::cantFail(format::formatReplacements(*Text, All, *Style)))

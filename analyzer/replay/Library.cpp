@@ -15,10 +15,6 @@ using ir::Operator;
 
 namespace {
 
-Word apply(Operator How, Word A, Word B, Scalar Type) {
-  return exec::applyToLanes(How, A, B, Type)[0];
-}
-
 Word compute(Thread &T, const Call &C) {
   const Scalar Type = T.Gpu.Code.Types[C.Shape->Result].scalar();
   const Scalar FirstType = T.typeOf(C, 0).scalar();
@@ -209,6 +205,10 @@ Word moveMemory(Thread &T, const Call &C) {
 }
 
 } // namespace
+
+Word apply(Operator How, Word A, Word B, Scalar Type) {
+  return exec::applyToLanes(How, A, B, Type)[0];
+}
 
 std::optional<Operator> operatorIn(llvm::StringRef Name) {
   static constexpr auto Words =

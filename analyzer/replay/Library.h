@@ -9,6 +9,8 @@ namespace cudalint::replay {
 /// function of all that it is given, which is enough to tell whether two versions agree.
 Word callLibrary(Thread &T, const Call &C);
 
+Word apply(ir::Operator How, Word A, Word B, Scalar Type);
+
 /// The operator in a name such as `atomicMin` or `__reduce_add_sync`.
 std::optional<ir::Operator> operatorIn(llvm::StringRef Name);
 

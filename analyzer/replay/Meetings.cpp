@@ -61,7 +61,7 @@ Word reduce(Threads Warp, Thread &T, LaneMask Present) {
   };
   Word Sum = ValueOf(gpu::firstLane(Present));
   for (const unsigned Lane : gpu::lanesOf(Present & (Present - 1)))
-    Sum = exec::applyToLanes(*How, Sum, ValueOf(Lane), Type)[0];
+    Sum = apply(*How, Sum, ValueOf(Lane), Type);
   return Sum;
 }
 

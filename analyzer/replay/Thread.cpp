@@ -21,10 +21,6 @@ namespace {
 /// All the local memory that a thread can have.
 constexpr std::int64_t MaxLocalBytes = 512 << 10;
 
-Word apply(ir::Operator How, Word A, Word B, Scalar Type) {
-  return exec::applyToLanes(How, A, B, Type)[0];
-}
-
 /// Copies take place at once, so a thread need not wait for its own.
 bool isAboutCopies(ir::Primitive Does) { return Does >= ir::Primitive::Commit; }
 

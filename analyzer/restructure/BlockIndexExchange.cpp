@@ -28,8 +28,7 @@ std::optional<std::string> rewrite(Patch &P) {
   P.replaceReads(Register::BlockIdx, 0, Block);
   P.replaceReads(Register::ThreadIdx, 0, Thread);
   P.Change.claims().Mapping = Claim::Blocks::Scattered;
-  P.Change.doubtUnless(!P.Does.Cooperates && !P.Does.Prints,
-                       "its atomics and its printing will come in another order");
+  P.reorderThreads();
   return "exchange the roles of blockIdx.x and threadIdx.x in '" + P.Kernel->getName().str() + "'";
 }
 

@@ -32,8 +32,7 @@ std::optional<std::string> rewrite(Patch &P) {
   P.replaceReads(Register::GridDim, 0, Blocks);
   for (const FunctionDecl *Declaration : lower::patternOf(P.Kernel)->redecls())
     P.Change.insertBefore(Declaration->getFunctionTypeLoc().getRParenLoc(), ", unsigned " + Blocks);
-  P.Change.doubtUnless(!P.Does.Cooperates && !P.Does.Prints,
-                       "its atomics and its printing will come in another order");
+  P.reorderThreads();
   const bool IsEdited = P.editLaunches([&](LaunchText &Launch) {
     Launch.Change.insertBefore(Launch.Call->getRParenLoc(), ", " + Launch.side(Launch.Grid, 0));
     Launch.resizeGrid([&](const std::string &Width) {

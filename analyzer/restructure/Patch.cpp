@@ -9,6 +9,10 @@ using dependence::Effect;
 using dependence::LoopView;
 using ir::Register;
 
+const VarDecl *variableNamedBy(const Stmt *Node) {
+  return isa<DeclRefExpr>(Node) ? variableOf(cast<Expr>(Node)) : nullptr;
+}
+
 Patch::Patch(const RewriteContext &Context, const FunctionDecl *Kernel, bool IsFirst)
     : Context(Context), Proofs(Context.prover()), Tree(Proofs.Tree), Kernel(Kernel),
       Body(cast<CompoundStmt>(Kernel->getBody())), Parents(Proofs.Names.parentsIn(Kernel)),
@@ -68,8 +72,7 @@ bool Patch::isAlwaysRun(const Stmt *Node, const Stmt *Outer) const {
 bool Patch::isUsableAt(const Expr *E, const Stmt *Place) {
   const SourceManager &Sources = Proofs.Code.Unit.sources();
   return Tree.isPure(E) && llvm::all_of(nodesOf(E), [&](const Stmt *Node) {
-           const VarDecl *Variable =
-               isa<DeclRefExpr>(Node) ? cudalint::variableOf(cast<Expr>(Node)) : nullptr;
+           const VarDecl *Variable = variableNamedBy(Node);
            if (!Variable || !ownerOf(Variable))
              return true;
            return Sources.isBeforeInTranslationUnit(Variable->getLocation(),
@@ -91,8 +94,7 @@ bool Patch::readsIndex(const Stmt *Node, llvm::ArrayRef<const VarDecl *> Except,
       }))
     return true;
   return llvm::any_of(nodesOf(Node), [&](const Stmt *Part) {
-    const VarDecl *Variable =
-        isa<DeclRefExpr>(Part) ? cudalint::variableOf(cast<Expr>(Part)) : nullptr;
+    const VarDecl *Variable = variableNamedBy(Part);
     if (!Variable || !Variable->hasLocalStorage() || llvm::is_contained(Except, Variable) ||
         Proofs.Text.contains(Node->getSourceRange(), Variable->getLocation()))
       return false;
@@ -114,6 +116,13 @@ std::vector<const Expr *> Patch::readsOf(Register Which, unsigned Axis) const {
 
 bool Patch::readsAxis(unsigned Axis) const {
   return !readsOf(Register::ThreadIdx, Axis).empty() || !readsOf(Register::BlockDim, Axis).empty();
+}
+
+bool Patch::readsOnlyGlobalIndex() {
+  return llvm::all_of(Does.IndexReads, [&](const Expr *Read) {
+    return registerReadBy(Proofs.Code, Read)->Axis != 0 ||
+           feedsOnlyGlobalIndex(Proofs, Kernel, Read);
+  });
 }
 
 void Patch::replaceReads(Register Which, unsigned Axis, const llvm::Twine &Text) {
@@ -151,7 +160,7 @@ std::optional<gpu::Dim3> Patch::requireOneBlock() {
 }
 
 void Patch::doubtAliases(llvm::ArrayRef<const Effect *> Among) {
-  Change.doubtUnless(!dependence::findAliases(Whole, Among),
+  Change.doubtUnless(!dependence::mayAlias(Whole, Among),
                      "an array that it writes may overlap another, as they are not __restrict__");
 }
 
@@ -167,6 +176,11 @@ bool Patch::requireIndependence(LoopView::Independence Found) {
 void Patch::reorderSums() {
   Change.claims().Rounds = true;
   Change.doubt("it reorders a floating-point sum, which changes its rounding");
+}
+
+void Patch::reorderThreads() {
+  Change.doubtUnless(!Does.Cooperates && !Does.Prints,
+                     "its atomics and its printing will come in another order");
 }
 
 bool Patch::editLaunches(llvm::function_ref<bool(LaunchText &)> Edit) {

@@ -9,6 +9,9 @@
 
 namespace cudalint {
 
+/// Null unless \p Node is the name itself, so that a walk over all nodes meets each use once.
+const clang::VarDecl *variableNamedBy(const clang::Stmt *Node);
+
 class Patch {
 public:
   Patch(const RewriteContext &Context, const clang::FunctionDecl *Kernel, bool IsFirst);
@@ -35,6 +38,8 @@ public:
   /// The kernel's reads of one index.
   std::vector<const clang::Expr *> readsOf(ir::Register Which, unsigned Axis) const;
   bool readsAxis(unsigned Axis) const;
+  /// Whether its indices along x go nowhere but into the global one.
+  bool readsOnlyGlobalIndex();
   void replaceReads(ir::Register Which, unsigned Axis, const llvm::Twine &Text);
 
   /// Whether no thread has to do with another but by atomics, and all that they do is known.
@@ -51,6 +56,7 @@ public:
   /// granted.
   bool requireIndependence(dependence::LoopView::Independence Found);
   void reorderSums();
+  void reorderThreads();
   /// The launches are the same for all instances, so only the first edits them.
   bool editLaunches(llvm::function_ref<bool(LaunchText &)> Edit);
 

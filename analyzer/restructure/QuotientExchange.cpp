@@ -106,10 +106,7 @@ std::optional<std::string> rewrite(Patch &P) {
         Quotient && !Index && P.Tree.isGlobalIndex(Quotient->getLHS()))
       Index = variableOf(Quotient->getLHS());
   const auto Split = Index && P.hasLoneThreads() ? splittingOf(P, Index, Loop) : std::nullopt;
-  if (!Split || (!Loop && !llvm::all_of(P.Does.IndexReads, [&](const Expr *Read) {
-        return registerReadBy(P.Proofs.Code, Read)->Axis != 0 ||
-               feedsOnlyGlobalIndex(P.Proofs, P.Kernel, Read);
-      })))
+  if (!Split || (!Loop && !P.readsOnlyGlobalIndex()))
     return std::nullopt;
   const Expr *Factor = Split->Bounds.empty() ? moveGuard(P, *Split) : factorOfBounds(P, *Split);
   if (!Factor || !P.Tree.isSame(Factor, Factor) || P.readsIndex(Factor))
@@ -123,8 +120,7 @@ std::optional<std::string> rewrite(Patch &P) {
     doubtOrder(P, Loops.front());
   else
     P.Change.doubt("the grid is not proved to cover the guarded range");
-  P.Change.doubtUnless(!P.Does.Cooperates && !P.Does.Prints,
-                       "its atomics and its printing will come in another order");
+  P.reorderThreads();
   return "exchange the quotient and the remainder of '" + Index->getName().str() + "'";
 }
 

@@ -17,7 +17,7 @@ std::optional<Fix> exchangeQuotient(const RewriteContext &Context,
 std::optional<Fix> exchangeBlockIndex(const RewriteContext &Context,
                                       const clang::FunctionDecl *Kernel);
 std::optional<Fix> mergeBlocks(const RewriteContext &Context, const clang::FunctionDecl *Kernel);
-/// The grid becomes at least \p Factor times as large.
+/// The grid grows by \p Factor, rounded down to a power of two, and at least doubles.
 std::optional<Fix> enlargeGrid(const RewriteContext &Context, const clang::FunctionDecl *Kernel,
                                double Factor);
 std::optional<Fix> moveVectors(const RewriteContext &Context, const clang::FunctionDecl *Kernel);

@@ -117,7 +117,7 @@ private:
   std::string elsewhere(const Expr *E) {
     Substitutions With;
     for (const Stmt *Node : nodesOf(E)) {
-      const VarDecl *Variable = isa<DeclRefExpr>(Node) ? variableOf(cast<Expr>(Node)) : nullptr;
+      const VarDecl *Variable = variableNamedBy(Node);
       if (!Variable || !Variable->hasLocalStorage() || isa<ParmVarDecl>(Variable))
         continue;
       if (Variable == Index)

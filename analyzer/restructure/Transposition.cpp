@@ -117,8 +117,7 @@ private:
   /// Notes the variables that \p E rests on, and fails unless they can be worked out again.
   bool need(const Expr *E) {
     return P.Tree.isPure(E) && llvm::all_of(nodesOf(E), [&](const Stmt *Node) {
-             const VarDecl *Variable =
-                 isa<DeclRefExpr>(Node) ? variableOf(cast<Expr>(Node)) : nullptr;
+             const VarDecl *Variable = variableNamedBy(Node);
              if (!Variable || !Variable->hasLocalStorage() || Variable == Counter)
                return true;
              return P.Tree.isFixed(Variable) &&

@@ -59,7 +59,7 @@ Streams findStreams(Patch &P, const Elementwise &Work) {
   Streams Found;
   llvm::SmallPtrSet<const VarDecl *, 4> Others;
   for (const Stmt *Node : nodesIn(Work)) {
-    const VarDecl *Array = isa<DeclRefExpr>(Node) ? variableOf(cast<Expr>(Node)) : nullptr;
+    const VarDecl *Array = variableNamedBy(Node);
     if (!Array || !Array->getType()->isPointerType())
       continue;
     const auto *Site = dyn_cast_or_null<ArraySubscriptExpr>(userOf(P.Parents, cast<Expr>(Node)));
@@ -133,7 +133,7 @@ std::optional<std::string> writeVectorLoop(Patch &P, const Elementwise &Work) {
       With[Site] = formatv("{0}.at[{1}]", Held, Element);
   }
   for (const Stmt *Node : nodesIn(Work))
-    if (isa<DeclRefExpr>(Node) && variableOf(cast<Expr>(Node)) == Work.Index)
+    if (variableNamedBy(Node) == Work.Index)
       With[Node] = formatv("({0} * {1} + {2})", Vector, Width, Element);
   const std::string Counter = Write.typeText(Work.Index), IsAligned = Write.name("aligned");
   const std::string Each =

@@ -157,8 +157,7 @@ private:
         continue;
       const Expr *Statement = P.statementOf(P.nodeOf(Next.Site));
       if (!Statement || llvm::any_of(nodesOf(Statement), [&](const Stmt *Node) {
-            const VarDecl *Variable =
-                isa<DeclRefExpr>(Node) ? variableOf(cast<Expr>(Node)) : nullptr;
+            const VarDecl *Variable = variableNamedBy(Node);
             const Use Kind =
                 Variable && Variable->hasLocalStorage()
                     ? useOf(P.Proofs.Code, P.Parents, cast<Expr>(Node), Members::WithArrays)
@@ -273,10 +272,7 @@ private:
 
   bool editIndices() {
     const bool ReadsRows = P.readsAxis(1) || P.readsAxis(2);
-    const bool IsGlobal = llvm::all_of(P.Does.IndexReads, [&](const Expr *Read) {
-      return registerReadBy(P.Proofs.Code, Read)->Axis != 0 ||
-             feedsOnlyGlobalIndex(P.Proofs, P.Kernel, Read);
-    });
+    const bool IsGlobal = P.readsOnlyGlobalIndex();
     // Threads that differ in nothing that the kernel reads only repeat each other.
     const bool KeepsBlock = P.requireBlocks(
         [&](gpu::Dim3 Block) {

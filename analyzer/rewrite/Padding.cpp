@@ -14,29 +14,6 @@ namespace {
 /// The most by which a cost may exceed its ideal and still count as free of conflicts.
 constexpr double Tolerance = 1.1;
 
-/// One instance of the array, and everything that reaches it.
-struct Reach {
-  std::vector<const observe::AccessFact *> Facts;
-  std::vector<const exec::Launch *> Launches;
-};
-
-using Reaches = llvm::MapVector<const ValueDecl *, Reach>;
-
-Reaches instancesOf(const RewriteContext &Context, const ValueDecl *Array) {
-  Reaches Instances;
-  for (const study::KernelStudy &Kernel : Context.Studied.Kernels)
-    for (const study::LaunchStudy &Launched : Kernel.Launches)
-      for (const observe::AccessFact &Fact : Launched.main().Accesses)
-        if (const VarDecl *Reached = Context.Map[Fact.Variable];
-            Reached && Reached->getLocation() == Array->getLocation()) {
-          Reach &Seen = Instances[Reached];
-          Seen.Facts.push_back(&Fact);
-          if (!llvm::is_contained(Seen.Launches, &Launched.main().Start))
-            Seen.Launches.push_back(&Launched.main().Start);
-        }
-  return Instances;
-}
-
 bool isServedBy(const observe::AccessFact &Fact, std::uint64_t RowBytes, std::uint64_t PadBytes) {
   return llvm::all_of(Fact.Samples, [&](gpu::Access Access) {
     for (const unsigned Lane : gpu::lanesOf(Access.Active)) {

@@ -16,6 +16,21 @@ Shape::Shape(lower::Ast &Code, const ValueDecl *Array) {
   ElementBytes = Code.sizeOf(Element);
 }
 
+Reaches instancesOf(const RewriteContext &Context, const ValueDecl *Array) {
+  Reaches Instances;
+  for (const study::KernelStudy &Kernel : Context.Studied.Kernels)
+    for (const study::LaunchStudy &Launched : Kernel.Launches)
+      for (const observe::AccessFact &Fact : Launched.main().Accesses)
+        if (const VarDecl *Reached = Context.Map[Fact.Variable];
+            Reached && Reached->getLocation() == Array->getLocation()) {
+          Reach &Seen = Instances[Reached];
+          Seen.Facts.push_back(&Fact);
+          if (!llvm::is_contained(Seen.Launches, &Launched.main().Start))
+            Seen.Launches.push_back(&Launched.main().Start);
+        }
+  return Instances;
+}
+
 std::optional<Uses> findUses(Prover &Proofs, const VarDecl *Array) {
   if (!ownerOf(Array) || !Proofs.Names.knowsEveryMention(Array))
     return std::nullopt;

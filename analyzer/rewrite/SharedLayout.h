@@ -2,8 +2,10 @@
 #pragma once
 
 #include "analyzer/rewrite/Editor.h"
+#include "analyzer/rewrite/Rewrites.h"
 
 #include <clang/AST/TypeLoc.h>
+#include <llvm/ADT/MapVector.h>
 
 namespace cudalint {
 
@@ -14,6 +16,16 @@ struct Shape {
   std::vector<std::uint64_t> Sides; ///< 0 for one that is not given.
   std::uint64_t ElementBytes = 0;
 };
+
+/// One instance of an array, and everything that reaches it.
+struct Reach {
+  std::vector<const observe::AccessFact *> Facts;
+  std::vector<const exec::Launch *> Launches;
+};
+
+using Reaches = llvm::MapVector<const clang::ValueDecl *, Reach>;
+
+Reaches instancesOf(const RewriteContext &Context, const clang::ValueDecl *Array);
 
 /// The subscripts of each use of an array in each instance of its function, outermost first.
 struct Uses {

@@ -14,13 +14,10 @@ namespace {
 /// Whether the compiler moves several neighbouring elements at once. An XOR would part them, and
 /// the further accesses with their indices cost more than the conflict.
 bool isMovedInVectors(const RewriteContext &Context, const VarDecl *Array) {
-  for (const study::KernelStudy &Kernel : Context.Studied.Kernels)
-    for (const study::LaunchStudy &Launched : Kernel.Launches)
-      for (const observe::AccessFact &Fact : Launched.main().Accesses)
-        if (const VarDecl *Reached = Context.Map[Fact.Variable];
-            Reached && Reached->getLocation() == Array->getLocation() &&
-            Fact.Example.Bytes > Shape(Context.Code, Reached).ElementBytes)
-          return true;
+  for (const auto &[Instance, Reached] : instancesOf(Context, Array))
+    for (const observe::AccessFact *Fact : Reached.Facts)
+      if (Fact->Example.Bytes > Shape(Context.Code, Instance).ElementBytes)
+        return true;
   return false;
 }
 
