@@ -75,7 +75,7 @@ llvm::Error emitFixes(const Command &Request, const std::string &Folder, const B
   Options.Parsing.Texts = Fixed->After;
   auto After = lintPaths(Files, Options);
   return After ? writeFixBundle(Folder, Recipe, Before, *After, Fixed->After, Fixed->Speedups,
-                                Request.Verify.UsesSamples)
+                                Fixed->Rounds, Request.Verify.UsesSamples)
                : After.takeError();
 }
 

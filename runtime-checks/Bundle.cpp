@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <set>
 
 namespace cudalint::verify {
 namespace {
@@ -61,6 +62,7 @@ Program readProgram(const Json &Object, bool IsSample) {
   Read.NvccFlags = Object.value("nvcc_flags", Strings());
   Read.ChecksItself = Object.value("checks_itself", false);
   Read.Speedups = Object.value("speedups", Read.Speedups);
+  Read.Rounds = Object.value("changes_rounding", false);
   Read.Arguments = Object.value("arguments", Strings());
   for (const Json &Entry : Object.value("probes", Json::array()))
     Read.Probes.push_back(readProbe(Entry));
@@ -122,7 +124,10 @@ std::string applyWraps(const std::string &Text, std::vector<Wrap> Wraps) {
       Result += Open.back()->After;
     }
   };
+  std::set<Wrap> Applied;
   for (const Wrap &Next : Wraps) {
+    if (!Applied.insert(Next).second)
+      continue;
     CloseUpTo(Next.Begin);
     CopyTo(Next.Begin);
     Result += Next.Before;

@@ -14,6 +14,8 @@ struct Wrap {
   std::string File;
   std::size_t Begin = 0, End = 0;
   std::string Before, After;
+
+  auto operator<=>(const Wrap &) const = default;
 };
 
 /// A finding or a launch. Its index in Program::Probes is its number in the probed source.
@@ -47,6 +49,7 @@ struct Program {
   bool ChecksItself = false; ///< Its exit status says all, and its output need not be compared.
   /// Of the second of a pair: what the fixes are estimated to gain, by kernel.
   std::map<std::string, double> Speedups;
+  bool Rounds = false; ///< One of its fixes says that it changes the rounding of floats.
 
   // Of a sample.
   std::string Rule;
@@ -69,7 +72,8 @@ struct Bundle {
 /// Throws std::runtime_error if it is damaged or of a later version.
 Bundle readBundle(const std::filesystem::path &Folder);
 
-/// Wraps nest as their ranges do, and of two with one range the earlier is the outer.
+/// Wraps nest as their ranges do, and of two with one range the earlier is the outer. One that
+/// is repeated is applied once.
 std::string applyWraps(const std::string &Text, std::vector<Wrap> Wraps);
 
 } // namespace cudalint::verify

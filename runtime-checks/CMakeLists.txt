@@ -4,8 +4,8 @@ embed_files(ProbeHeaders
   "${CMAKE_CURRENT_SOURCE_DIR}/device/probe_launches.cuh")
 
 add_library(cuda-lint-harness STATIC
-  Buffers.cpp Build.cpp Bundle.cpp Files.cpp Machine.cpp Process.cpp Results.cpp Session.cpp
-  Verdicts.cpp)
+  Buffers.cpp Build.cpp Bundle.cpp Files.cpp Machine.cpp Outputs.cpp Process.cpp Results.cpp
+  Session.cpp Verdicts.cpp)
 target_link_libraries(cuda-lint-harness PUBLIC cuda-lint-base ${CMAKE_DL_LIBS})
 
 # It needs only the C library at run time, so that it can be copied to a GPU node.

@@ -27,6 +27,14 @@ std::string readFile(const fs::path &Path) {
   return Text.str();
 }
 
+std::vector<std::string> linesOf(const std::string &Text) {
+  std::vector<std::string> Lines;
+  std::istringstream Stream(Text);
+  for (std::string Line; std::getline(Stream, Line);)
+    Lines.push_back(Line);
+  return Lines;
+}
+
 void writeFile(const fs::path &Path, std::string_view Text, Durability Kind) {
   fs::create_directories(Path.parent_path());
   if (const std::error_code Error = writeAtomically(Path, Text, Kind))

@@ -6,10 +6,12 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace cudalint::verify {
 
 std::string readFile(const std::filesystem::path &Path);
+std::vector<std::string> linesOf(const std::string &Text);
 /// Makes the folders above it too.
 void writeFile(const std::filesystem::path &Path, std::string_view Text,
                Durability Kind = Durability::Disposable);

@@ -4,6 +4,7 @@
 
 #include <iomanip>
 #include <ostream>
+#include <ranges>
 #include <sstream>
 
 namespace cudalint::verify {
@@ -135,10 +136,23 @@ Json findingJson(const FindingResult &Result) {
   return Object;
 }
 
+void writeChanges(const ProgramResult &Result, std::ostream &Out) {
+  const auto List = [&](const std::string &What, const std::vector<std::string> &Changes) {
+    for (const std::string &Next : Changes | std::views::take(ShownChanges))
+      Out << printable(Result.Source->Name + ": " + What + ": " + Next) << '\n';
+  };
+  List("the output changed", Result.Lines.Changed);
+  List("rounded otherwise", Result.Lines.Rounded);
+  List("not compared, as it differs from run to run", Result.Lines.Unsteady);
+  List("a buffer changed", Result.ChangedBuffers);
+}
+
 Json programJson(const ProgramResult &Result) {
   Json Object = {{"launches", Json::array()},
                  {"findings", Json::array()},
-                 {"changed_lines", Result.ChangedLines},
+                 {"changed_lines", Result.Lines.Changed},
+                 {"rounded_lines", Result.Lines.Rounded},
+                 {"unsteady_lines", Result.Lines.Unsteady},
                  {"compared_buffers", Result.ComparedBuffers},
                  {"changed_buffers", Result.ChangedBuffers}};
   for (const auto &[Index, Seen] : Result.Timed.ByLaunchProbe) {
@@ -200,11 +214,7 @@ void writeTable(const Results &All, std::ostream &Out) {
       Out << printable(Result.Source->Name + ": " + Result.Failure + "\n" + tailOf(Result.Output))
           << '\n';
     }
-    for (std::size_t Index = 0; Index < std::min(Result.ChangedLines.size(), ShownChanges); ++Index)
-      Out << printable(Result.Source->Name + ": the output changed: " + Result.ChangedLines[Index])
-          << '\n';
-    for (const std::string &Buffer : Result.ChangedBuffers)
-      Out << printable(Result.Source->Name + ": a buffer changed: " + Buffer) << '\n';
+    writeChanges(Result, Out);
     if (All.Kind == BundleKind::Samples && !All.Card.Name.empty()) {
       Rows.push_back(sampleRow(Result));
       Tally[Result.Sample.Result] += Result.Failure.empty() ? 1 : 0;

@@ -42,16 +42,24 @@ void measureSample(const Build &Built, const SessionOptions &Options, ProgramRes
     fails({"printed no times", Ended.Output}, "the sample", Result);
 }
 
-/// A buffer that differs between two runs of the old program too says nothing about the fixes.
-void compareBuffers(const Build &Old, const Build &New, const SessionOptions &Options,
-                    ProgramResult &Result) {
+/// What differs between two runs of the old program too says nothing about the new one.
+void compareRuns(const Build &Old, const std::string &OldOutput, const Build &New,
+                 const std::string &NewOutput, const SessionOptions &Options,
+                 ProgramResult &Result) {
+  const auto CompareLines = [&](const std::string &Again) {
+    if (!Old.Source->ChecksItself)
+      Result.Lines = compareOutputs(OldOutput, Again, NewOutput, New.Source->Rounds);
+  };
+  CompareLines(OldOutput);
   const Digests Before = parseDigests(logOf(Old));
   const std::set<BufferKey> Changed = changedBuffers(Before, parseDigests(logOf(New)));
   std::set<BufferKey> Unsteady;
-  if (!Changed.empty()) {
+  if (!Changed.empty() || !Result.Lines.Changed.empty()) {
     std::filesystem::remove(Old.probeLog());
-    if (fails(run(Old, Options), "the program", Result))
+    const Outcome Again = run(Old, Options);
+    if (fails(Again, "the program", Result))
       return;
+    CompareLines(Again.Output);
     Unsteady = changedBuffers(Before, parseDigests(logOf(Old)));
   }
   Result.ComparedBuffers = Before.size() - Unsteady.size();
@@ -78,12 +86,9 @@ void measureProgram(const Build &Plain, const Build &Probed, const SessionOption
   if (!Runs(Plain, "the program", First, Result.Timed) ||
       !Runs(Probed, variantOf(Probed) + "the program", Second, Counted))
     return;
-  if (!Plain.Source->ChecksItself)
-    Result.ChangedLines = changedLines(First.Output, Second.Output);
-  if (Probed.Source != Plain.Source) {
+  compareRuns(Plain, First.Output, Probed, Second.Output, Options, Result);
+  if (Probed.Source != Plain.Source)
     Result.Speedups = compareKernels(*Plain.Source, Result.Timed, *Probed.Source, Counted);
-    compareBuffers(Plain, Probed, Options, Result);
-  }
   Result.Findings = judgeFindings(*Plain.Source, Result.Timed, Counted,
                                   gpu::parsePtxasLog(Plain.Compilation.Output));
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime-checks/Build.h"
+#include "runtime-checks/Outputs.h"
 #include "runtime-checks/Verdicts.h"
 
 namespace cudalint::verify {
@@ -13,13 +14,13 @@ struct ProgramResult {
   SampleResult Sample;
   std::vector<FindingResult> Findings;
   ProbeLog Timed;
-  std::vector<std::string> ChangedLines; ///< Of its output, under the probes or the fixes.
+  LineChanges Lines; ///< Of its output, under the probes or the fixes.
   /// Of the buffers that fixed kernels were given: how many were compared, and those that differ.
   std::size_t ComparedBuffers = 0;
   std::vector<std::string> ChangedBuffers;
   std::vector<Speedup> Speedups;
 
-  bool isChanged() const { return !ChangedLines.empty() || !ChangedBuffers.empty(); }
+  bool isChanged() const { return !Lines.Changed.empty() || !ChangedBuffers.empty(); }
 };
 
 struct SessionOptions {

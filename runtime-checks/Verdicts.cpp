@@ -1,9 +1,9 @@
 #include "runtime-checks/Verdicts.h"
 
 #include "analyzer/gpu/Access.h"
+#include "runtime-checks/Files.h"
 
 #include <numeric>
-#include <regex>
 #include <sstream>
 
 namespace cudalint::verify {
@@ -17,16 +17,6 @@ constexpr double NoiseDeviations = 3;
 constexpr double SplittingShare = 0.25;
 constexpr double BusyLanes = 0.8;
 constexpr double LeastShare = 0.01;
-/// A regular expression needs stack for each character.
-constexpr std::size_t LongestMaskedLine = 500;
-
-std::vector<std::string> linesOf(const std::string &Text) {
-  std::vector<std::string> Lines;
-  std::istringstream Stream(Text);
-  for (std::string Line; std::getline(Stream, Line);)
-    Lines.push_back(Line);
-  return Lines;
-}
 
 Timing timesLabelled(const std::string &Output, const std::string &Label) {
   std::vector<double> Times;
@@ -233,33 +223,6 @@ std::vector<Speedup> compareKernels(const Program &Old, const ProbeLog &Before, 
            New.Speedups.contains(Kernel) ? std::optional(New.Speedups.at(Kernel)) : std::nullopt});
   std::ranges::stable_sort(Kernels, std::greater(), &Speedup::Before);
   return Kernels;
-}
-
-std::vector<std::string> changedLines(const std::string &Plain, const std::string &Probed) {
-  const std::regex AboutTime(
-      R"(time|elapsed|took|throughput|bandwidth|perf|speed|flop|/s|per sec|[^a-z](ms|us|ns|s|secs?|[a-z]*seconds?)\b)",
-      std::regex::icase);
-  const std::regex Number(R"(\s*[-+]?[0-9.]+(e[-+]?[0-9]+)?)");
-  const auto Masked = [&](const std::string &Line) {
-    return Line.size() <= LongestMaskedLine && std::regex_search(Line, AboutTime)
-               ? std::regex_replace(Line, Number, "#")
-               : Line;
-  };
-  std::vector<std::string> Before = linesOf(Plain);
-  std::vector<std::string> After = linesOf(Probed);
-  After.resize(std::max(Before.size(), After.size()));
-  Before.resize(After.size());
-  std::vector<std::string> Changed;
-  // A number alone on its line belongs to the line above.
-  const auto MaskedAt = [&](const std::vector<std::string> &Lines, std::size_t Index) {
-    const bool IsBare = Index > 0 && Lines[Index].size() <= LongestMaskedLine &&
-                        std::regex_match(Lines[Index], Number);
-    return Masked((IsBare ? Lines[Index - 1] + " " : "") + Lines[Index]);
-  };
-  for (std::size_t Index = 0; Index < After.size(); ++Index)
-    if (Before[Index] != After[Index] && MaskedAt(Before, Index) != MaskedAt(After, Index))
-      Changed.push_back("'" + Before[Index] + "' became '" + After[Index] + "'");
-  return Changed;
 }
 
 } // namespace cudalint::verify

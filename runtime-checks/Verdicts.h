@@ -80,8 +80,4 @@ struct Speedup {
 std::vector<Speedup> compareKernels(const Program &Old, const ProbeLog &Before, const Program &New,
                                     const ProbeLog &After);
 
-/// The lines of \p Probed that differ from \p Plain, other than in the numbers of a line that
-/// speaks of time or of a rate.
-std::vector<std::string> changedLines(const std::string &Plain, const std::string &Probed);
-
 } // namespace cudalint::verify

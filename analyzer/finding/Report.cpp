@@ -100,6 +100,13 @@ void Report::normalize() {
         for (std::string &Kernel : Other.Kernels)
           if (!llvm::is_contained(Kept.Kernels, Kernel))
             Kept.Kernels.push_back(std::move(Kernel));
+        // The body of a macro may have several launches.
+        const std::vector<Wrap> &More = Other.Timer.Wraps;
+        if (!Kept.Timer.Wraps.empty() && !More.empty() &&
+            llvm::none_of(Kept.Timer.Wraps, [&](const Wrap &Own) {
+              return Own.File == More.front().File && Own.Begin == More.front().Begin;
+            }))
+          llvm::append_range(Kept.Timer.Wraps, More);
       });
   cudalint::normalize(Estimates);
   std::ranges::stable_sort(Files, {}, &FileReport::Path);

@@ -162,10 +162,12 @@ std::optional<Speedup> compareTimes(Version &Old, Version &New, const Location &
       After += Now * std::max(Start.Count, 1.0);
       Found.IsBrief &= Then < tuning::BriefMicroseconds;
       Found.IsSized &= Which->Size == 0 && isSized(*Old.timed(*Which));
-      Found.Worst = std::min(Found.Worst, Then / Now);
+      if (Now >= tuning::BriefMicroseconds)
+        Found.Worst = std::min(Found.Worst, Then / Now);
       Found.Size = std::max(Found.Size, Which->Size);
     }
   Found.Whole = After > 0 ? Before / After : 1;
+  Found.Worst = std::min(Found.Worst, Found.Whole);
   return Found;
 }
 

@@ -43,7 +43,7 @@ private:
 struct Speedup {
   std::string Name;
   double Whole = 1;    ///< Over the launches that change, each as often as it is made.
-  double Worst = 1;    ///< Of any one launch.
+  double Worst = 1;    ///< Of the whole, and of any one launch that does not stay brief.
   bool IsBrief = true; ///< Each launch is mostly the cost of launching, which no fix changes.
   bool IsSized = true;
   unsigned Size = 0; ///< What its unknown sizes were taken to be, if the host gives them.

@@ -49,6 +49,7 @@ std::vector<Edit> pickRound(const Report &Whole, bool AllowsUnsafe, Revision &Fi
       continue;
     Fixed.Applied.push_back(F.Where.File + ":" + std::to_string(F.Where.Line) + ": " +
                             Change.describe());
+    Fixed.Rounds |= Change.Claims.Rounds;
     for (const auto &[Kernel, Factor] : Change.Speedups)
       Fixed.Speedups[F.Where.File].try_emplace(Kernel, 1).first->second *= Factor;
   }

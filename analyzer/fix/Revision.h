@@ -12,7 +12,8 @@ struct Revision {
   std::vector<std::string> Applied; ///< A line about each fix.
   /// What they are estimated to gain together, by the file of their findings and by kernel.
   std::map<std::string, std::map<std::string, double>> Speedups;
-  Report First; ///< Of the sources as they were.
+  bool Rounds = false; ///< One of them changes the rounding of floats.
+  Report First;        ///< Of the sources as they were.
 };
 
 /// Fixes that do not meet. Each was checked alone, so a kernel gets one in each round. Notes

@@ -5,6 +5,7 @@
 #include "analyzer/observe/Observers.h"
 
 #include <cmath>
+#include <numeric>
 
 namespace cudalint::observe {
 namespace {
@@ -148,12 +149,14 @@ void ArrayFact::addMisses(const gpu::Card &Gpu, const gpu::Workload &Load) {
 }
 
 gpu::Work ArrayFact::cost() const {
-  // Unless a loop fills it, that moves a line through the caches for each word.
-  const double Words = static_cast<double>(Bytes) / gpu::BankBytes;
+  // Unless a loop fills it, each store that does so moves a line through the caches. nvcc makes
+  // them no wider than what divides its size, so a string of 65 bytes takes 65.
+  const double Stores = static_cast<double>(Bytes) /
+                        static_cast<double>(std::gcd(Bytes, std::uint64_t{gpu::BankBytes}));
   return Traffic + gpu::Work{.Instructions = 1,
                              .CachePasses = 1,
                              .StoreSectors = double{gpu::LineBytes} / gpu::SectorBytes} *
-                       (LoopWrites > 0 && !IsIndexedByData ? 0 : Words);
+                       (LoopWrites > 0 && !IsIndexedByData ? 0 : Stores);
 }
 
 std::unique_ptr<Observer> observeLocalArrays(Notebook &Notes) {

@@ -236,7 +236,7 @@ llvm::Error writeSampleBundle(const std::string &Folder, const BundleRecipe &Rec
 llvm::Error writeFixBundle(const std::string &Folder, const BundleRecipe &Recipe,
                            const Report &Before, const Report &After, const Overlay &Fixed,
                            const std::map<std::string, std::map<std::string, double>> &ByFile,
-                           bool AreSamples) {
+                           bool Rounds, bool AreSamples) {
   return writeBundle(Folder, Recipe, Before, "fixes", [&](std::vector<SourceTree> &Trees) {
     Trees.push_back(Trees.front());
     Trees[0].Prefix = "before/";
@@ -262,6 +262,7 @@ llvm::Error writeFixBundle(const std::string &Folder, const BundleRecipe &Recipe
               Site.Kernels, [&](const std::string &Kernel) { return Speedups.contains(Kernel); });
       }
       Programs.back()["speedups"] = Speedups;
+      Programs.back()["changes_rounding"] = Rounds;
     };
     for (const std::string &Unit : Recipe.Units)
       if (AreSamples && Fixed.contains(Unit))

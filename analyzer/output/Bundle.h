@@ -24,10 +24,11 @@ llvm::Error writeSampleBundle(const std::string &Folder, const BundleRecipe &Rec
                               const Report &Whole);
 
 /// Holds each program twice, as it is and with \p Fixed, with probes around the launches alone.
-/// If \p AreSamples, each unit that changed is a program. \p ByFile has the kernels' speed-ups.
+/// If \p AreSamples, each unit that changed is a program. \p ByFile has the kernels' speed-ups,
+/// and \p Rounds tells if a fix changes the rounding of floats.
 llvm::Error writeFixBundle(const std::string &Folder, const BundleRecipe &Recipe,
                            const Report &Before, const Report &After, const Overlay &Fixed,
                            const std::map<std::string, std::map<std::string, double>> &ByFile,
-                           bool AreSamples);
+                           bool Rounds, bool AreSamples);
 
 } // namespace cudalint

@@ -20,12 +20,13 @@ struct Written {
   bool IsInMacro = false;
 };
 
-Written writtenOf(const TranslationUnit &Unit, const Stmt *Code) {
+/// With \p Body, it is looked for in that expansion of a macro alone.
+Written writtenOf(const TranslationUnit &Unit, const Stmt *Code, FileID Body = {}) {
   const SourceManager &Sources = Unit.sources();
   const LangOptions &Language = Unit.context().getLangOpts();
   const CharSourceRange Text = Lexer::makeFileCharRange(
       CharSourceRange::getTokenRange(Code->getSourceRange()), Sources, Language);
-  if (Text.isValid())
+  if (Text.isValid() && Body.isInvalid())
     return {Text};
   // An end that begins or ends an argument, or an inner macro, stands for the name in the body.
   const auto Outward = [&](SourceLocation Where, bool IsEnd) {
@@ -40,40 +41,51 @@ Written writtenOf(const TranslationUnit &Unit, const Stmt *Code) {
     return Places;
   };
   SourceLocation First = Code->getBeginLoc(), Last = Code->getEndLoc();
+  const auto InBody = [&]() -> Written {
+    for (const SourceLocation Begin : Outward(First, /*IsEnd=*/false))
+      for (const SourceLocation End : Outward(Last, /*IsEnd=*/true))
+        if (Sources.isMacroBodyExpansion(Begin) &&
+            Sources.getFileID(Begin) == Sources.getFileID(End) &&
+            (Body.isInvalid() || Sources.getFileID(Begin) == Body) &&
+            Unit.isInProject(Sources.getSpellingLoc(Begin)))
+          return {
+              Lexer::getAsCharRange({Sources.getSpellingLoc(Begin), Sources.getSpellingLoc(End)},
+                                    Sources, Language),
+              /*IsInMacro=*/true};
+    return {};
+  };
   // All of it may be the argument of a macro, in the body of another.
   while (Sources.isMacroArgExpansion(First) && Sources.isMacroArgExpansion(Last) &&
          Sources.getImmediateExpansionRange(First).getBegin() ==
-             Sources.getImmediateExpansionRange(Last).getBegin()) {
+             Sources.getImmediateExpansionRange(Last).getBegin() &&
+         (Body.isInvalid() || !InBody().IsInMacro)) {
     First = Sources.getImmediateSpellingLoc(First);
     Last = Sources.getImmediateSpellingLoc(Last);
   }
-  for (const SourceLocation Begin : Outward(First, /*IsEnd=*/false))
-    for (const SourceLocation End : Outward(Last, /*IsEnd=*/true))
-      if (Sources.isMacroBodyExpansion(Begin) &&
-          Sources.getFileID(Begin) == Sources.getFileID(End) &&
-          Unit.isInProject(Sources.getSpellingLoc(Begin)))
-        return {Lexer::getAsCharRange({Sources.getSpellingLoc(Begin), Sources.getSpellingLoc(End)},
-                                      Sources, Language),
-                /*IsInMacro=*/true};
-  return {};
+  return InBody();
 }
 
 /// Adds a wrap around \p Code, or turns \p Made into an obstacle if that is not the user's own
-/// text. With \p Counts, it may be in a macro's body, and only this use of the macro counts.
+/// text. In a macro's body, the probe's number holds only for this use of the macro.
 void wrap(const TranslationUnit &Unit, const Stmt *Code, const llvm::Twine &Before,
-          const llvm::Twine &After, Probe &Made, bool Counts = false) {
-  const Written Place = writtenOf(Unit, Code);
-  if (Place.Text.isInvalid() || (Place.IsInMacro && !Counts))
+          const llvm::Twine &After, Probe &Made, const Written &Place) {
+  if (Place.Text.isInvalid())
     Made = obstacle("it is inside a macro");
   if (Made.Kind == "none")
     return;
   std::string Opening = Before.str();
-  if (const Location Use = Unit.locate(Code->getSourceRange()); Place.IsInMacro)
+  if (const Location Use = Unit.locate(Code->getSourceRange());
+      Place.IsInMacro && Opening.find(ProbeNumber) != std::string::npos)
     Opening.replace(Opening.find(ProbeNumber), 1,
                     llvm::formatv("::cuda_lint::within({0}, __LINE__, {1}, {2})", ProbeNumber,
                                   Use.Line, Use.EndLine));
   const Location Where = Unit.locate(Place.Text);
   Made.Wraps.push_back({Where.File, Where.Offset, Where.EndOffset, Opening, After.str()});
+}
+
+void wrap(const TranslationUnit &Unit, const Stmt *Code, const llvm::Twine &Before,
+          const llvm::Twine &After, Probe &Made) {
+  wrap(Unit, Code, Before, After, Made, writtenOf(Unit, Code));
 }
 
 Probe probePtx(const TranslationUnit &Unit, const lower::SourceMap::PtxAccess &Operands,
@@ -83,11 +95,11 @@ Probe probePtx(const TranslationUnit &Unit, const lower::SourceMap::PtxAccess &O
   if (!Fact.Source) {
     const bool IsMatrix = Fact.Instruction.ends_with("matrix");
     wrap(Unit, Operands.Address,
-         llvm::formatv(" ::cuda_lint::address({0}, ::cuda_lint::{1}, {2}, {3}, {4}, (", ProbeNumber,
+         llvm::formatv(" CUDA_LINT_ADDRESS({0}, ::cuda_lint::{1}, {2}, {3}, {4}, (", ProbeNumber,
                        IsShared ? "Shared" : "Global", static_cast<unsigned>(Fact.Op),
                        Fact.Example.Bytes,
                        IsMatrix ? std::bit_width(Fact.Example.Active) : gpu::WarpSize),
-         "))", Made, /*Counts=*/true);
+         "))", Made);
     return Made;
   }
   const Written Source = Operands.Source ? writtenOf(Unit, Operands.Source) : Written();
@@ -99,9 +111,9 @@ Probe probePtx(const TranslationUnit &Unit, const lower::SourceMap::PtxAccess &O
   if (Source.IsInMacro != writtenOf(Unit, Operands.Address).IsInMacro || Text.contains('\n'))
     return obstacle("the source of the copy cannot be worked out twice");
   wrap(Unit, Operands.Address,
-       llvm::formatv(" ::cuda_lint::copy({0}, {1}, {2}, ({3}), (", ProbeNumber, Fact.Example.Bytes,
+       llvm::formatv(" CUDA_LINT_COPY({0}, {1}, {2}, ({3}), (", ProbeNumber, Fact.Example.Bytes,
                      !Fact.IsUncached, Text),
-       "))", Made, /*Counts=*/true);
+       "))", Made);
   return Made;
 }
 
@@ -132,20 +144,58 @@ const Expr *conditionOf(const Stmt *Site) {
   return isa<DoStmt>(Site) ? cast<DoStmt>(Site)->getCond() : nullptr;
 }
 
-/// Shows the probe the pointers that the kernel can write through.
-void noteBuffers(const TranslationUnit &Unit, const CUDAKernelCallExpr *Launch, Probe &Made) {
-  for (const auto [Index, Argument] : llvm::enumerate(Launch->arguments()))
-    if (const QualType Type = Argument->getType();
-        Type->isPointerType() && !Type->getPointeeType().isConstQualified() &&
-        !Type->getPointeeType()->isIncompleteType() && Type->isObjectPointerType() &&
-        Argument->IgnoreParenImpCasts()->getType()->isPointerType() &&
-        !Argument->isDefaultArgument() && Argument->getBeginLoc().isFileID() &&
-        Argument->getEndLoc().isFileID() &&
-        // The elements of a pack share their text.
-        !Lexer::findNextToken(Argument->getEndLoc(), Unit.sources(), Unit.context().getLangOpts())
-             ->is(tok::ellipsis))
-      wrap(Unit, Argument, "::cuda_lint::Launch::buffer(" + llvm::Twine(Index) + ", ", ")", Made);
-}
+/// Wraps the parts of a launch, all in the text that has its closing parenthesis: that of the file,
+/// or the body of one macro.
+class LaunchWraps {
+public:
+  LaunchWraps(const TranslationUnit &Unit, const CallExpr *Launch) : Unit(Unit) {
+    SourceLocation Where = Launch->getRParenLoc();
+    while (Unit.sources().isMacroArgExpansion(Where))
+      Where = Unit.sources().getImmediateSpellingLoc(Where);
+    if (Where.isMacroID())
+      Body = Unit.sources().getFileID(Where);
+  }
+
+  bool isInMacro() const { return Body.isValid(); }
+
+  void add(const Stmt *Code, const llvm::Twine &Before, const llvm::Twine &After) {
+    const Written Place = writtenOf(Unit, Code, Body);
+    wrap(Unit, Code, Before, After, Made, Place.IsInMacro == isInMacro() ? Place : Written());
+  }
+
+  /// Shows the probe the pointers that the kernel can write through.
+  void addBuffers(const CUDAKernelCallExpr *Launch) {
+    for (const auto [Index, Argument] : llvm::enumerate(Launch->arguments()))
+      if (const QualType Type = Argument->getType();
+          Type->isPointerType() && !Type->getPointeeType().isConstQualified() &&
+          !Type->getPointeeType()->isIncompleteType() && Type->isObjectPointerType() &&
+          Argument->IgnoreParenImpCasts()->getType()->isPointerType() &&
+          !Argument->isDefaultArgument() && hasOwnText(Argument))
+        add(Argument, "CUDA_LINT_BUFFER(" + llvm::Twine(Index) + ", ", ")");
+  }
+
+  Probe Made{"launch", "", {}};
+
+private:
+  /// A parameter of a macro may stand for anything in another use, and the elements of a pack share
+  /// their text.
+  bool hasOwnText(const Expr *Argument) const {
+    const SourceManager &Sources = Unit.sources();
+    const CharSourceRange Text = writtenOf(Unit, Argument, Body).Text;
+    const auto IsOwn = [&](SourceLocation Where) {
+      return isInMacro() ? Text.isValid() && Sources.isPointWithin(Sources.getSpellingLoc(Where),
+                                                                   Text.getBegin(), Text.getEnd())
+                         : Where.isFileID();
+    };
+    return IsOwn(Argument->getBeginLoc()) && IsOwn(Argument->getEndLoc()) &&
+           !Lexer::findNextToken(Sources.getSpellingLoc(Argument->getEndLoc()), Sources,
+                                 Unit.context().getLangOpts())
+                ->is(tok::ellipsis);
+  }
+
+  const TranslationUnit &Unit;
+  FileID Body;
+};
 
 } // namespace
 
@@ -171,14 +221,14 @@ Probe probeAccess(const TranslationUnit &Unit, const lower::SourceMap &Map,
   const QualType Type = Pointer ? Pointer->getType()->getPointeeType() : Site->getType();
   const bool IsMerged = Type->isIncompleteType() ||
                         Fact.Example.Bytes > Unit.context().getTypeAlignInChars(Type).getQuantity();
-  const std::string Call = std::string(Pointer ? "::cuda_lint::pointer(" : "::cuda_lint::object(") +
+  const std::string Call = std::string(Pointer ? "CUDA_LINT_POINTER(" : "CUDA_LINT_OBJECT(") +
                            ProbeNumber +
                            (IsShared ? ", ::cuda_lint::Shared, " : ", ::cuda_lint::Global, ") +
                            std::to_string(static_cast<unsigned>(Fact.Op)) + ", " +
                            std::to_string(IsMerged ? Fact.Example.Bytes : 0);
   Probe Made{IsShared ? "wavefronts" : "sectors", "", {}};
   // The space keeps the scope operator apart from a colon before it.
-  wrap(Unit, Pointer ? Pointer : Site, " " + Call + ", (", "))", Made, /*Counts=*/true);
+  wrap(Unit, Pointer ? Pointer : Site, " " + Call + ", (", "))", Made);
   return Made;
 }
 
@@ -191,9 +241,9 @@ Probe probeBranch(const TranslationUnit &Unit, const lower::SourceMap &Map,
     return obstacle("its condition is not a plain expression");
   Probe Made{Fact.Kind == observe::BranchKind::Loop ? "loop" : "branch", "", {}};
   wrap(Unit, Condition,
-       llvm::Twine("::cuda_lint::way(") + llvm::Twine(ProbeNumber) +
+       llvm::Twine("CUDA_LINT_WAY(") + llvm::Twine(ProbeNumber) +
            (Fact.Kind == observe::BranchKind::Switch ? ", ((" : ", static_cast<bool>(("),
-       ")))", Made, /*Counts=*/true);
+       ")))", Made);
   return Made;
 }
 
@@ -213,14 +263,14 @@ Probe probeLaunch(const TranslationUnit &Unit, const lower::SourceMap &Map,
       (!Chevrons && lower::plainName(Call->getDirectCallee()).starts_with("cudaLaunchKernelEx")))
     return obstacle("its block and its stream are not arguments of the launch");
 
-  Probe Made{"launch", "", {}};
+  LaunchWraps Wraps(Unit, Call);
   std::string Arguments = std::string(1, ProbeNumber) + ", __PRETTY_FUNCTION__";
-  if (Chevrons && !Chevrons->getDirectCallee() &&
+  if (Chevrons && !Chevrons->getDirectCallee() && !Wraps.isInMacro() &&
       !Chevrons->getCallee()->HasSideEffects(Unit.context()))
     if (const std::string Text = Unit.spelling(Chevrons->getCallee()->getSourceRange());
         !Text.empty() && Text.find("//") == std::string::npos)
       Arguments += ", (const void *)(" + Text + ")";
-  wrap(Unit, Map[Start.Site], "(::cuda_lint::Launch(" + Arguments + "), ", ")", Made);
+  Wraps.add(Call, "(::cuda_lint::Launch(" + Arguments + "), ", ")");
   unsigned Written = Given.size();
   // Clang stands in for what was left out with a default argument, or with a 0 at the `<<<`.
   while (Given[Written - 1]->isDefaultArgument() ||
@@ -229,15 +279,14 @@ Probe probeLaunch(const TranslationUnit &Unit, const lower::SourceMap &Map,
                                                    Given[Block]->getBeginLoc())))
     --Written;
   if (Written == Given.size())
-    wrap(Unit, Given[Written - 1], "::cuda_lint::Launch::stream(", ")", Made);
+    Wraps.add(Given[Written - 1], "CUDA_LINT_STREAM(", ")");
   else
-    wrap(Unit, Given[Written - 1], "",
-         llvm::Twine(Written + 1 < Given.size() ? ", 0" : "") + ", ::cuda_lint::Launch::stream(0)",
-         Made);
-  wrap(Unit, Given[Block], "::cuda_lint::Launch::block(", ")", Made);
+    Wraps.add(Given[Written - 1], "",
+              llvm::Twine(Written + 1 < Given.size() ? ", 0" : "") + ", CUDA_LINT_STREAM(0)");
+  Wraps.add(Given[Block], "CUDA_LINT_BLOCK(", ")");
   if (Chevrons)
-    noteBuffers(Unit, Chevrons, Made);
-  return Made;
+    Wraps.addBuffers(Chevrons);
+  return Wraps.Made;
 }
 
 } // namespace cudalint

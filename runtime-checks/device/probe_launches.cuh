@@ -8,6 +8,16 @@
 #include "probe_buffers.cuh"
 #include "probe_counts.cuh"
 
+// The probes go by these names, since one may stand in a macro with a parameter `block`.
+#define CUDA_LINT_ADDRESS ::cuda_lint::address
+#define CUDA_LINT_COPY ::cuda_lint::copy
+#define CUDA_LINT_POINTER ::cuda_lint::pointer
+#define CUDA_LINT_OBJECT ::cuda_lint::object
+#define CUDA_LINT_WAY ::cuda_lint::way
+#define CUDA_LINT_BLOCK ::cuda_lint::Launch::block
+#define CUDA_LINT_STREAM ::cuda_lint::Launch::stream
+#define CUDA_LINT_BUFFER ::cuda_lint::Launch::buffer
+
 #ifdef __CUDACC__
 #include <cstdio>
 #include <cstdlib>
@@ -81,10 +91,12 @@ template <typename Count> __global__ void hold(Count Cycles) {
 /// Lives as long as the expression that launches.
 class Launch {
 public:
-  /// \p Kernel is given if the site launches through a pointer.
+  /// \p Kernel is given if the site launches through a pointer. In the body of a macro there is
+  /// one for each use, and \p Probe is -1 in those of the others.
   Launch(int Probe, const char *Caller, const void *Kernel = nullptr)
       : Probe(Probe), Caller(Caller), Kernel(Kernel), Guard(Session::get().Lock), Outer(current()) {
-    current() = this;
+    if (Probe >= 0 || !Outer || Outer->Caller != Caller)
+      current() = this;
   }
 
   ~Launch() {
@@ -149,7 +161,7 @@ private:
     Session &Run = Session::get();
     cudaStreamCaptureStatus Capture = cudaStreamCaptureStatusNone;
     // A launch that is being captured into a graph does not run now, and must not be waited for.
-    if (!Run.succeeds(cudaStreamIsCapturing(Given, &Capture)) ||
+    if (Probe < 0 || !Run.succeeds(cudaStreamIsCapturing(Given, &Capture)) ||
         Capture != cudaStreamCaptureStatusNone)
       return;
     Stream = Given;

@@ -102,20 +102,18 @@ TEST(Findings, AnotherLaunchOfTheSameTextRefutesNothing) {
   EXPECT_EQ(VerdictFor(1), Verdict::Refuted);
 }
 
-TEST(Output, OnlyTimesMayChange) {
-  EXPECT_TRUE(changedLines("took 1.5 ms\nPASS\n", "took 212.25 ms\nPASS\n").empty());
-  EXPECT_EQ(changedLines("sum 1.5\nPASS\n", "sum 1.6\nFAIL\n").size(), 2U);
-  EXPECT_EQ(changedLines("a\nb\n", "a\n").size(), 1U);
-  EXPECT_TRUE(changedLines("Time in seconds:\n1.5\n", "Time in seconds:\n0.25\n").empty());
-  EXPECT_EQ(changedLines("Sum:\n1.5\n", "Sum:\n0.25\n").size(), 1U);
-}
-
 TEST(Wraps, NestAsTheirRangesDo) {
   EXPECT_EQ(
       applyWraps(
           "a[b[i]];c",
           {{"", 2, 6, "<", ">"}, {"", 0, 7, "(", ")"}, {"", 0, 7, "{", "}"}, {"", 8, 9, "<", ">"}}),
       "({a[<b[i]>]});<c>");
+  // The uses of a macro each bring the wraps of its body.
+  EXPECT_EQ(applyWraps("ab", {{"", 0, 2, "1(", ")"},
+                              {"", 1, 2, "", ",0"},
+                              {"", 0, 2, "2(", ")"},
+                              {"", 1, 2, "", ",0"}}),
+            "1(2(ab,0))");
   EXPECT_THROW(applyWraps("abcd", {{"", 0, 2, "(", ")"}, {"", 1, 3, "(", ")"}}),
                std::runtime_error);
 }
