@@ -12,17 +12,23 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void copySources(const Bundle &From, const Build &Job) {
+/// Whether one of them sets a limit of the device.
+bool copySources(const Bundle &From, const Build &Job) {
   std::map<std::string, std::vector<Wrap>> WrapsByFile;
   for (const Probe &Site : Job.Source->Probes)
     if (Job.Mode == Probing::All || Site.Kind == "launch")
       for (const Wrap &Around : Site.Wraps)
         WrapsByFile[Around.File].push_back(Around);
-  for (const fs::directory_entry &Entry : fs::recursive_directory_iterator(From.Sources))
-    if (const fs::path Name = Entry.path().lexically_relative(From.Sources);
-        Entry.is_regular_file())
-      writeFile(Job.Folder / "sources" / Name,
-                applyWraps(readFile(Entry.path()), WrapsByFile[Name]));
+  bool SetsLimits = false;
+  for (const fs::directory_entry &Entry : fs::recursive_directory_iterator(From.Sources)) {
+    if (!Entry.is_regular_file())
+      continue;
+    const fs::path Name = Entry.path().lexically_relative(From.Sources);
+    const std::string Text = readFile(Entry.path());
+    SetsLimits |= Text.find("SetLimit") != std::string::npos;
+    writeFile(Job.Folder / "sources" / Name, applyWraps(Text, WrapsByFile[Name]));
+  }
+  return SetsLimits;
 }
 
 /// What comes before each unit: the user's macros, and the probes.
@@ -49,7 +55,7 @@ std::string preludeOf(const Build &Job) {
 /// nvcc passes its arguments through a shell, so it sees only names of our own: links for the
 /// folders, and for each unit a file that includes it.
 Outcome compile(const Bundle &From, const Compiler &Tool, const Build &Job) {
-  copySources(From, Job);
+  const bool SetsLimits = copySources(From, Job);
   std::vector<std::string> Arguments = {Tool.Nvcc,
                                         "-O3",
                                         "-w",
@@ -63,6 +69,8 @@ Outcome compile(const Bundle &From, const Compiler &Tool, const Build &Job) {
   // The probes need registers, and a block of 1,024 threads still has to fit.
   if (Job.Mode == Probing::All)
     Arguments.emplace_back("-maxrregcount=64");
+  if (SetsLimits)
+    Arguments.emplace_back("-DCUDA_LINT_SETS_LIMITS");
   for (const std::string &Folder : Job.Source->IncludeDirs) {
     const std::string Link = "include" + std::to_string(Arguments.size());
     fs::create_directory_symlink(fs::path("sources") / Folder, Job.Folder / Link);

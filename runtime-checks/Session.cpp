@@ -9,7 +9,19 @@
 namespace cudalint::verify {
 namespace {
 
+/// The largest stack frame of the kernels that a fix has changed.
+unsigned comparedFrame(const Build &Built) {
+  unsigned Largest = 0;
+  for (const auto &[Signature, Used] : gpu::parsePtxasLog(Built.Compilation.Output))
+    for (const Probe &Site : Built.Source->Probes)
+      if (Site.ComparesBuffers &&
+          std::ranges::count(Site.Kernels, gpu::plainKernelName(Signature)) != 0)
+        Largest = std::max(Largest, Used.StackBytes);
+  return Largest;
+}
+
 Outcome run(const Build &Built, const SessionOptions &Options) {
+  setenv("CUDA_LINT_STACK_BYTES", std::to_string(comparedFrame(Built)).c_str(), /*replace=*/1);
   std::vector<std::string> Arguments = Built.Source->Arguments;
   Arguments.insert(Arguments.begin(), Built.executable());
   return runProcess(

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cmath>
+#include <map>
 
 namespace cudalint::observe {
 
@@ -42,6 +43,10 @@ double joinedShare(double Lines, double WorkBefore) {
   const double Spread = std::min(WorkBefore / LongWork, 1.0);
   return std::clamp((8 + 2 * Spread - Lines) / 3, 0.0, 1.0);
 }
+
+/// The warps of a block that add floats to one word of shared memory undo each other's attempts. On
+/// an H200, each further warp makes a lane take this much longer, from 2 warps to 32.
+constexpr double RivalShare = 0.4;
 
 class Traffic : public Observer {
 public:
@@ -83,12 +88,15 @@ private:
                   double Weight);
 
   bool followsInRecord(const Request &R);
+  void chargeRivals();
 
   FairSample Sample;
   std::array<exec::Form, gpu::MaxBlockThreads / gpu::WarpSize> LastStores; ///< Of each warp.
   std::deque<nvcc::AccessMerger> Mergers;                                  ///< One for each warp.
   llvm::DenseMap<std::uint64_t, unsigned> FactByKey;
   llvm::MapVector<std::uint64_t, Instruction> Instructions;
+  /// For the fact of each atomic on floats in shared memory, the word that each warp begins with.
+  std::map<unsigned, std::map<unsigned, std::uint64_t>> FirstWords;
 };
 
 void Traffic::onAccess(const Warp &W, const AccessEvent &Event) {
@@ -177,6 +185,8 @@ void Traffic::record(const Request &R, double Part) {
   I.Actual += Price.Actual * Weight;
   I.Ideal += Price.Ideal * Weight;
 
+  if (IsShared && R.IsReal && !R.Pointer.From.has(Provenance::Scattered))
+    FirstWords[Index].try_emplace(R.Warp, R.first().bits());
   if (!R.IsDoubtful)
     recordCost(Fact, R, Access, Price, Weight * Part);
 }
@@ -242,7 +252,19 @@ void Traffic::recordCost(AccessFact &Fact, const Request &R, const gpu::Access &
   Fact.Waste += Waste * Weight;
 }
 
+void Traffic::chargeRivals() {
+  // Of a long kernel, only some warps of a block are run.
+  const double Unseen = static_cast<double>(gpu::warpsIn(Result.Start.Block.Size)) /
+                        static_cast<double>(std::max<std::size_t>(Mergers.size(), 1));
+  for (const auto &[Index, Words] : FirstWords)
+    if (const auto Warps = llvm::count(llvm::make_second_range(Words), Words.begin()->second);
+        Warps > 1)
+      Result.Accesses[Index].Cost.CachePasses *=
+          1 + RivalShare * (static_cast<double>(Warps) * Unseen - 1);
+}
+
 void Traffic::finish() {
+  chargeRivals();
   for (const AccessFact &Fact : Result.Accesses)
     Result.Load.PerWarp += Fact.Cost;
   for (const auto &[Key, I] : Instructions) {

@@ -88,6 +88,25 @@ template <typename Count> __global__ void hold(Count Cycles) {
     ;
 }
 
+template <typename Number> __global__ void print(Number Some) {
+  if (Some != 0)
+    printf("%d", Some);
+}
+
+/// The driver makes a larger stack, or the buffer of `printf`, in the first launch that needs it.
+/// That takes up to milliseconds, which would count as the kernel's.
+inline void prepareDriver(cudaStream_t Stream) {
+  const char *Frame = std::getenv("CUDA_LINT_STACK_BYTES");
+  const std::size_t Needed = Frame ? std::strtoul(Frame, nullptr, 10) : 0;
+  std::size_t Had = 0;
+  Session &Run = Session::get();
+  if (Run.succeeds(cudaDeviceGetLimit(&Had, cudaLimitStackSize)) && Needed > Had)
+    Run.succeeds(cudaDeviceSetLimit(cudaLimitStackSize, Needed));
+#ifndef CUDA_LINT_SETS_LIMITS // That is an error once a kernel that prints has run.
+  print<<<1, 1, 0, Stream>>>(0);
+#endif
+}
+
 /// Lives as long as the expression that launches.
 class Launch {
 public:
@@ -171,6 +190,8 @@ private:
     Run.collect(-1, 0, !isCounted(Repeats));
     if (!Run.succeeds(cudaEventCreate(&Stop)) || !Run.succeeds(cudaEventCreate(&Start)))
       return;
+    if (isCompared() && IsFirst)
+      prepareDriver(Stream);
     if (isCompared())
       hold<<<1, 1, 0, Stream>>>(50000);
     Run.succeeds(cudaEventRecord(Start, Stream));
