@@ -204,12 +204,14 @@ LoopView::Independence LoopView::independence(llvm::ArrayRef<const Effect *> Ign
                                               std::optional<AtomId> Thread) const {
   Independence Worst = Whole.IsWhole && !Own.Leaves ? Proved : None;
   for (const Effect *Writes : Effects) {
+    if (Writes->Is == Effect::Stop)
+      continue;
     if (!Writes->isAccess())
       return None;
     if (Writes->Is == Effect::Load || llvm::is_contained(Ignored, Writes))
       continue;
     for (const Effect *Other : Effects)
-      if (Other->Root == Writes->Root &&
+      if (Other->isAccess() && Other->Root == Writes->Root &&
           (Writes->Is != Effect::Atomic || Other->Is != Effect::Atomic))
         Worst = std::min(Worst, compare(*Writes, *Other, Thread));
   }

@@ -139,9 +139,10 @@ Term Tracer::callUnknown(const Op &Next, const ir::Call &Shape, llvm::ArrayRef<T
     }
   // One that gives nothing is called for something else.
   if (!IsPure || !HasOutput) {
-    note(Is.Does == ir::Effect::Print ? Effect::Print
-         : Is.isCollective()          ? Effect::Meeting
-                                      : Effect::Unknown,
+    note(Is.Does == ir::Effect::Print  ? Effect::Print
+         : Is.Does == ir::Effect::Trap ? Effect::Stop
+         : Is.isCollective()           ? Effect::Meeting
+                                       : Effect::Unknown,
          Next.Site, Result);
     Inputs = trips();
     Inputs.push_back(Result);

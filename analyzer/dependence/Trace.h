@@ -12,6 +12,7 @@ struct Effect {
     Load,
     Store,
     Atomic,
+    Stop, ///< Of the whole launch, by an assertion or a trap. What follows is traced all the same.
     Print,
     Meeting, ///< With other threads: a barrier, a shuffle or a volatile access.
     Unknown,

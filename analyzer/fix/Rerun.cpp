@@ -71,7 +71,7 @@ std::optional<Version::Key> keyToTime(Version &Old, Version &New, std::size_t Ke
   for (const unsigned Size : tuning::TriedSizes)
     if (const auto Next = Old.find(Kernel, Start, Size)) {
       Best = Next;
-      if (Old.microseconds(*Next) >= tuning::LongMicroseconds)
+      if (Old.timing(*Next).Microseconds >= tuning::LongMicroseconds)
         break;
     }
   return Best;
@@ -138,8 +138,8 @@ const observe::Trial *Version::timed(const Key &Which) {
   return Entry->second ? &*Entry->second : nullptr;
 }
 
-double Version::microseconds(const Key &Which) {
-  return gpu::predict(Seen.World->Given.Gpu, timed(Which)->Load).Microseconds;
+gpu::Timing Version::timing(const Key &Which) {
+  return gpu::predict(Seen.World->Given.Gpu, timed(Which)->Load);
 }
 
 std::optional<Speedup> compareTimes(Version &Old, Version &New, const Location &Kernel) {
@@ -153,10 +153,11 @@ std::optional<Speedup> compareTimes(Version &Old, Version &New, const Location &
         continue;
       if (!New.timed(*Which))
         return std::nullopt;
-      const double Then = Old.microseconds(*Which), Now = New.microseconds(*Which);
+      const gpu::Timing Was = Old.timing(*Which), Is = New.timing(*Which);
+      const double Then = Was.Microseconds, Now = Is.Microseconds;
       Found.Name = Old.Seen.World->Code.Functions[Start.Kernel].Name;
-      // The fix may be for one launch alone.
-      if (Then == Now)
+      // The fix may be for one launch alone. One that it changes to no effect does count.
+      if (Then == Now && Was.Alone == Is.Alone)
         continue;
       Before += Then * std::max(Start.Count, 1.0);
       After += Now * std::max(Start.Count, 1.0);

@@ -28,7 +28,7 @@ public:
   bool followsSizes(const Key &Which);
   /// Null if there is no such launch.
   const observe::Trial *timed(const Key &Which);
-  double microseconds(const Key &Which);
+  gpu::Timing timing(const Key &Which);
 
   Examination &Seen;
 

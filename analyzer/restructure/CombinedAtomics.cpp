@@ -55,7 +55,7 @@ bool canWait(Patch &P, const Effect &Atomic, const Region &Around) {
                       [&](const Stmt *Next) { return P.isWithin(P.nodeOf(Other.Site), Next); }))
       return true;
     if (!Other.isAccess())
-      return Other.Is == Effect::Print ||
+      return Other.Is <= Effect::Print ||
              (Around.Exits.empty() && &Other < &Atomic && Atomic.Loops.empty());
     return Other.Root != Atomic.Root || areApart(Atomic, Other) ||
            combiningAtomic(P, P.nodeOf(Other.Site)) == combiningAtomic(P, Call);

@@ -1,5 +1,5 @@
 // Splits a flat index the other way: `i / n` and `i % n` become `i % m` and `i / m`, for m × n
-// elements.
+// elements. Where `i` is a subscript, it becomes the index that now has the same two parts.
 
 #include "analyzer/proof/Uses.h"
 #include "analyzer/restructure/StrideLoops.h"
@@ -13,6 +13,7 @@ namespace {
 /// All that a kernel does with its flat index.
 struct Splitting {
   std::vector<const BinaryOperator *> Quotients, Remainders, Bounds;
+  std::vector<const Expr *> Subscripts;
   const Expr *Divisor = nullptr;
 };
 
@@ -21,6 +22,10 @@ std::optional<Splitting> splittingOf(Patch &P, const VarDecl *Index, const ForSt
   for (const Reference &Use : P.Proofs.Names.referencesTo(Index)) {
     if (Loop && (P.isWithin(Use.Name, Loop->getInit()) || P.isWithin(Use.Name, Loop->getInc())))
       continue;
+    if (isa_and_nonnull<ArraySubscriptExpr>(userOf(P.Parents, Use.Name))) {
+      Found.Subscripts.push_back(Use.Name);
+      continue;
+    }
     const auto *User = dyn_cast_or_null<BinaryOperator>(userOf(P.Parents, Use.Name));
     if (!User || variableOf(User->getLHS()) != Index ||
         !P.Tree.isSame(User->getRHS(), User->getRHS()))
@@ -115,6 +120,10 @@ std::optional<std::string> rewrite(Patch &P) {
        llvm::concat<const BinaryOperator *const>(Split->Quotients, Split->Remainders))
     P.Change.replace({Part->getOperatorLoc(), Part->getEndLoc()},
                      (Part->getOpcode() == BO_Div ? "% " : "/ ") + P.Change.operand(Factor));
+  for (const Expr *Subscript : Split->Subscripts)
+    P.Change.replace(Subscript->getSourceRange(),
+                     llvm::formatv("{0} % {1} * {2} + {0} / {1}", Index->getName(),
+                                   P.Change.operand(Factor), P.Change.operand(Split->Divisor)));
   P.Change.claims().Mapping = Claim::Blocks::Scattered;
   if (Loop)
     doubtOrder(P, Loops.front());

@@ -18,6 +18,8 @@ namespace {
 
 /// A shorter loop would leave most lanes idle.
 constexpr std::int64_t LeastTrips = 16;
+/// A block that grows to no more than this still leaves 128 registers to each thread.
+constexpr unsigned MostThreads = 512;
 
 /// A loop whose iterations the lanes can share.
 struct Spread {
@@ -83,7 +85,7 @@ std::optional<Spread> examine(Patch &P, unsigned Index) {
       return std::nullopt;
     if (Found.isSum(Next))
       Summed.push_back(Next);
-    const auto Stride = View.strideOf(*Next).value_or(0).constant();
+    const auto Stride = Next->isAccess() ? View.strideOf(*Next).value_or(0).constant() : 0;
     Found.Dense += Stride && *Stride != 0 && std::abs(*Stride) <= 2 * Next->Bytes ? 1 : 0;
   }
   Found.Independence = View.independence(Summed);
@@ -153,7 +155,7 @@ private:
     for (const Effect &Next : P.Whole.Effects) {
       if (Next.Is == Effect::Atomic && P.Context.Map[Next.Site]->getType()->isFloatingType())
         P.reorderSums();
-      if (Next.Is == Effect::Load || loopOf(Next))
+      if (Next.Is == Effect::Load || Next.Is == Effect::Stop || loopOf(Next))
         continue;
       const Expr *Statement = P.statementOf(P.nodeOf(Next.Site));
       if (!Statement || llvm::any_of(nodesOf(Statement), [&](const Stmt *Node) {
@@ -280,7 +282,12 @@ private:
                  (ReadsRows || !IsGlobal || Block.volume() == Block.X);
         },
         "of whole warps along x");
-    if (P.readsOf(Register::ThreadIdx, 0).empty() || (!KeepsBlock && (ReadsRows || !IsGlobal)))
+    // Any other block becomes one warp wide.
+    const auto CanWiden = [](gpu::Dim3 Block) {
+      return Block.Z == 1 && Block.Y * gpu::WarpSize <= MostThreads;
+    };
+    if (P.readsOf(Register::ThreadIdx, 0).empty() ||
+        (!KeepsBlock && (!IsGlobal || (ReadsRows && !P.requireBlocks(CanWiden, "of few rows")))))
       return false;
     std::string Opening = formatv("// A warp does the work of one index, so the launch has 32 "
                                   "threads for each.\nconst int {0} = threadIdx.x % 32;\n",
@@ -305,7 +312,8 @@ private:
       const std::string Factor = KeepsBlock ? "32" : Launch.side(Launch.Block, 0);
       Launch.resizeGrid([&](const std::string &Old) { return Old + " * " + Factor; });
       if (!KeepsBlock)
-        Launch.Change.replace(asWritten(Launch.Block)->getSourceRange(), "32");
+        Launch.Change.replace(asWritten(Launch.Block)->getSourceRange(),
+                              ReadsRows ? "dim3(32, " + Launch.side(Launch.Block, 1) + ")" : "32");
       return true;
     });
   }

@@ -52,7 +52,9 @@ def main(compiler: str, first: int, count: int) -> int:
         f"  of_{name}::run((of_{name}::T *)a, (of_{name}::T *)b, (of_{name}::T *)c, 4096, 2048);\n"
         for name in seeds
     )
-    before = "".join(random_kernels.source(name, seed) for name, seed in seeds.items()) + (
+    sources = "".join(random_kernels.source(name, seed) for name, seed in seeds.items())
+    before = (
+        f"#include <cassert>\n{sources}"
         "int main() {\n  void *a, *b, *c;\n"
         "  cudaMalloc(&a, 1 << 27), cudaMalloc(&b, 1 << 27), cudaMalloc(&c, 1 << 27);\n"
         + calls

@@ -69,6 +69,7 @@ def rows(random: Random) -> Kernel:
                 ["s += b[i * n + n - 1 - j];"],
                 ["if (a[i * n + j] == 1)", "  continue;", "s += 2;"],
                 ["t = a[i * n + j];"],
+                ["assert(j < n);", "s += a[i * n + j];"],
                 ["s += a[i * n + j];", "b[i * n + j] = s;"],
                 ["if (a[i * n + j] > 3)", "  break;", "s += 1;"],
                 ["const T x = a[i * n + j];", "s += x * x;", "t = min(t, x);"],
@@ -90,6 +91,27 @@ def rows(random: Random) -> Kernel:
         random,
         random.choice(["float", "int", "double"]),
         random.choice([64, 128, 256, 48]),
+    )
+
+
+def products(random: Random) -> Kernel:
+    width, height = random.choice([(16, 16), (8, 8), (32, 4), (24, 2)])
+    loop = "for (int k = 0; k < n; ++k)"
+    term = "a[x * n + k] * c[y * n + k];"
+    lines = random.choice(
+        [
+            nest(loop, [f"b[y * m + x] += {term}"], random),
+            ["T s = 1;", *nest(loop, [f"s += {term}"], random), "b[y * m + x] = s;"],
+        ]
+    )
+    return Kernel(
+        [
+            index("x", random),
+            index("y", random, "y"),
+            *guarded({"x": "m", "y": "min(n, m)"}, lines, random),
+        ],
+        f"dim3((m + {width - 1}) / {width}, (n + {height - 1}) / {height})",
+        f"dim3({width}, {height})",
     )
 
 
@@ -138,7 +160,7 @@ def transpose(random: Random) -> Kernel:
 
 def split(random: Random) -> Kernel:
     parts = "const int x = i / m, y = i % m;"
-    update = "b[y * n + x] += a[y * n + x] + " + random.choice(["x;", "c[y];", "i;"])
+    update = "b[y * n + x] += a[y * n + x] + " + random.choice(["x;", "c[y];", "i;", "c[i];"])
     if random.random() < 0.5:
         return flat([parts, update], "m * n", random, "float")
     return Kernel(
@@ -226,6 +248,7 @@ KINDS: list[Callable[[Random], Kernel]] = [
     rows,
     rows,
     rows,
+    products,
     sweep,
     transpose,
     split,

@@ -31,11 +31,20 @@ static __global__ void striding(float *a, int w, int h) {
     a[i % h * w + i / h] = 1;
 }
 
-// held back: the flat index is used as well
+// CHECK-LABEL: void transposes(
+// CHECK:       a[i / w * w + i % w] = b[i % w * h + i / w];
+// offered: unsafe cover the guarded range
 static __global__ void transposes(float *a, const float *b, int w, int h) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < w * h)
     a[i % h * w + i / h] = b[i];
+}
+
+// held back: the flat index is a value as well
+static __global__ void numbers(float *a, int w, int h) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < w * h)
+    a[i % h * w + i / h] = i;
 }
 
 // held back: the total is not seen to be a product
@@ -69,11 +78,15 @@ static __global__ void block_shares(float *a) {
   a[threadIdx.x * 65536 + blockIdx.x] = first;
 }
 
-void launch(float *a, float *b) {
+int main() {
+  float *a, *b;
+  cudaMalloc(&a, sizeof(float) * N * N);
+  cudaMalloc(&b, sizeof(float) * N * N);
   by_total<<<N * N / 256, 256>>>(a, N, N - 1);
   by_quotient<<<N * N / 256, 256>>>(a, N, N - 1);
   striding<<<4096, 256>>>(a, N, N - 1);
   transposes<<<N * N / 256, 256>>>(a, b, N, N);
+  numbers<<<N * N / 256, 256>>>(a, N, N);
   any_total<<<N * N / 256, 256>>>(a, N, N, N * N - 5);
   two_divisors<<<N * N / 256, 256>>>(a, N, N);
   by_block<<<65536, 256>>>(a);

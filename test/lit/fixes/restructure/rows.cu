@@ -1,6 +1,7 @@
 // RUN: %check-rewrite "to a warp" %s
 // RUN: %fixed | FileCheck %s
 
+#include <cassert>
 #include <cstdio>
 
 constexpr int N = 4096;
@@ -73,6 +74,57 @@ static __global__ void by_constant(float *a, int n) {
   const int i = blockIdx.x * 256 + threadIdx.x;
   for (int j = 0; j < n; ++j)
     a[i * n + j] = 1;
+}
+
+// CHECK-LABEL: void asserts(
+// CHECK-NOT:   lane == 0
+// CHECK:       assert(a[i * n + j] == a[i * n + j]);
+// offered: unsafe may overlap
+static __global__ void asserts(const float *a, float *b, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  assert(n > 0);
+  for (int j = 0; j < n; ++j) {
+    assert(a[i * n + j] == a[i * n + j]);
+    b[i * n + j] = a[i * n + j];
+  }
+}
+
+// offered: unsafe reorders a floating-point sum
+static __global__ void square_block(const float *a, float *c, int n) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  float sum = 0;
+  for (int k = 0; k < n; ++k)
+    sum += a[y * n + k] * a[x * n + k];
+  c[y * n + x] = sum;
+}
+
+// held back: a block one warp wide would be too large
+static __global__ void tall_block(const float *a, float *c, int n) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  float sum = 0;
+  for (int k = 0; k < n; ++k)
+    sum += a[y * n + k] * a[x * n + k];
+  c[y * n + x] = sum;
+}
+
+// held back: an assertion reads the sum so far
+static __global__ void asserts_sum(const int *a, int *b, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  int sum = 0;
+  for (int j = 0; j < n; ++j) {
+    sum += a[i * n + j];
+    assert(sum != -1234567);
+  }
+  b[i] = sum;
+}
+
+// held back: an assertion reads the counter after the loop
+static __global__ void asserts_end(float *a, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  int j;
+  for (j = 0; j < n; ++j)
+    a[i * n + j] = 0;
+  assert(j == n);
 }
 
 // held back: each step reads the sum so far
@@ -193,6 +245,7 @@ void *address() { return (void *)escapes; }
 void launch(float *a, float *b, float *c, int *p, int *q, double *d, double *e, double *f) {
   // CHECK:      copy<<<(N / 256) * 32, 256>>>
   // CHECK:      odd_block<<<40 * 100, 32>>>
+  // CHECK:      square_block<<<dim3(16 * 16, 16), dim3(32, 16)>>>
   copy<<<N / 256, 256>>>(a, b, N);
   count<<<16, 256>>>(p, q, N);
   product<<<16, 256>>>(a, b, c, N);
@@ -200,6 +253,11 @@ void launch(float *a, float *b, float *c, int *p, int *q, double *d, double *e, 
   reversed<<<16, 256>>>(a, b, N);
   odd_block<<<40, 100>>>(a, N);
   by_constant<<<16, 256>>>(a, N);
+  asserts<<<16, 256>>>(a, b, N);
+  square_block<<<dim3(16, 16), dim3(16, 16)>>>(a, b, N);
+  tall_block<<<dim3(16, 4), dim3(16, 64)>>>(a, b, N);
+  asserts_sum<<<16, 256>>>(p, q, N);
+  asserts_end<<<16, 256>>>(a, N);
   scan<<<16, 256>>>(a, N);
   recurrence<<<16, 256>>>(a, N);
   shifted<<<16, 256>>>(a, a, N);
