@@ -58,16 +58,19 @@ Difference differenceOf(const std::string &Then, const std::string &Now) {
                                                                               : Difference::Changed;
 }
 
-Difference differenceOf(const Line &Old, const Line &Again, const Line &New, bool MayRound) {
+Difference differenceOf(const std::vector<Line> &Runs, const Line &New, bool MayRound) {
+  const Line &Old = Runs.front();
   if (Old.IsAboutTime && Old.readsLike(New))
     return Difference::None;
-  if (!Old.readsLike(Again))
+  if (!std::ranges::all_of(Runs, [&](const Line &Again) { return Old.readsLike(Again); }))
     return Difference::Unsteady;
   if (!Old.readsLike(New))
     return Difference::Changed;
   Difference Worst = Difference::None;
   for (std::size_t Index = 0; Index < Old.Numbers.size(); ++Index) {
-    const Difference Own = differenceOf(Old.Numbers[Index], Again.Numbers[Index]);
+    Difference Own = Difference::None;
+    for (const Line &Again : Runs)
+      Own = std::max(Own, differenceOf(Old.Numbers[Index], Again.Numbers[Index]));
     Difference Next = differenceOf(Old.Numbers[Index], New.Numbers[Index]);
     if (Next != Difference::None && Own == Difference::Changed)
       Next = Difference::Unsteady;
@@ -80,18 +83,23 @@ Difference differenceOf(const Line &Old, const Line &Again, const Line &New, boo
 
 } // namespace
 
-LineChanges compareOutputs(const std::string &Old, const std::string &Again, const std::string &New,
+LineChanges compareOutputs(const std::vector<std::string> &Old, const std::string &New,
                            bool MayRound) {
-  std::vector<std::string> Before = linesOf(Old), Repeated = linesOf(Again), After = linesOf(New);
-  const std::size_t Count = std::max(Before.size(), After.size());
-  for (std::vector<std::string> *Lines : {&Before, &Repeated, &After})
-    Lines->resize(Count);
+  std::vector<std::string> After = linesOf(New);
+  After.resize(std::max(linesOf(Old.front()).size(), After.size()));
+  std::vector<std::vector<std::string>> Runs;
+  for (const std::string &Output : Old)
+    Runs.emplace_back(linesOf(Output)).resize(After.size());
+  const std::vector<std::string> &Before = Runs.front();
   LineChanges Found;
-  for (std::size_t Index = 0; Index < Count; ++Index) {
+  for (std::size_t Index = 0; Index < After.size(); ++Index) {
     if (Before[Index] == After[Index])
       continue;
-    const Difference Kind =
-        differenceOf({Before, Index}, {Repeated, Index}, {After, Index}, MayRound);
+    std::vector<Line> Versions;
+    Versions.reserve(Runs.size());
+    for (const std::vector<std::string> &Lines : Runs)
+      Versions.emplace_back(Lines, Index);
+    const Difference Kind = differenceOf(Versions, {After, Index}, MayRound);
     if (Kind != Difference::None)
       (Kind == Difference::Rounded    ? Found.Rounded
        : Kind == Difference::Unsteady ? Found.Unsteady

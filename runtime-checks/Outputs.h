@@ -10,12 +10,12 @@ namespace cudalint::verify {
 struct LineChanges {
   std::vector<std::string> Changed;
   std::vector<std::string> Rounded;  ///< In the last digits of floats, where that may be.
-  std::vector<std::string> Unsteady; ///< In what two runs of the old build do not agree on either.
+  std::vector<std::string> Unsteady; ///< In what the runs of the old build do not agree on either.
 };
 
-/// \p Again is from a second run of the old build. Floats may be rounded otherwise if it shows that
+/// \p Old has one run of the old build or more. Floats may be rounded otherwise if those show that
 /// they are, or if \p MayRound.
-LineChanges compareOutputs(const std::string &Old, const std::string &Again, const std::string &New,
+LineChanges compareOutputs(const std::vector<std::string> &Old, const std::string &New,
                            bool MayRound);
 
 } // namespace cudalint::verify

@@ -9,6 +9,9 @@
 namespace cudalint::verify {
 namespace {
 
+/// Of the old program, while a difference stands. A short time may well come out the same twice.
+constexpr std::size_t MostRuns = 5;
+
 /// The largest stack frame of the kernels that a fix has changed.
 unsigned comparedFrame(const Build &Built) {
   unsigned Largest = 0;
@@ -54,30 +57,28 @@ void measureSample(const Build &Built, const SessionOptions &Options, ProgramRes
     fails({"printed no times", Ended.Output}, "the sample", Result);
 }
 
-/// What differs between two runs of the old program too says nothing about the new one.
+/// What differs between the runs of the old program too says nothing about the new one.
 void compareRuns(const Build &Old, const std::string &OldOutput, const Build &New,
                  const std::string &NewOutput, const SessionOptions &Options,
                  ProgramResult &Result) {
-  const auto CompareLines = [&](const std::string &Again) {
-    if (!Old.Source->ChecksItself)
-      Result.Lines = compareOutputs(OldOutput, Again, NewOutput, New.Source->Rounds);
-  };
-  CompareLines(OldOutput);
   const Digests Before = parseDigests(logOf(Old));
-  const std::set<BufferKey> Changed = changedBuffers(Before, parseDigests(logOf(New)));
-  std::set<BufferKey> Unsteady;
-  if (!Changed.empty() || !Result.Lines.Changed.empty()) {
+  std::set<BufferKey> Changed = changedBuffers(Before, parseDigests(logOf(New))), Unsteady;
+  for (std::vector<std::string> Outputs{OldOutput};;) {
+    if (!Old.Source->ChecksItself)
+      Result.Lines = compareOutputs(Outputs, NewOutput, New.Source->Rounds);
+    if ((Changed.empty() && Result.Lines.Changed.empty()) || Outputs.size() == MostRuns)
+      break;
     std::filesystem::remove(Old.probeLog());
     const Outcome Again = run(Old, Options);
     if (fails(Again, "the program", Result))
       return;
-    CompareLines(Again.Output);
-    Unsteady = changedBuffers(Before, parseDigests(logOf(Old)));
+    Outputs.push_back(Again.Output);
+    Unsteady.merge(changedBuffers(Before, parseDigests(logOf(Old))));
+    std::erase_if(Changed, [&](const BufferKey &Key) { return Unsteady.contains(Key); });
   }
   Result.ComparedBuffers = Before.size() - Unsteady.size();
   for (const BufferKey &Key : Changed)
-    if (!Unsteady.contains(Key))
-      Result.ChangedBuffers.push_back(describe(*Old.Source, Key));
+    Result.ChangedBuffers.push_back(describe(*Old.Source, Key));
 }
 
 /// \p Probed is the program with all probes, or with the fixes.

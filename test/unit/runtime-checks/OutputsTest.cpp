@@ -10,7 +10,7 @@ using Tally = std::array<std::size_t, 3>;
 
 Tally tallyOf(const std::string &Old, const std::string &Again, const std::string &New,
               bool MayRound = false) {
-  const LineChanges Found = compareOutputs(Old, Again, New, MayRound);
+  const LineChanges Found = compareOutputs({Old, Again}, New, MayRound);
   return {Found.Changed.size(), Found.Rounded.size(), Found.Unsteady.size()};
 }
 
@@ -25,7 +25,7 @@ TEST(Output, OnlyTimesMayChange) {
   EXPECT_EQ(steady("a\nb\n", "a\n"), (Tally{1, 0, 0}));
   EXPECT_EQ(steady("Time in seconds:\n1.5\n", "Time in seconds:\n0.25\n"), (Tally{0, 0, 0}));
   EXPECT_EQ(steady("Sum:\n1.5\n", "Sum:\n0.25\n"), (Tally{1, 0, 0}));
-  EXPECT_EQ(compareOutputs("a 1", "a 1", "a 2", false).Changed.at(0), "'a 1' became 'a 2'");
+  EXPECT_EQ(compareOutputs({"a 1"}, "a 2", false).Changed.at(0), "'a 1' became 'a 2'");
 }
 
 TEST(Output, FloatsAreRoundedOnlyByAFixThatSaysSo) {
@@ -42,6 +42,8 @@ TEST(Output, FloatsAreRoundedOnlyByAFixThatSaysSo) {
 TEST(Output, WhatTwoOldRunsDisagreeOnIsNoChange) {
   EXPECT_EQ(tallyOf("base   2.9  276", "base   3.1  259", "base  20.1   40"), (Tally{0, 0, 1}));
   EXPECT_EQ(tallyOf("at 0x7fab", "at 0x7fcd", "at 0x7fef"), (Tally{0, 0, 1}));
+  EXPECT_EQ(compareOutputs({"copy 16", "copy 16", "copy 15"}, "copy 18", false).Unsteady.size(),
+            1U);
   // The steady number beside it still counts.
   EXPECT_EQ(tallyOf("2.9 sum 7", "3.1 sum 7", "1.4 sum 8"), (Tally{1, 0, 0}));
   // A sum of atomics may move only as far as it does by itself.
