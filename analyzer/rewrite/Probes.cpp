@@ -148,12 +148,16 @@ const Expr *conditionOf(const Stmt *Site) {
 /// or the body of one macro.
 class LaunchWraps {
 public:
-  LaunchWraps(const TranslationUnit &Unit, const CallExpr *Launch) : Unit(Unit) {
-    SourceLocation Where = Launch->getRParenLoc();
-    while (Unit.sources().isMacroArgExpansion(Where))
-      Where = Unit.sources().getImmediateSpellingLoc(Where);
-    if (Where.isMacroID())
-      Body = Unit.sources().getFileID(Where);
+  LaunchWraps(const TranslationUnit &Unit, const CallExpr *Launch)
+      : Unit(Unit), Body(bodyWith(Launch->getRParenLoc())) {
+    // Arguments are added between the chevrons, so all uses of a macro must have as many there.
+    const auto *Chevrons = dyn_cast<CUDAKernelCallExpr>(Launch);
+    const StringRef Text = Lexer::getSourceText(writtenOf(Unit, Launch, Body).Text, Unit.sources(),
+                                                Unit.context().getLangOpts());
+    const StringRef Shape = Chevrons ? Text.split("<<<").second.rsplit(">>>").first : Text;
+    if ((Chevrons && bodyWith(Chevrons->getConfig()->getRParenLoc()) != Body) ||
+        Shape.contains("__VA_"))
+      Made = obstacle("it is inside a macro");
   }
 
   bool isInMacro() const { return Body.isValid(); }
@@ -177,6 +181,12 @@ public:
   Probe Made{"launch", "", {}};
 
 private:
+  FileID bodyWith(SourceLocation Token) const {
+    while (Unit.sources().isMacroArgExpansion(Token))
+      Token = Unit.sources().getImmediateSpellingLoc(Token);
+    return Token.isMacroID() ? Unit.sources().getFileID(Token) : FileID();
+  }
+
   /// A parameter of a macro may stand for anything in another use, and the elements of a pack share
   /// their text.
   bool hasOwnText(const Expr *Argument) const {
