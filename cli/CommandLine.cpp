@@ -209,9 +209,7 @@ llvm::Error check(Unchecked Raw, const std::vector<Rule> &Rules, Command &Reques
       llvm::is_contained({Command::Format::Json, Command::Format::Sarif, Command::Format::Html},
                          Request.Output);
   if (Request.What == Action::Verify) {
-    // Notes are probed, but a program is tried with the fixes that `--fix` would write.
-    if (!Request.Verify.ComparesFixes || Request.Verify.UsesSamples)
-      Wanted.MinSeverity = Wanted.MinSeverity.value_or(Severity::Note);
+    Wanted.MinSeverity = Wanted.MinSeverity.value_or(Severity::Note);
     Run.ListsLaunches = true;
   }
   if (Raw.Baseline == "none" || !Request.NewBaseline.empty() ||

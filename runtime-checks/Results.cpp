@@ -139,7 +139,7 @@ Json findingJson(const FindingResult &Result) {
 void writeChanges(const ProgramResult &Result, std::ostream &Out) {
   const auto List = [&](const std::string &What, const std::vector<std::string> &Changes) {
     for (const std::string &Next : Changes | std::views::take(ShownChanges))
-      Out << printable(Result.Source->Name + ": " + What + ": " + Next) << '\n';
+      Out << printable(Result.Source->Name) << ": " << What << ": " << printable(Next) << '\n';
   };
   List("the output changed", Result.Lines.Changed);
   List("rounded otherwise", Result.Lines.Rounded);
