@@ -1,5 +1,8 @@
 #include "runtime-checks/Buffers.h"
 
+#include "analyzer/tuning/Fixes.h"
+#include "runtime-checks/Files.h"
+
 #include <algorithm>
 #include <cmath>
 #include <sstream>
@@ -7,8 +10,8 @@
 namespace cudalint::verify {
 namespace {
 
-/// The share of a part's magnitude that rounding may account for. A bfloat16 has 8 bits.
-constexpr double Rounding = 1e-4, HalfRounding = 1e-2;
+/// The share of a part's magnitude that rounding may account for in a bfloat16, which has 8 bits.
+constexpr double HalfRounding = 1e-2;
 
 bool agree(const Digest &Old, const Digest &New) {
   // Parts that cancel are held to the size of the others.
@@ -17,7 +20,7 @@ bool agree(const Digest &Old, const Digest &New) {
     Mean += Part.second / static_cast<double>(Old.Parts.size());
   const auto IsClose = [&](const auto &Then, const auto &Now) {
     return std::abs(Then.first - Now.first) <=
-           (Old.ElementBytes == 2 ? HalfRounding : Rounding) * std::max(Then.second, Mean);
+           (Old.ElementBytes == 2 ? HalfRounding : tuning::Rounding) * std::max(Then.second, Mean);
   };
   return Old.Hash == New.Hash ||
          (!Old.Parts.empty() && std::ranges::equal(Old.Parts, New.Parts, IsClose));
@@ -27,9 +30,9 @@ bool agree(const Digest &Old, const Digest &New) {
 
 Digests parseDigests(const std::string &Log) {
   Digests All;
-  std::istringstream Lines(Log);
-  for (std::string Line, Kind; std::getline(Lines, Line);) {
+  for (const std::string &Line : linesOf(Log)) {
     std::istringstream Fields(Line);
+    std::string Kind;
     BufferKey Key{};
     Digest Read;
     if (!(Fields >> Kind >> Key[0] >> Key[1] >> Read.ElementBytes >> Read.Hash) || Kind != "buffer")

@@ -1,5 +1,6 @@
 #include "runtime-checks/Outputs.h"
 
+#include "analyzer/tuning/Fixes.h"
 #include "runtime-checks/Files.h"
 
 #include <algorithm>
@@ -10,8 +11,6 @@
 namespace cudalint::verify {
 namespace {
 
-/// The share of a float that rounding may account for.
-constexpr double Rounding = 1e-4;
 /// With so many decimals, rounding may also turn the last one, however small the number is.
 constexpr double ManyDecimals = 4;
 
@@ -54,8 +53,9 @@ Difference differenceOf(const std::string &Then, const std::string &Now) {
   const double Decimals = IsFixed ? static_cast<double>(Then.size() - Then.find('.') - 1) : 0;
   const double Old = std::strtod(Then.c_str(), nullptr), New = std::strtod(Now.c_str(), nullptr);
   const double LastPlace = Decimals >= ManyDecimals ? 1.5 * std::pow(10, -Decimals) : 0;
-  return std::abs(Old - New) <= std::max(Rounding * std::abs(Old), LastPlace) ? Difference::Rounded
-                                                                              : Difference::Changed;
+  return std::abs(Old - New) <= std::max(tuning::Rounding * std::abs(Old), LastPlace)
+             ? Difference::Rounded
+             : Difference::Changed;
 }
 
 Difference differenceOf(const std::vector<Line> &Runs, const Line &New, bool MayRound) {
@@ -85,11 +85,12 @@ Difference differenceOf(const std::vector<Line> &Runs, const Line &New, bool May
 
 LineChanges compareOutputs(const std::vector<std::string> &Old, const std::string &New,
                            bool MayRound) {
+  std::vector<std::vector<std::string>> Runs(Old.size());
+  std::ranges::transform(Old, Runs.begin(), linesOf);
   std::vector<std::string> After = linesOf(New);
-  After.resize(std::max(linesOf(Old.front()).size(), After.size()));
-  std::vector<std::vector<std::string>> Runs;
-  for (const std::string &Output : Old)
-    Runs.emplace_back(linesOf(Output)).resize(After.size());
+  After.resize(std::max(Runs.front().size(), After.size()));
+  for (std::vector<std::string> &Lines : Runs)
+    Lines.resize(After.size());
   const std::vector<std::string> &Before = Runs.front();
   LineChanges Found;
   for (std::size_t Index = 0; Index < After.size(); ++Index) {

@@ -135,7 +135,9 @@ public:
     Run.succeeds(cudaEventDestroy(Start));
     Run.succeeds(cudaEventDestroy(Stop));
     Run.collect(Probe, Ordinal);
-    for (const Buffer &Next : IsFirst &&isCompared() ? Buffers : std::vector<Buffer>()) {
+    if (!IsFirst || !isCompared())
+      return;
+    for (const Buffer &Next : Buffers) {
       std::vector<char> Bytes(bytesFrom(Next.Start));
       if (!Bytes.empty() &&
           Run.succeeds(cudaMemcpy(Bytes.data(), Next.Start, Bytes.size(), cudaMemcpyDefault)))
