@@ -90,7 +90,7 @@ target_compile_definitions(cuda-lint-analyzer PRIVATE
   CUDA_LINT_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang"
   CUDA_LINT_RESOURCE_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
 
-add_executable(cuda-lint cli/CommandLine.cpp cli/Lint.cpp cli/Verify.cpp cli/main.cpp)
+add_executable(cuda-lint cli/CommandLine.cpp cli/Init.cpp cli/Lint.cpp cli/Verify.cpp cli/main.cpp)
 add_dependencies(cuda-lint cuda-lint-verify)
 target_link_libraries(cuda-lint PRIVATE cuda-lint-analyzer CLI11::CLI11)
 

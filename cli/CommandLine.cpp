@@ -59,7 +59,8 @@ void addOptions(CLI::App &App, Command &Request, Unchecked &Raw) {
   };
   RunOptions &Run = Request.Run;
   Run.Jobs = llvm::hardware_concurrency().compute_thread_count();
-  addChoice(App, "--format", Request.Output, {"text", "json", "sarif", "github", "gitlab", "html"},
+  addChoice(App, "--format", Request.Output,
+            {"text", "json", "concise", "sarif", "github", "gitlab", "html"},
             "The form of the output");
   addChoice(App, "--color", Request.Coloring, {"auto", "always", "never"},
             "When to colour the text");
@@ -120,6 +121,31 @@ void addVerifyOptions(CLI::App &App, VerifyOptions &Options, std::vector<std::st
                  "Pass a flag to nvcc, as in --nvcc-flag=-lcublas")
       ->type_name("FLAG")
       ->allow_extra_args(false);
+}
+
+/// Whether the word `init` in \p Words is a path, as it was before there was such a command. With
+/// `.` after it, which as a second path would cover the first, it is the command even then.
+bool isInitAPath(llvm::ArrayRef<const char *> Words) {
+  const auto *Word = llvm::find(Words, llvm::StringRef("init"));
+  return Word != Words.end() && llvm::sys::fs::exists("init") &&
+         (Word + 1 == Words.end() ||
+          !llvm::is_contained<llvm::StringRef>({".", "--no-baseline", "--help"}, Word[1]));
+}
+
+/// The baseline of `init` has to hold for later runs, which will not have its options.
+llvm::Error checkInitOptions(const CLI::App &App, bool HasNvccFlags) {
+  std::string Refused = HasNvccFlags ? "flags after --" : "";
+  for (const CLI::Option *Option : App.get_options())
+    if (const std::string Name = Option->get_name();
+        Option->count() > 0 &&
+        !llvm::is_contained<llvm::StringRef>(
+            {"-p", "--cuda-path", "--jobs", "--no-cache", "--file-timeout", "--color"}, Name))
+      Refused = Name;
+  if (Refused.empty())
+    return llvm::Error::success();
+  return llvm::createStringError("'init' takes no " + Refused +
+                                 "; settings go into the configuration that it writes, and "
+                                 "--write-baseline renews the baseline after that");
 }
 
 llvm::Expected<BuildFlags> readBuildFlags(const Unchecked &Raw) {
@@ -297,6 +323,16 @@ std::variant<Command, ExitCode> parseCommandLine(int Count, const char *const *A
     Raw.NvccFlags.assign(Dashes + 1, All.end());
     Count = static_cast<int>(Dashes - All.begin());
   }
+  std::string InitFolder = ".";
+  if (!isInitAPath(All.take_front(Count).drop_front())) {
+    CLI::App *Init = AddAction("init", Command::Action::Init,
+                               "Write a commented configuration, and a baseline of what is found");
+    Init->add_option("DIR", InitFolder, "The project's top folder; this one by default");
+    Init->add_flag_callback(
+        "--no-baseline", [&Request] { Request.WantsBaseline = false; },
+        "Write only the configuration");
+    Init->footer("No file that is already there is changed.");
+  }
   try {
     App.parse(Count, Arguments);
   } catch (const CLI::Success &Done) {
@@ -309,6 +345,13 @@ std::variant<Command, ExitCode> parseCommandLine(int Count, const char *const *A
     return fail(llvm::createStringError("'" + App.get_subcommands().front()->get_name() +
                                         "' is a command and takes no '" + Request.Paths.front() +
                                         "'; for a folder of that name, put './' before it"));
+  if (Request.What == Command::Action::Init) {
+    if (llvm::Error Error = checkInitOptions(App, !Raw.NvccFlags.empty()))
+      return fail(std::move(Error));
+    Operands = {InitFolder};
+  } else if (Count == 2 && llvm::is_contained(Request.Paths, "init")) {
+    warn("'init' is a path here, and is linted; for the command, write 'cuda-lint init .'");
+  }
   std::optional<std::vector<std::string>> &Given = Request.Run.Wanted.Arguments;
   if (App.count("--args") > 0)
     Given = splitArguments(Raw.Arguments);

@@ -18,8 +18,17 @@ struct VerifyOptions {
 };
 
 struct Command {
-  enum class Action : std::uint8_t { Lint, Inspect, ListRules, Explain, Verify, Serve, Estimate };
-  enum class Format : std::uint8_t { Text, Json, Sarif, GitHub, GitLab, Html };
+  enum class Action : std::uint8_t {
+    Lint,
+    Inspect,
+    ListRules,
+    Explain,
+    Verify,
+    Serve,
+    Estimate,
+    Init
+  };
+  enum class Format : std::uint8_t { Text, Json, Concise, Sarif, GitHub, GitLab, Html };
   enum class Color : std::uint8_t { Auto, Always, Never };
 
   Action What = Action::Lint;
@@ -31,6 +40,7 @@ struct Command {
   RunOptions Run; ///< For Explain, its Rules hold the one rule.
   bool FailsOnPartial = false, ShowsUnchecked = false;
   bool Fixes = false, PrintsDiff = false, AllowsUnsafe = false;
+  bool WantsBaseline = true; ///< For Init, whose one path is the folder.
   VerifyOptions Verify;
 };
 

@@ -5,6 +5,7 @@
 #include "analyzer/frontend/Discovery.h"
 #include "analyzer/frontend/Paths.h"
 #include "analyzer/output/CodeHosts.h"
+#include "analyzer/output/Concise.h"
 #include "analyzer/output/Diff.h"
 #include "analyzer/output/Estimates.h"
 #include "analyzer/output/Html.h"
@@ -14,7 +15,6 @@
 #include "analyzer/triage/Baseline.h"
 
 #include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/Process.h>
 
 namespace cudalint {
 namespace {
@@ -44,12 +44,6 @@ llvm::Expected<Report> fix(const Command &Request, llvm::raw_ostream &Out) {
   if (Request.PrintsDiff || Fixed->After.empty())
     return std::move(Fixed->First);
   return lintPaths(Request.Paths, Request.Run);
-}
-
-void showProgress(std::size_t Done, std::size_t Total) {
-  llvm::errs() << "\r\033[K";
-  if (Done < Total)
-    llvm::errs() << "cuda-lint: " << Done << " of " << Total << " files";
 }
 
 llvm::Error takeStandardInput(Command &Request) {
@@ -98,6 +92,11 @@ void write(const Command &Request, const Report &Whole, const Measurements &Meas
           Wanted.Gpu.value_or(gpu::usualCard(Wanted.Flags.Arch.value_or(gpu::Architecture()))).Name,
           Out);
     return writeJson(Whole, Out);
+  case Command::Format::Concise:
+    writeConcise(Whole, Request.ShowsUnchecked, Out);
+    Out.flush();
+    llvm::errs() << summarize(Whole) << '\n';
+    return;
   case Command::Format::Sarif:
     return writeSarif(Whole, llvm::to_vector_of<RuleInfo>(Request.Run.Rules), repositoryPath, Out);
   case Command::Format::GitHub:
@@ -117,8 +116,6 @@ void write(const Command &Request, const Report &Whole, const Measurements &Meas
 } // namespace
 
 ExitCode lint(Command Request, llvm::raw_ostream &Out) {
-  if (llvm::errs().is_displayed() && llvm::sys::Process::GetEnv("TERM") != "dumb")
-    Request.Run.OnProgress = showProgress;
   if (llvm::Error Error = takeStandardInput(Request))
     return fail(std::move(Error));
   auto Measured = readMeasurements(Request.MeasuredFile);

@@ -2,6 +2,7 @@
 
 #include "analyzer/io/AtomicWriter.h"
 #include "analyzer/lsp/Server.h"
+#include "cli/Init.h"
 #include "cli/Lint.h"
 #include "cli/Verify.h"
 #include "rules/Rules.h"
@@ -13,6 +14,18 @@ namespace cudalint {
 namespace {
 
 constexpr unsigned RuleColumnWidth = 27;
+
+void showProgress(std::size_t Done, std::size_t Total) {
+  llvm::errs() << "\r\033[K";
+  if (Done < Total)
+    llvm::errs() << "cuda-lint: " << Done << " of " << Total << " files";
+}
+
+Command withProgress(Command Request) {
+  if (llvm::errs().is_displayed() && llvm::sys::Process::GetEnv("TERM") != "dumb")
+    Request.Run.OnProgress = showProgress;
+  return Request;
+}
 
 ExitCode perform(const Command &Request) {
   llvm::raw_fd_ostream &Out = llvm::outs();
@@ -31,8 +44,12 @@ ExitCode perform(const Command &Request) {
           << (Next.IsOptIn ? " (opt-in)\n" : "\n");
   else if (Request.What == Command::Action::Serve)
     Code = lsp::serve(Request.Run) ? ExitCode::Clean : ExitCode::Findings;
+  else if (Request.What == Command::Action::Verify)
+    Code = verify(Request);
+  else if (Request.What == Command::Action::Init)
+    Code = init(withProgress(Request), Out);
   else
-    Code = Request.What == Command::Action::Verify ? verify(Request) : lint(Request, Out);
+    Code = lint(withProgress(Request), Out);
 
   Out.flush();
   if (const std::error_code Error = Out.error()) {

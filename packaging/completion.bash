@@ -7,15 +7,15 @@ _cuda_lint() {
       head=${word%"${word##*,}"}
       choices=$("$1" rules | cut -d ' ' -f 1)
       ;;
-    --format) choices='text json sarif github gitlab html' ;;
+    --format) choices='text json concise sarif github gitlab html' ;;
     --color) choices='auto always never' ;;
     --min-severity) choices='note warning error' ;;
     --min-impact) choices='low medium high' ;;
     *)
       if [[ $word == -* ]]; then
-        choices=$({ "$1" --help && "$1" verify --help; } | grep -oE -- '--[a-z][a-z-]+')
+        choices=$({ "$1" --help && "$1" verify --help && "$1" init --help; } | grep -oE -- '--[a-z][a-z-]+')
       elif ((COMP_CWORD == 1)) && [[ -n $word ]] && ! compgen -f -- "$word" >/dev/null; then
-        choices='rules explain inspect estimate lsp verify'
+        choices='init rules explain inspect estimate lsp verify'
       fi
       ;;
   esac
