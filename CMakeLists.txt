@@ -27,6 +27,7 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(Threads REQUIRED)
 include(cmake/Clang.cmake)
+include(cmake/TreeSitter.cmake)
 
 find_program(CCACHE ccache)
 if(CCACHE)
@@ -79,12 +80,12 @@ add_library(cuda-lint-plain STATIC ${plain_sources})
 target_link_libraries(cuda-lint-plain PUBLIC cuda-lint-base cuda-lint-clang)
 
 file(GLOB analyzer_sources CONFIGURE_DEPENDS
-  analyzer/frontend/*.cpp analyzer/lower/*.cpp analyzer/proof/*.cpp analyzer/rewrite/*.cpp
+  analyzer/frontend/*.cpp analyzer/python/*.cpp analyzer/lower/*.cpp analyzer/proof/*.cpp analyzer/rewrite/*.cpp
   analyzer/restructure/*.cpp analyzer/lint/*.cpp analyzer/fix/*.cpp analyzer/config/*.cpp analyzer/triage/*.cpp
   analyzer/driver/*.cpp analyzer/lsp/*.cpp rules/*.cpp)
 add_library(cuda-lint-analyzer STATIC ${analyzer_sources})
 target_precompile_headers(cuda-lint-analyzer PRIVATE cmake/Precompiled.h)
-target_link_libraries(cuda-lint-analyzer PUBLIC cuda-lint-plain)
+target_link_libraries(cuda-lint-analyzer PUBLIC cuda-lint-plain PRIVATE tree-sitter-python)
 target_compile_definitions(cuda-lint-analyzer PRIVATE
   CUDA_LINT_BUILD_TOOLKIT="${CUDA_LINT_TOOLKIT}"
   CUDA_LINT_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang"

@@ -126,7 +126,8 @@ ExitCode lint(Command Request, llvm::raw_ostream &Out) {
   if (!Whole)
     return fail(Whole.takeError());
   llvm::for_each(Whole->Warnings, warn);
-  if (Request.Run.Estimates && !Whole->Estimates.empty() && Whole->Estimates.front().Position == 0)
+  if (Request.Run.Estimates && !Whole->Estimates.empty() &&
+      Whole->Estimates.front().Position == 0 && !isPython(Whole->Estimates.front().Where.File))
     warn("no 'main' comes to a launch with these arguments, so each launch stands for itself");
   if (!Request.NewBaseline.empty()) {
     if (llvm::Error Error = writeBaseline(Request.NewBaseline, *Whole))

@@ -83,6 +83,9 @@ llvm::Error emit(const Command &Request, const std::string &Folder) {
   auto Found = discoverSources(Request.Paths);
   if (!Found)
     return Found.takeError();
+  if (!Found->NamedScripts.empty())
+    return llvm::createStringError("'" + displayPath(Found->NamedScripts.front()) +
+                                   "' is Python, and verify builds only programs of CUDA files");
   auto Chooser = Settings::create(Request.Run);
   if (!Chooser)
     return Chooser.takeError();

@@ -40,7 +40,8 @@ std::optional<std::string> advisePadding(const RuleContext &Context, const clang
     Level = Context.Code.Context.getAsConstantArrayType(Level->getElementType());
     Text += "[" + std::to_string(Row + (Level ? 0 : *Pad)) + "]";
   }
-  return Text + "' at line " + std::to_string(Context.Unit.locate(Array->getLocation()).Line) +
+  return Text + "' at line " +
+         std::to_string(Context.Unit.locateForReader(Array->getLocation()).Line) +
          ", which leaves no conflict and takes " +
          std::to_string(Context.Code.sizeOf(Array->getType()) / Row * *Pad) + " more bytes" +
          (HasFragments ? ", and give its fragments " + std::to_string(Row + *Pad) +

@@ -115,7 +115,7 @@ void Settings::warnIfIncomplete(const BuildFlags &Flags) {
     Warnings.push_back(Flags.Loss + "; going on with its other flags");
 }
 
-RunOptions Settings::optionsFor(const std::string &File) {
+RunOptions Settings::optionsFor(const std::string &File, const BuildFlags *Own) {
   RunOptions Options = *Given;
   Options.Wanted = preferencesFor(File);
   Options.Gpu = Options.Wanted.Gpu;
@@ -133,7 +133,7 @@ RunOptions Settings::optionsFor(const std::string &File) {
     Chosen.ShowsNotes = Options.Wanted.showsNotesOf(Chosen);
   BuildFlags &Flags = Options.Parsing.Flags;
   const CompileDatabase *Database = databaseFor(path::parent_path(File));
-  const BuildFlags *Built = Database ? Database->flagsFor(File) : nullptr;
+  const BuildFlags *Built = Database && !Own ? Database->flagsFor(File) : Own;
   Flags = Built ? *Built : Scripts.flagsFor(File);
   Flags.overrideWith(Options.Wanted.Flags);
   settleToolkit(Options.Parsing, Given->IsToolkitChosen);

@@ -16,8 +16,8 @@ public:
   /// Fails if the database that \p Given names cannot be used.
   static llvm::Expected<Settings> create(const RunOptions &Given);
 
-  /// Its Rules are those that run.
-  RunOptions optionsFor(const std::string &File);
+  /// Its Rules are those that run. \p Own are flags that the file itself gives in place of a build.
+  RunOptions optionsFor(const std::string &File, const BuildFlags *Own = nullptr);
   /// For the flags of a file that is linted, and not of one that is only consulted.
   void warnIfIncomplete(const BuildFlags &Flags);
   Preferences preferencesFor(llvm::StringRef File);

@@ -1,5 +1,7 @@
 #include "analyzer/driver/Inclusion.h"
 
+#include "analyzer/frontend/Discovery.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 #include <set>
@@ -52,7 +54,7 @@ void appendUnits(llvm::ArrayRef<std::string> Files, llvm::ArrayRef<Report> Resul
       Outer = *Includers[Outer];
     if (Outer == Index) {
       Whole.append(Result);
-    } else if (Result.Files.front().State == Status::Analyzed) {
+    } else if (Result.Files.front().State == Status::Analyzed || isPython(Files[Index])) {
       Whole.append(beside(Result, Results[Outer]));
     } else {
       Whole.Files.push_back(Results[Outer].Files.front().standingFor(Result.Files.front().Path));
@@ -89,6 +91,8 @@ void appendWithPartners(llvm::ArrayRef<std::string> Files, llvm::ArrayRef<Report
                         Report &Whole) {
   std::map<std::string, Report> All;
   std::set<std::string> Named;
+  for (const FileReport &File : Whole.Files)
+    Named.insert(File.Path);
   for (const auto [File, Result] : llvm::zip_equal(Files, Results)) {
     All[File] = Result;
     Named.insert(Result.Files.front().Path);

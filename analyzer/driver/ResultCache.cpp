@@ -28,6 +28,8 @@ std::optional<std::string> entryFor(const std::string &File, const RunOptions &O
     Key.push_back(std::to_string(Options.Arguments->size()));
     llvm::append_range(Key, *Options.Arguments);
   }
+  // A script may name an architecture of its own, over which only the user's wins.
+  Key.emplace_back(Options.Wanted.Flags.Arch ? "chosen" : "");
   Key.push_back(Options.Gpu ? gpu::textOf(*Options.Gpu) : "");
   for (const bool Switch : {Options.Estimates, Options.ListsTimes, Options.OffersFixes,
                             Options.ListsAccesses, Options.ListsLaunches, Options.ListsIr})

@@ -2,6 +2,7 @@
 
 #include "analyzer/driver/FileAnalysis.h"
 #include "analyzer/driver/Inclusion.h"
+#include "analyzer/driver/PythonAnalysis.h"
 #include "analyzer/driver/ResultCache.h"
 #include "analyzer/driver/Transport.h"
 #include "analyzer/driver/Workers.h"
@@ -13,6 +14,7 @@
 #include "analyzer/frontend/KernelScan.h"
 #include "analyzer/frontend/Paths.h"
 #include "analyzer/frontend/Vendored.h"
+#include "analyzer/python/Extraction.h"
 #include "analyzer/triage/Triage.h"
 
 #include <llvm/ADT/ScopeExit.h>
@@ -49,6 +51,21 @@ void takeIncluders(Sources &Found, Settings &Chooser, Workspace &Shared) {
   Found.Units.assign(Units.begin(), Units.end());
 }
 
+/// Makes units of the scripts that may hold CUDA. The others are listed only if they were named.
+void takeScripts(Sources &Found, const Overlay &Texts, Settings &Chooser, Report &Whole) {
+  for (const std::vector<std::string> *Scripts : {&Found.Scripts, &Found.NamedScripts})
+    for (const std::string &File : *Scripts) {
+      const bool IsNamed = Scripts == &Found.NamedScripts;
+      const auto Bytes = llvm::expectedToOptional(readSource(File, Texts));
+      const bool IsText = Bytes && llvm::expectedToOptional(decodeText(*Bytes));
+      if (IsText ? python::mayHoldCuda(*Bytes) : IsNamed)
+        Found.Units.push_back(File);
+      else if (IsNamed && !Chooser.excludes(File))
+        Whole.Files.push_back({displayPath(File)});
+    }
+  llvm::sort(Found.Units);
+}
+
 class Linter {
 public:
   Linter(const RunOptions &Given, Settings &Chooser, Workspace &Shared)
@@ -63,7 +80,9 @@ public:
     runWorkers(
         Files.size(), {Given.Jobs, Given.FileTimeLimit},
         [&](std::size_t Index) {
-          const Report Result = analyzeFile(Files[Index], Options, Shared);
+          const Report Result = isPython(Files[Index])
+                                    ? analyzePython(Files[Index], Chooser, Shared)
+                                    : analyzeFile(Files[Index], Options, Shared);
           std::string Bytes = encodeResult(Result);
           if (Result.Files.front().State != Status::Failed)
             Cache.store(Files[Index], Options, Bytes);
@@ -201,6 +220,9 @@ void listPassedOver(llvm::ArrayRef<std::string> Sources, Report &Whole) {
 } // namespace
 
 void warmUp(Workspace &Shared, const std::string &File, const RunOptions &Options) {
+  if (const auto Open = Options.Parsing.Texts.find(File);
+      isPython(File) && Open != Options.Parsing.Texts.end() && !python::mayHoldCuda(Open->second))
+    return;
   if (auto Chooser = llvm::expectedToOptional(Settings::create(Options)))
     prepare(Shared, File, Chooser->optionsFor(File).Parsing);
 }
@@ -220,6 +242,8 @@ llvm::Expected<Report> lintPaths(llvm::ArrayRef<std::string> Paths, const RunOpt
       Options.Parsing.Texts);
   if (!Found)
     return Found.takeError();
+  Report Whole;
+  takeScripts(*Found, Options.Parsing.Texts, *Chooser, Whole);
   std::set<std::string> Covered;
   for (const auto *Files :
        {&Found->Units, &Found->Headers, &Found->NamedHeaders, &Found->OtherHeaders})
@@ -227,7 +251,6 @@ llvm::Expected<Report> lintPaths(llvm::ArrayRef<std::string> Paths, const RunOpt
                   [&](const std::string &File) { return !Chooser->excludes(File); });
   if (Options.TakesIncluders)
     takeIncluders(*Found, *Chooser, Shared);
-  Report Whole;
   for (auto *Files : {&Found->Units, &Found->Headers, &Found->NamedHeaders})
     Whole.Excluded +=
         std::erase_if(*Files, [&](const std::string &File) { return Chooser->excludes(File); });

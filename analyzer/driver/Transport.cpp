@@ -62,8 +62,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelReport, Name, Where, State, Reason, IsL
                                    Compiled, Launches)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unchecked, Where, Kernel, Rules, Reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileReport, Path, State, Reason, MissingHeaders, Included,
-                                   IncludeDirs, Skipped, HasToolkit, HasUntriedFixes, Omissions, Ir,
-                                   Wanted, Unused)
+                                   IncludeDirs, Skipped, HasToolkit, HasUntriedFixes, IsPassedOver,
+                                   Omissions, Ir, Wanted, Unused)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Gain, Rule, Subject, Level, Where, Speedup)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Estimate, Kernel, Instance, Where, Definition, Position, Gpu,
                                    Count, Grid, Block, Load, IsSized, AreRegistersReal, Unknowns,

@@ -72,7 +72,7 @@ struct FileReport {
   std::vector<Location> Skipped; ///< By `#if`.
   bool HasToolkit = true;        ///< If not, the built-in declarations stood in for one.
   bool HasUntriedFixes = false;  ///< There were too many to check.
-  /// It holds a kernel, and was not linted because nothing says that it is CUDA.
+  /// It holds a kernel that was not checked, but nothing says that it is CUDA.
   bool IsPassedOver = false;
   std::vector<Unchecked> Omissions;
   std::string Ir; ///< The serialized module. Filled only for `inspect --ir`.

@@ -24,6 +24,10 @@ public:
   unsigned lineCount() const { return Starts.size(); }
   /// Without its end, and empty if there is no such line.
   llvm::StringRef line(unsigned Number) const;
+  /// Its offset, or one beyond the end of the text if it comes after the last.
+  std::size_t startOf(unsigned Number) const {
+    return Number > Starts.size() ? Text.size() + 1 : Starts[std::max(Number, 1U) - 1];
+  }
   /// Every line, from the first on.
   auto lines() const {
     return llvm::map_range(llvm::seq_inclusive(1U, lineCount()),

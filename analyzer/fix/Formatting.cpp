@@ -1,6 +1,7 @@
 #include "analyzer/fix/Formatting.h"
 
 #include "analyzer/finding/SourceText.h"
+#include "analyzer/frontend/Discovery.h"
 #include "analyzer/frontend/Paths.h"
 
 #include <clang/Format/Format.h>
@@ -14,6 +15,8 @@ namespace {
 std::vector<Edit> formatted(llvm::ArrayRef<Edit> Own, const Overlay &Texts) {
   namespace format = clang::format;
   const std::string &File = Own.front().Where.File, Path = canonicalPath(File);
+  if (isPython(Path))
+    return Own;
   auto Style = llvm::expectedToOptional(
       format::getStyle("file", Path, "none", "", nullptr, /*AllowUnknownOptions=*/true,
                        [](const llvm::SMDiagnostic &, void *) {}));

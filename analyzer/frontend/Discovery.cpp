@@ -53,11 +53,6 @@ bool isGenerated(llvm::StringRef Folder, llvm::StringRef Root) {
          llvm::any_of(std::array{"CACHEDIR.TAG", "pyvenv.cfg", "conda-meta", "meson-private"}, Has);
 }
 
-bool isHeader(llvm::StringRef File) {
-  return llvm::is_contained({".cuh", ".h", ".hh", ".hpp", ".hxx", ".inl"},
-                            path::extension(File).lower());
-}
-
 /// The sources below the named folders, by kind.
 struct TreeFiles {
   /// Null for a file that is no source.
@@ -70,6 +65,8 @@ struct TreeFiles {
     if (Suffix == ".cu" || (IsCpp && path::extension(path::stem(File)).equals_insensitive(".cu")) ||
         (Suffix.starts_with(".c") && IsBuiltAsCuda && IsBuiltAsCuda(File)))
       return &Units;
+    if (isPython(File))
+      return &Scripts;
     if (isHeader(File))
       return &OtherHeaders;
     return IsCpp || llvm::is_contained({".hip", ".inc", ".ipp", ".tpp", ".tcc", ".impl"}, Suffix)
@@ -77,13 +74,24 @@ struct TreeFiles {
                : nullptr;
   }
 
-  std::set<std::string> Units, Headers, OtherHeaders, OtherSources;
+  std::set<std::string> Units, Headers, OtherHeaders, OtherSources, Scripts;
 };
 
 } // namespace
 
 bool isHostSource(llvm::StringRef File) {
   return llvm::is_contained({".c", ".cc", ".cpp", ".cxx", ".c++"}, path::extension(File).lower());
+}
+
+bool isHeader(llvm::StringRef File) {
+  return llvm::is_contained({".cuh", ".h", ".hh", ".hpp", ".hxx", ".inl"},
+                            path::extension(File).lower());
+}
+
+bool isNotebook(llvm::StringRef File) { return path::extension(File).equals_insensitive(".ipynb"); }
+
+bool isPython(llvm::StringRef File) {
+  return isNotebook(File) || path::extension(File).equals_insensitive(".py");
 }
 
 std::string repositoryPath(llvm::StringRef Path) {
@@ -131,7 +139,7 @@ llvm::Expected<Sources> discoverSources(llvm::ArrayRef<std::string> Paths,
                                         llvm::function_ref<bool(llvm::StringRef)> IsBuiltAsCuda,
                                         const Overlay &Texts) {
   Sources Found;
-  std::set<std::string> Named;
+  std::set<std::string> Named, NamedScripts;
   TreeFiles Tree;
   for (const std::string &Path : Paths) {
     fs::file_status Status;
@@ -139,7 +147,7 @@ llvm::Expected<Sources> discoverSources(llvm::ArrayRef<std::string> Paths,
     if (const std::error_code Error = fs::status(Path, Status); Error && !Texts.contains(Root))
       return llvm::createStringError("cannot read '" + Path + "': " + Error.message());
     if (!fs::is_directory(Status)) {
-      (isHeader(Root) ? Named : Tree.Units).insert(Root);
+      (isHeader(Root) ? Named : isPython(Root) ? NamedScripts : Tree.Units).insert(Root);
       continue;
     }
     IgnoreFiles Git(Root);
@@ -156,6 +164,8 @@ llvm::Expected<Sources> discoverSources(llvm::ArrayRef<std::string> Paths,
   }
   Found.Units.assign(Tree.Units.begin(), Tree.Units.end());
   Found.NamedHeaders.assign(Named.begin(), Named.end());
+  Found.NamedScripts.assign(NamedScripts.begin(), NamedScripts.end());
+  std::ranges::set_difference(Tree.Scripts, NamedScripts, std::back_inserter(Found.Scripts));
   std::ranges::set_difference(Tree.Headers, Named, std::back_inserter(Found.Headers));
   std::ranges::set_difference(Tree.OtherHeaders, Named, std::back_inserter(Found.OtherHeaders));
   std::ranges::set_difference(Tree.OtherSources, Tree.Units,

@@ -26,15 +26,21 @@ struct Sources {
   std::vector<std::string> NamedHeaders;
   /// The other headers and C++ sources in trees, which may hold kernels too.
   std::vector<std::string> OtherHeaders, OtherSources;
+  /// Python files and notebooks, of which most hold no CUDA.
+  std::vector<std::string> Scripts, NamedScripts;
   std::vector<UnreadableFolder> Unreadable;
 };
 
 /// Whether \p File is named as a source of C or C++ is.
 bool isHostSource(llvm::StringRef File);
+bool isHeader(llvm::StringRef File);
+bool isNotebook(llvm::StringRef File);
+/// Or a notebook.
+bool isPython(llvm::StringRef File);
 
 /// A file stands for itself, whatever its name; a folder for the `.cu`, `.cu.cc` and `.cuh` files
-/// below it, in either case, and those that \p IsBuiltAsCuda, other than what git ignores or a
-/// build has made.
+/// below it, in either case, its Python, and those that \p IsBuiltAsCuda, other than what git
+/// ignores or a build has made.
 llvm::Expected<Sources>
 discoverSources(llvm::ArrayRef<std::string> Paths,
                 llvm::function_ref<bool(llvm::StringRef)> IsBuiltAsCuda = nullptr,

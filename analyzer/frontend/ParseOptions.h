@@ -5,6 +5,8 @@
 #include "analyzer/frontend/BuildFlags.h"
 #include "analyzer/frontend/Toolkit.h"
 
+#include <functional>
+
 namespace cudalint {
 
 struct ParseOptions {
@@ -14,6 +16,9 @@ struct ParseOptions {
   bool UseCache = true;
   Overlay Texts;
   bool IsHostPass = false; ///< The project's files do not see `__CUDA_ARCH__`.
+  /// Set if the text is taken out of another file: gives the place there. It is then a whole
+  /// program.
+  std::function<Location(const Location &)> Embedding;
 };
 
 } // namespace cudalint

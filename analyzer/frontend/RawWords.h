@@ -19,6 +19,9 @@ struct RawWord {
 /// A zero must follow \p Text.
 std::vector<RawWord> rawWordsOf(llvm::StringRef Text);
 
+/// The comments of C++, as parts of \p Text.
+std::vector<llvm::StringRef> commentsIn(llvm::StringRef Text);
+
 /// If \p Words start with a directive, takes it off and gives what follows its `#`.
 std::optional<llvm::ArrayRef<RawWord>> takeDirective(llvm::ArrayRef<RawWord> &Words);
 

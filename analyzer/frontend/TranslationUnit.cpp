@@ -135,6 +135,7 @@ TranslationUnit::parseWith(Prelude Kind, const std::string &File, const ParseOpt
 llvm::Error TranslationUnit::run(llvm::ArrayRef<std::string> Flags, const std::string &File,
                                  const ParseOptions &Options, Workspace &Shared) {
   MainFile = File;
+  Embedding = Options.Embedding;
   Project = &Shared;
   const auto Files =
       llvm::makeIntrusiveRefCnt<HeaderFallback>(createFileSystem(Shared.Read.Files), Shared, File);
@@ -294,8 +295,12 @@ std::string TranslationUnit::tokensOf(clang::SourceRange Range) const {
   return Tokens;
 }
 
+Location TranslationUnit::locateForReader(clang::SourceRange Range) const {
+  return Embedding ? Embedding(locate(Range)) : locate(Range);
+}
+
 std::string TranslationUnit::describe(clang::SourceLocation Where) const {
-  const Location Place = locate(Where);
+  const Location Place = locateForReader(Where);
   return Place.File + ":" + std::to_string(Place.Line);
 }
 

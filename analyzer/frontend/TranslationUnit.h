@@ -62,6 +62,8 @@ public:
   std::string spelling(clang::SourceRange Range) const;
   /// The tokens that locate() covers, with nothing between them.
   std::string tokensOf(clang::SourceRange Range) const;
+  /// For messages. It differs from locate() where the text is a string of another file.
+  Location locateForReader(clang::SourceRange Range) const;
   /// "file.cu:12".
   std::string describe(clang::SourceLocation Where) const;
   /// "file.cu:12: message".
@@ -80,6 +82,7 @@ private:
   clang::CharSourceRange writtenRange(clang::SourceRange Range) const;
 
   std::string MainFile;
+  std::function<Location(const Location &)> Embedding;
   Workspace *Project = nullptr;
   ParseLog Log;
   PreambleRecorder *Recorder = nullptr;

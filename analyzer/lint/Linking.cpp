@@ -43,6 +43,10 @@ Linking::Linking(lower::Lowering &Home, lower::Inventory &Found, const LintOptio
                  Workspace &Shared)
     : Home(Home), HomeFunctions(Found.Functions), Options(Options.Parsing),
       NamedFiles(Options.Program), Shared(Shared), Symbols(Options.Arguments.has_value()) {
+  if (Options.Parsing.Embedding) {
+    addHostPass(Found);
+    return;
+  }
   listWanted(Found);
   addCallees(Home, Found);
   const auto [Owner, Main] = Options.Arguments ? addProgram(Found) : std::pair(nullptr, nullptr);

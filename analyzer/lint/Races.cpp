@@ -55,10 +55,10 @@ void describeRace(const RuleContext &Context, Finding &F, const observe::Hazard 
   F.Drawing.Shows = Picture::Kind::Race;
   const bool IsFirst = !runsAfter(Context.Rewriting, Here.Position, There.Position);
   for (const Party *Access : {IsFirst ? &Here : &There, IsFirst ? &There : &Here})
-    F.Drawing.Racers.push_back({describeThread(*Access, NamesBlocks), nounFor(*Access),
-                                Context.Unit.locate(Context.Map.rangeOf(Access->site())).Line,
-                                Access->Op == Operation::Store || Access->Op == Operation::Atomic,
-                                Access->IsAsync});
+    F.Drawing.Racers.push_back(
+        {describeThread(*Access, NamesBlocks), nounFor(*Access),
+         Context.Unit.locateForReader(Context.Map.rangeOf(Access->site())).Line,
+         Access->Op == Operation::Store || Access->Op == Operation::Atomic, Access->IsAsync});
 }
 
 } // namespace cudalint

@@ -117,7 +117,7 @@ std::optional<Fix> insertBarrier(const RewriteContext &Context, const BarrierPla
   Change.restOn(Place.Function);
   Change.claims().MendsFault = true;
   return Change.finish("insert " + llvm::StringRef(Call).drop_back() + " before line " +
-                       llvm::Twine(Context.Code.Unit.locate(Where).Line));
+                       llvm::Twine(Context.Code.Unit.locateForReader(Where).Line));
 }
 
 } // namespace cudalint

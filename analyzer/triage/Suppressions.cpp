@@ -1,9 +1,8 @@
 #include "analyzer/triage/Suppressions.h"
 
 #include "analyzer/config/Preferences.h"
-#include "analyzer/finding/SourceText.h"
+#include "analyzer/python/Script.h"
 
-#include <clang/Lex/Lexer.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include <fnmatch.h>
@@ -19,8 +18,8 @@ constexpr StringRef Marker = "NO"
 
 class Reader {
 public:
-  Reader(StringRef Text, const std::string &File, llvm::ArrayRef<Rule> Rules)
-      : Text(Text), Lines(Text), File(File), Rules(Rules) {}
+  Reader(const python::Script &File, llvm::ArrayRef<Rule> Rules)
+      : File(File), Lines(File.code()), Rules(Rules) {}
 
   void readComment(StringRef Comment) {
     for (std::size_t At = 0; (At = Comment.find(Marker)) != StringRef::npos;) {
@@ -58,12 +57,16 @@ private:
       Next.Fault =
           llvm::toString(checkRuleName(Pattern.drop_front(StringRef("cuda-").size()), Rules));
     }
-    Next.Where = Lines.locate(File, Written.begin() - Text.begin(), Written.end() - Text.begin());
-    Next.SourceLine = Lines.line(Next.Where.Line).take_front(MaxShownBytes);
-    Next.FirstLine = Next.LastLine = Next.Where.Line + (Form == "NEXTLINE" ? 1 : 0);
+    const unsigned At = File.offsetOf(Written);
+    Next.Where = File.locate(At, At + Written.size());
+    Next.SourceLine = File.Lines.line(Next.Where.Line).take_front(MaxShownBytes);
+    const unsigned Line = Lines.lineAt(At) + (Form == "NEXTLINE" ? 1 : 0);
+    const Location Covered = File.locate(Lines.startOf(Line), Lines.startOf(Line + 1) - 1);
+    Next.Begin = Covered.Offset;
+    Next.End = Covered.EndOffset;
     std::vector<std::size_t> &Begun = Open[Next.Pattern];
     if (Form == "END" && !Begun.empty()) {
-      Found[Begun.back()].LastLine = Next.Where.Line;
+      Found[Begun.back()].End = Next.End;
       Begun.pop_back();
       return;
     }
@@ -76,9 +79,8 @@ private:
 
   static constexpr unsigned MaxShownBytes = 1000;
 
-  StringRef Text;
-  SourceText Lines;
-  const std::string &File;
+  const python::Script &File;
+  SourceText Lines; ///< In a notebook, those of its cells.
   llvm::ArrayRef<Rule> Rules;
   std::vector<Suppression> Found;
   std::map<std::string, std::vector<std::size_t>> Open;
@@ -90,21 +92,16 @@ bool Suppression::names(std::string_view Rule) const {
   return fnmatch(Pattern.c_str(), ("cuda-" + std::string(Rule)).c_str(), 0) == 0;
 }
 
-std::vector<Suppression> readSuppressions(StringRef Text, const std::string &File,
+std::vector<Suppression> readSuppressions(const std::string &Bytes, const std::string &Path,
                                           llvm::ArrayRef<Rule> Rules) {
-  if (!Text.contains(Marker))
+  const auto File = StringRef(Bytes).contains(Marker)
+                        ? llvm::expectedToOptional(python::Script::create(Path, Bytes))
+                        : std::nullopt;
+  if (!File)
     return {};
-  const std::string Terminated = Text.str();
-  Reader Comments(Terminated, File, Rules);
-  clang::LangOptions Language;
-  Language.CPlusPlus = Language.CPlusPlus11 = Language.CPlusPlus14 = Language.LineComment =
-      Language.RawStringLiterals = 1;
-  const char *Start = Terminated.c_str();
-  clang::Lexer Lexer({}, Language, Start, Start, Start + Terminated.size());
-  Lexer.SetCommentRetentionState(true);
-  for (clang::Token Token; Lexer.LexFromRawLexer(Token), Token.isNot(clang::tok::eof);)
-    if (Token.is(clang::tok::comment))
-      Comments.readComment({Lexer.getBufferLocation() - Token.getLength(), Token.getLength()});
+  Reader Comments(**File, Rules);
+  for (const StringRef Comment : (*File)->comments())
+    Comments.readComment(Comment);
   return Comments.finish();
 }
 

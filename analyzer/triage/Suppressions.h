@@ -16,16 +16,20 @@ struct Suppression {
   std::string Pattern; ///< As it is written, or `*` for a comment with no list.
   Location Where;
   std::string SourceLine;
-  unsigned FirstLine = 0, LastLine = 0;
-  std::string Fault; ///< Why it cannot work, if it cannot.
+  unsigned Begin = 0, End = 0; ///< The offsets in the file of the lines that it covers.
+  std::string Fault;           ///< Why it cannot work, if it cannot.
   bool IsUsed = false;
 
   /// Whether it is addressed to us, rather than to any tool or to another.
   bool isOurs() const { return Pattern.starts_with("cuda-"); }
+  /// A formatter may leave a comment at the end of the last line of \p Range.
+  bool covers(const Location &Range) const {
+    return Begin <= Range.EndOffset && Range.Offset <= End;
+  }
   bool names(std::string_view Rule) const;
 };
 
-std::vector<Suppression> readSuppressions(llvm::StringRef Text, const std::string &File,
+std::vector<Suppression> readSuppressions(const std::string &Bytes, const std::string &Path,
                                           llvm::ArrayRef<Rule> Rules);
 
 } // namespace cudalint

@@ -16,9 +16,7 @@ struct FileRules {
   bool suppresses(const std::string &Rule, const Location &Where) {
     bool Matches = false;
     for (Suppression &Comment : Comments)
-      // A formatter may leave a comment at the end of a finding's last line.
-      if (Comment.Fault.empty() && Comment.FirstLine <= Where.EndLine &&
-          Where.Line <= Comment.LastLine && Comment.names(Rule))
+      if (Comment.Fault.empty() && Comment.covers(Where) && Comment.names(Rule))
         Matches = Comment.IsUsed = true;
     return Matches;
   }
@@ -60,9 +58,7 @@ public:
       FileRules &File = rulesFor(Path);
       const bool CanTell = FullySeen.contains(canonicalPath(Path)) && !Doubtful.contains(Path);
       for (const Suppression &Comment : File.Comments) {
-        const auto IsAround = [&](const auto &Entry) {
-          return Entry.second.Line <= Comment.LastLine && Comment.FirstLine <= Entry.second.EndLine;
-        };
+        const auto IsAround = [&](const auto &Entry) { return Comment.covers(Entry.second); };
         if (Comment.isOurs() &&
             (!Comment.Fault.empty() ||
              (CanTell && !Comment.IsUsed && allRan(Comment, File) &&
@@ -113,7 +109,7 @@ private:
       const std::string Path = canonicalPath(Shown);
       const auto Text = llvm::expectedToOptional(readSource(Path, Options.Parsing.Texts));
       Entry->second = {Chooser.preferencesFor(Path), Chooser.excludes(Path),
-                       readSuppressions(Text.value_or(""), Shown, Options.Rules)};
+                       readSuppressions(Text.value_or(""), Path, Options.Rules)};
     }
     return Entry->second;
   }
@@ -170,8 +166,7 @@ private:
     F.Advice = Comment.Fault.empty() ? "remove it, or move it to the finding's line"
                                      : "correct the comment";
     if (llvm::none_of(File.Comments, [&](const Suppression &Other) {
-          return Other.Pattern == "cuda-" + F.Rule && Other.FirstLine <= F.Where.Line &&
-                 F.Where.Line <= Other.LastLine;
+          return Other.Pattern == "cuda-" + F.Rule && Other.covers(F.Where);
         }))
       Whole.Findings.push_back(std::move(F));
   }
