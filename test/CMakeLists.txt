@@ -26,6 +26,7 @@ add_test(NAME lit COMMAND "${LIT}" --succinct --verbose --no-progress-bar --show
 
 add_test(NAME vscode WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/editors/vscode"
   COMMAND npm run package -- --out "${CMAKE_CURRENT_BINARY_DIR}/cuda-lint.vsix")
+add_test(NAME vscode-activation WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/editors/vscode" COMMAND npm test)
 
 # It is always compiled, so that it stays in step, and is linked only where it can do its work.
 add_library(fuzz-target OBJECT fuzz/Parsers.cpp)

@@ -1,6 +1,7 @@
 #include "analyzer/lsp/Answers.h"
 
 #include "analyzer/frontend/Paths.h"
+#include "analyzer/lsp/Silencing.h"
 #include "analyzer/output/Estimates.h"
 #include "analyzer/output/Uri.h"
 
@@ -11,12 +12,8 @@ namespace {
 
 constexpr int ErrorLevel = 1, InformationLevel = 3;
 
-std::pair<unsigned, unsigned> pairOf(const Json &Position) {
-  return {Position.at("line"), Position.at("character")};
-}
-
-bool spansLine(const Json &Range, unsigned First, unsigned Last) {
-  return pairOf(Range.at("start")).first < Last && First <= pairOf(Range.at("end")).first + 1;
+bool spansLine(LineRange Asked, unsigned First, unsigned Last) {
+  return Asked.first <= Last && First <= Asked.second;
 }
 
 std::string unitOf(const Cost &Price) { return Price.Metric.substr(0, Price.Metric.find('-')); }
@@ -36,17 +33,10 @@ std::string describe(const Estimate &Launch) {
 
 } // namespace
 
-Json diagnosticAtTop(int Severity, const std::string &Message) {
-  const Json Top = {{"line", 0}, {"character", 0}};
-  return {{"range", {{"start", Top}, {"end", Top}}},
-          {"severity", Severity},
-          {"source", "cuda-lint"},
-          {"message", Message}};
-}
-
 Answers::Answers(const Report &Whole, const std::string &Path, const Overlay &Texts,
-                 const std::map<std::string, std::string> &Uris)
-    : Whole(Whole), Shown(displayPath(Path)), Texts(Texts), Uris(Uris) {}
+                 const OpenFiles &Client)
+    : Whole(Whole), Path(Path), Shown(displayPath(Path)), Texts(Texts), Client(Client),
+      Book(notebookOf(Path)) {}
 
 const SourceText &Answers::linesOf(const std::string &File) {
   if (!Lines.contains(File))
@@ -58,61 +48,76 @@ const SourceText &Answers::linesOf(const std::string &File) {
   return Lines.at(File);
 }
 
-std::string Answers::uriFor(const std::string &File) const {
-  const auto Open = Uris.find(canonicalPath(File));
-  return Open != Uris.end() ? Open->second : uriOf(canonicalPath(File));
+const OpenNotebook *Answers::notebookOf(const std::string &File) const {
+  const auto Open = Client.Notebooks.find(canonicalPath(File));
+  return Open == Client.Notebooks.end() ? nullptr : &Open->second;
 }
 
-Json Answers::positionAt(const std::string &File, unsigned Offset) {
-  const SourceText &Source = linesOf(File);
-  unsigned Units = 0;
-  for (const unsigned char Byte : Source.before(Offset))
-    Units += (Byte & 0xC0) == 0x80 ? 0 : Byte >= 0xF0 ? 2 : 1;
-  return {{"line", Source.lineAt(Offset) - 1}, {"character", Units}};
+Span Answers::spanOf(const Location &Where) {
+  if (const OpenNotebook *Holder = notebookOf(Where.File))
+    return Holder->locate(Where);
+  const std::string File = canonicalPath(Where.File);
+  const auto Open = Client.Uris.find(File);
+  const SourceText &Source = linesOf(Where.File);
+  return {Open != Client.Uris.end() ? Open->second : uriOf(File),
+          Position::at(Source, Where.Offset), Position::at(Source, Where.EndOffset)};
 }
 
-Json Answers::rangeOf(const Location &Where) {
-  return {{"start", positionAt(Where.File, Where.Offset)},
-          {"end", positionAt(Where.File, Where.EndOffset)}};
+LineRange Answers::linesIn(const std::string &Uri, const Json &Range) const {
+  const OpenNotebook::Cell *Around = Book ? Book->find(Uri) : nullptr;
+  const auto LineOf = [&](const char *End) {
+    const unsigned Line = Position::read(Range.at(End)).Line;
+    return Around ? Around->FirstLine + std::min(Line, Around->LastLine - Around->FirstLine)
+                  : Line + 1;
+  };
+  return {LineOf("start"), LineOf("end")};
 }
 
-bool Answers::contains(const Location &Where, const Json &Position) {
-  return Where.File == Shown && pairOf(positionAt(Shown, Where.Offset)) <= pairOf(Position) &&
-         pairOf(Position) < pairOf(positionAt(Shown, Where.EndOffset));
+std::string Answers::reword(const std::string &Message) const {
+  return Book ? Book->reword(Message, Shown) : Message;
 }
 
 Json Answers::diagnosticOf(const Finding &F) {
-  return {{"range", rangeOf(F.Where)},
+  return {{"range", spanOf(F.Where).range()},
           {"severity", InformationLevel - static_cast<int>(F.Level)},
           {"code", F.Rule},
           {"source", "cuda-lint"},
-          {"message", F.Message},
-          {"relatedInformation", listOf(F.Related, [&](const RelatedLocation &Place) {
-             return Json{
-                 {"location", {{"uri", uriFor(Place.Where.File)}, {"range", rangeOf(Place.Where)}}},
-                 {"message", Place.Message}};
+          {"message", reword(F.Message)},
+          {"relatedInformation", listOf(F.Related, [&](const RelatedLocation &Related) {
+             const Span Place = spanOf(Related.Where);
+             return Json{{"location", {{"uri", Place.Uri}, {"range", Place.range()}}},
+                         {"message", reword(Related.Message)}};
            })}};
 }
 
-Json Answers::diagnostics() {
-  Json List = Json::array();
+std::map<std::string, Json> Answers::diagnostics() {
+  std::map<std::string, Json> Lists;
+  // Its strings only look like CUDA, so that they cannot be compiled is no news.
+  const bool IsPassedOver = llvm::any_of(Whole.Files, std::mem_fn(&FileReport::IsPassedOver));
+  const auto Remark = [&](const Span &Place, int Severity, const std::string &Message) {
+    if (!IsPassedOver && !Place.Uri.empty())
+      Lists[Place.Uri].push_back({{"range", Place.range()},
+                                  {"severity", Severity},
+                                  {"source", "cuda-lint"},
+                                  {"message", reword(Message)}});
+  };
   for (const Finding &F : Whole.Findings)
     if (F.Where.File == Shown)
-      List.push_back(diagnosticOf(F));
+      Lists[spanOf(F.Where).Uri].push_back(diagnosticOf(F));
   bool HasGap = false;
   for (const KernelReport &Kernel : Whole.Kernels)
     if (Kernel.State != Status::Analyzed && Kernel.Where.File == Shown) {
-      List.push_back(diagnosticAtTop(InformationLevel, "not fully analyzed: " + Kernel.Reason));
-      List.back()["range"] = rangeOf(Kernel.Where);
+      Remark(spanOf(Kernel.Where), InformationLevel, "not fully analyzed: " + Kernel.Reason);
       HasGap = true;
     }
+  const Span Top{Book ? Book->firstUri() : Client.Uris.at(Path)};
   for (const FileReport &File : Whole.Files)
     if (File.State != Status::Analyzed && !HasGap)
-      List.push_back(diagnosticAtTop(File.State == Status::Failed ? ErrorLevel : InformationLevel,
-                                     "not fully analyzed: " + File.Reason));
+      Remark(Top, File.State == Status::Failed ? ErrorLevel : InformationLevel,
+             "not fully analyzed: " + File.Reason);
   for (const std::string &Warning : Whole.Warnings)
-    List.push_back(diagnosticAtTop(InformationLevel, Warning));
-  return List;
+    Remark(Top, InformationLevel, Warning);
+  return Lists;
 }
 
 std::vector<const AccessReport *> Answers::accesses() const {
@@ -127,67 +132,68 @@ std::vector<const AccessReport *> Answers::accesses() const {
   return {All.begin(), All.end()};
 }
 
-Json Answers::hover(const Json &Position) {
+Json Answers::hover(const std::string &Uri, Position At) {
+  const auto IsAsked = [&](const Location &Where) {
+    if (Where.File != Shown)
+      return false;
+    const Span Place = spanOf(Where);
+    return (!Book || Place.Uri == Uri) && Place.Start <= At && At < Place.End;
+  };
   std::vector<std::string> Parts;
   for (const Finding &F : Whole.Findings)
-    if (contains(F.Where, Position))
+    if (IsAsked(F.Where))
       Parts.push_back(describeFully(F) + "\nimpact: " + nameOf(F.Weight) + " [" + F.Rule + "]");
   for (const Estimate &Launch : Whole.Estimates)
-    if (contains(Launch.Definition, Position))
+    if (IsAsked(Launch.Definition))
       Parts.push_back(describe(Launch));
   if (Parts.empty())
     for (const AccessReport *A : accesses())
-      if (contains(A->Where, Position))
+      if (IsAsked(A->Where))
         Parts = {describe(*A)};
   if (Parts.empty())
     return nullptr;
-  return {{"contents", {{"kind", "plaintext"}, {"value", llvm::join(Parts, "\n\n")}}}};
+  return {{"contents", {{"kind", "plaintext"}, {"value", reword(llvm::join(Parts, "\n\n"))}}}};
 }
 
-Json Answers::inlayHints(const Json &Range) {
+Json Answers::hintAfter(const Location &Where, const std::string &Label,
+                        const std::string &Tooltip) {
+  return {{"position", spanOf(Where).End.write()},
+          {"label", Label},
+          {"tooltip", reword(Tooltip)},
+          {"paddingLeft", true}};
+}
+
+Json Answers::inlayHints(LineRange Asked) {
   Json List = Json::array();
   for (const AccessReport *A : accesses())
-    if (spansLine(Range, A->Where.EndLine, A->Where.EndLine))
-      List.push_back({{"position", positionAt(Shown, A->Where.EndOffset)},
-                      {"label", (A->Basis == "data" ? "≤" : "") + formatCount(A->Price.Actual) +
-                                    "/" + formatCount(A->Price.Ideal) + " " + unitOf(A->Price)},
-                      {"tooltip", describe(*A)},
-                      {"paddingLeft", true}});
+    if (spansLine(Asked, A->Where.EndLine, A->Where.EndLine))
+      List.push_back(hintAfter(A->Where,
+                               (A->Basis == "data" ? "≤" : "") + formatCount(A->Price.Actual) +
+                                   "/" + formatCount(A->Price.Ideal) + " " + unitOf(A->Price),
+                               describe(*A)));
   for (const Estimate &Launch : Whole.Estimates)
     if (const Location &Name = Launch.Definition;
-        Name.File == Shown && spansLine(Range, Name.Line, Name.Line))
-      List.push_back({{"position", positionAt(Shown, Name.EndOffset)},
-                      {"label", Launch.summary()},
-                      {"tooltip", describe(Launch)},
-                      {"paddingLeft", true}});
+        Name.File == Shown && spansLine(Asked, Name.Line, Name.Line))
+      List.push_back(hintAfter(Name, Launch.summary(), describe(Launch)));
   return List;
 }
 
-Json Answers::suppression(const Finding &F) {
-  const SourceText &Source = linesOf(Shown);
-  const llvm::StringRef Line = Source.line(F.Where.Line);
-  const llvm::StringRef Above = Source.line(F.Where.Line - 1);
-  // In two parts, or clang-tidy would take it for a comment of its own.
-  const std::string Opening = "NO"
-                              "LINTNEXTLINE(";
-  Json Where = {{"line", F.Where.Line - 1}, {"character", 0}};
-  // A line that continues a macro must go on doing so.
-  const bool IsContinued = Above.ends_with("\\");
-  std::string Text = (Line.take_while(llvm::isSpace) + (IsContinued ? "/* " : "// ") + Opening +
-                      "cuda-" + F.Rule + (IsContinued ? ") */ \\" : ")") + Source.lineEnd())
-                         .str();
-  if (const std::size_t At = Above.find(Opening); At != llvm::StringRef::npos) {
-    Where = positionAt(Shown, Above.begin() - Read[Shown].data() + At + Opening.size());
-    Text = "cuda-" + F.Rule + ", ";
+Json Answers::actionFor(const Finding &F, const std::string &Title, llvm::ArrayRef<Edit> Edits) {
+  Json Changes;
+  for (const Edit &Part : Edits) {
+    const Span Place = spanOf(Part.Where);
+    Changes[Place.Uri].push_back(
+        {{"range", Place.range()},
+         {"newText", notebookOf(Part.Where.File) ? OpenNotebook::decode(Part.Text) : Part.Text}});
   }
-  const Json Insertion = {{"range", {{"start", Where}, {"end", Where}}}, {"newText", Text}};
-  return {{"title", "Suppress " + F.Rule + " here"},
+  return {{"title", reword(Title)},
           {"kind", "quickfix"},
           {"diagnostics", Json::array({diagnosticOf(F)})},
-          {"edit", {{"changes", {{uriFor(Shown), Json::array({Insertion})}}}}}};
+          {"edit", {{"changes", Changes}}}};
 }
 
-Json Answers::codeActions(const Json &Range) {
+Json Answers::codeActions(LineRange Asked) {
+  std::optional<std::unique_ptr<python::Script>> File;
   std::vector<Json> Fixes;
   std::vector<Json> Suppressions;
   const auto AddOnce = [](std::vector<Json> &Actions, Json Action) {
@@ -195,23 +201,19 @@ Json Answers::codeActions(const Json &Range) {
       Actions.push_back(std::move(Action));
   };
   for (const Finding &F : Whole.Findings) {
-    if (F.Where.File != Shown || !spansLine(Range, F.Where.Line, F.Where.EndLine))
+    if (F.Where.File != Shown || !spansLine(Asked, F.Where.Line, F.Where.EndLine))
       continue;
     for (const Fix &Change : F.Fixes) {
-      Json Changes;
-      for (const Edit &Part : Change.Edits)
-        Changes[uriFor(Part.Where.File)].push_back(
-            {{"range", rangeOf(Part.Where)}, {"newText", Part.Text}});
       std::string Title = Change.describe();
       Title.front() = llvm::toUpper(Title.front());
-      AddOnce(Fixes, {{"title", Title},
-                      {"kind", "quickfix"},
-                      {"isPreferred", Change.isSafe()},
-                      {"diagnostics", Json::array({diagnosticOf(F)})},
-                      {"edit", {{"changes", Changes}}}});
+      Json Action = actionFor(F, Title, Change.Edits);
+      Action["isPreferred"] = Change.isSafe();
+      AddOnce(Fixes, std::move(Action));
     }
-    if (!F.IsAboutComment)
-      AddOnce(Suppressions, suppression(F));
+    if (!File)
+      File = llvm::expectedToOptional(python::Script::create(Path, Texts.at(Path)));
+    if (const auto Comment = File && !F.IsAboutComment ? silence(F, **File) : std::nullopt)
+      AddOnce(Suppressions, actionFor(F, "Suppress " + F.Rule + " here", *Comment));
   }
   llvm::append_range(Fixes, Suppressions);
   return Fixes;

@@ -4,10 +4,12 @@
 #include "analyzer/driver/FileAnalysis.h"
 #include "analyzer/driver/Run.h"
 #include "analyzer/driver/Transport.h"
+#include "analyzer/frontend/Discovery.h"
 #include "analyzer/frontend/Paths.h"
 #include "analyzer/lsp/Answers.h"
 #include "analyzer/lsp/Channel.h"
 #include "analyzer/output/Uri.h"
+#include "analyzer/python/Extraction.h"
 
 #include <llvm/Support/Errno.h>
 
@@ -37,19 +39,34 @@ void refuse(const Json &Id, Failure Code, const std::string &Message) {
   send({{"id", Id}, {"error", {{"code", Code}, {"message", Message}}}});
 }
 
+void publish(const std::string &Uri, const Json &Version, const Json &Diagnostics) {
+  Json Parameters = {{"uri", Uri}, {"diagnostics", Diagnostics}};
+  if (!Version.is_null())
+    Parameters["version"] = Version;
+  send({{"method", "textDocument/publishDiagnostics"}, {"params", Parameters}});
+}
+
+/// Empty unless \p Identifier is that of a file.
+std::string pathOf(const Json &Identifier) {
+  const auto Path = pathOfUri(Identifier.at("uri").get<std::string>());
+  return Path ? canonicalPath(*Path) : "";
+}
+
+/// A file, or a notebook with all its cells.
 struct Document {
   Json Version;
   std::optional<Report> Result; ///< Of the present text.
   /// Checking fixes takes a parse for each, so they wait until they are asked for.
   bool HasFixes = false, WantsFixes = false;
   /// The lines that they were last asked for. In a file with too many to check, those come first.
-  std::pair<unsigned, unsigned> Focus;
+  LineRange Focus;
   bool WasAnalyzed = false;
   Clock::time_point Edited;
   std::optional<Clock::time_point> Due;
   std::unique_ptr<Child> Job;
   bool JobFindsFixes = false;
-  std::vector<Json> Waiting; ///< Requests that need a result.
+  std::vector<Json> Waiting;    ///< Requests that need a result.
+  std::set<std::string> Marked; ///< The URIs that were last given diagnostics.
 };
 
 class Server {
@@ -88,6 +105,11 @@ private:
     auto Running =
         llvm::count_if(Documents, [](const auto &Entry) { return Entry.second.Job != nullptr; });
     for (auto &[Path, Open] : Documents) {
+      if (Open.Due && !Open.Job && isPython(Path) &&
+          !python::mayHoldCuda(Options.Parsing.Texts[Path])) {
+        Open.Due.reset();
+        accept(Path, Open, {});
+      }
       if (!Open.Due || Open.Job || Running >= Options.Jobs)
         continue;
       const auto Left = std::chrono::ceil<std::chrono::milliseconds>(*Open.Due - Clock::now());
@@ -126,17 +148,24 @@ private:
     Open.Result = std::move(Result);
     Open.HasFixes = Open.JobFindsFixes;
     Open.WantsFixes = false;
-    send({{"method", "textDocument/publishDiagnostics"},
-          {"params",
-           {{"uri", Uris[Path]},
-            {"version", Open.Version},
-            {"diagnostics", answersFor(Path).diagnostics()}}}});
+    const auto Book = Client.Notebooks.find(Path);
+    std::map<std::string, Json> Lists = answersFor(Path).diagnostics();
+    if (Book == Client.Notebooks.end())
+      Lists.try_emplace(Client.Uris[Path], Json::array());
+    for (const std::string &Uri : std::exchange(Open.Marked, {}))
+      Lists.try_emplace(Uri, Json::array());
+    for (const auto &[Uri, List] : Lists) {
+      publish(Uri, Book == Client.Notebooks.end() ? Open.Version : Book->second.versionOf(Uri),
+              List);
+      if (!List.empty())
+        Open.Marked.insert(Uri);
+    }
     for (const Json &Request : std::exchange(Open.Waiting, {}))
       receive(Request);
   }
 
   Answers answersFor(const std::string &Path) {
-    return {*Documents[Path].Result, Path, Options.Parsing.Texts, Uris};
+    return {*Documents[Path].Result, Path, Options.Parsing.Texts, Client};
   }
 
   static void invalidate(Document &Open, std::chrono::milliseconds Delay) {
@@ -150,7 +179,7 @@ private:
 
   void change(const std::string &Path, const Json &Identifier, const std::string &Text) {
     Document &Open = Documents[Path];
-    Uris[Path] = Identifier.at("uri");
+    Client.Uris[Path] = Identifier.at("uri");
     Options.Parsing.Texts[Path] = Text;
     Open.Version = Identifier.value("version", Json());
     for (const Json &Request : std::exchange(Open.Waiting, {}))
@@ -173,17 +202,69 @@ private:
   void close(const std::string &Path) {
     for (const Json &Request : Documents[Path].Waiting)
       refuse(Request["id"], Failure::Modified, "the document was closed");
-    send({{"method", "textDocument/publishDiagnostics"},
-          {"params", {{"uri", Uris[Path]}, {"diagnostics", Json::array()}}}});
+    if (Client.Notebooks.erase(Path) == 0)
+      Documents[Path].Marked.insert(Client.Uris[Path]);
+    for (const std::string &Uri : Documents[Path].Marked)
+      publish(Uri, nullptr, Json::array());
     Documents.erase(Path);
-    Uris.erase(Path);
+    Client.Uris.erase(Path);
     Options.Parsing.Texts.erase(Path);
     invalidateReaders(Path);
   }
 
-  static std::string pathIn(const Json &Parameters) {
-    const auto Path = pathOfUri(Parameters.at("textDocument").at("uri").get<std::string>());
-    return Path ? canonicalPath(*Path) : "";
+  /// \p Changed may be a header, the configuration or the build's flags. Only Python reads Python.
+  void renew(const std::string &Changed) {
+    if (!isPython(Changed))
+      Warm = {};
+    for (auto &[Path, Open] : Documents)
+      if (!isPython(Changed) || isPython(Path))
+        invalidate(Open, Debounce);
+  }
+
+  void syncText(const std::string &Method, const Json &Parameters) {
+    const Json &Identifier = Parameters.at("textDocument");
+    const std::string Path = pathOf(Identifier);
+    if (Method == "textDocument/didSave")
+      return renew(Path);
+    // Python under another name, such as a script with no suffix, would be read as C++.
+    const bool IsMisnamed =
+        Identifier.value("languageId", Json()) == "python" && (!isPython(Path) || isNotebook(Path));
+    if (Path.empty() || IsMisnamed || Client.Notebooks.contains(Path))
+      return;
+    if (Method == "textDocument/didOpen")
+      change(Path, Identifier, Identifier.at("text"));
+    else if (Method == "textDocument/didChange" && Documents.contains(Path))
+      for (const Json &Change : Parameters.at("contentChanges"))
+        change(Path, Identifier, Change.at("text"));
+    else if (Method == "textDocument/didClose" && Documents.contains(Path))
+      close(Path);
+  }
+
+  void syncNotebook(const std::string &Method, const Json &Parameters) {
+    const Json &Identifier = Parameters.at("notebookDocument");
+    const std::string Path = pathOf(Identifier);
+    if (Method == "notebookDocument/didOpen" && isNotebook(Path)) {
+      OpenNotebook Book(Parameters);
+      if (Documents.contains(Path))
+        close(Path);
+      change(Path, Identifier,
+             Client.Notebooks.emplace(Path, std::move(Book)).first->second.text());
+    }
+    const auto Open = Client.Notebooks.find(Path);
+    if (Open == Client.Notebooks.end())
+      return;
+    if (Method == "notebookDocument/didChange") {
+      // On a copy, so that a malformed change leaves the cells in step with the text.
+      OpenNotebook Changed = Open->second;
+      const bool Matters = Changed.apply(Parameters.at("change"));
+      Open->second = std::move(Changed);
+      if (Matters)
+        change(Path, Identifier, Open->second.text());
+    } else if (Method == "notebookDocument/didSave") {
+      renew(Path);
+    } else if (Method == "notebookDocument/didClose") {
+      close(Path);
+    }
   }
 
   void notify(const std::string &Method, const Json &Parameters) {
@@ -193,42 +274,40 @@ private:
               return Request["id"] == Parameters.at("id");
             }) > 0)
           refuse(Parameters["id"], Failure::Cancelled, "cancelled");
-    } else if (Method == "textDocument/didSave" || Method == "workspace/didChangeWatchedFiles") {
-      // It may have been a header, the configuration or the build's flags.
-      Warm = {};
-      for (auto &[Path, Open] : Documents)
-        invalidate(Open, Debounce);
-    } else if (const std::string Path =
-                   Method.starts_with("textDocument/") ? pathIn(Parameters) : "";
-               !Path.empty()) {
-      const Json &Identifier = Parameters["textDocument"];
-      if (Method == "textDocument/didOpen")
-        change(Path, Identifier, Identifier.at("text"));
-      else if (Method == "textDocument/didChange" && Documents.contains(Path))
-        for (const Json &Change : Parameters.at("contentChanges"))
-          change(Path, Identifier, Change.at("text"));
-      else if (Method == "textDocument/didClose" && Documents.contains(Path))
-        close(Path);
+    } else if (Method == "workspace/didChangeWatchedFiles") {
+      renew("");
+    } else if (Method.starts_with("textDocument/")) {
+      syncText(Method, Parameters);
+    } else if (Method.starts_with("notebookDocument/")) {
+      syncNotebook(Method, Parameters);
     }
+  }
+
+  /// The path of the open file that a document is, or is a cell of. Else it is empty.
+  std::string holderOf(const Json &Identifier) const {
+    for (const auto &[Path, Book] : Client.Notebooks)
+      if (Book.find(Identifier.at("uri")))
+        return Path;
+    const std::string Path = pathOf(Identifier);
+    return Documents.contains(Path) && !Client.Notebooks.contains(Path) ? Path : "";
   }
 
   /// Nothing if it has to wait for an analysis.
   std::optional<Json> query(const std::string &Method, const Json &Parameters,
                             const Json &Request) {
-    const std::string Path = pathIn(Parameters);
-    if (!Documents.contains(Path))
+    const std::string Path = holderOf(Parameters.at("textDocument"));
+    if (Path.empty())
       return Json();
+    const std::string Uri = Parameters["textDocument"]["uri"];
     Document &Open = Documents[Path];
     if (Open.Result && Method == "textDocument/hover")
-      return answersFor(Path).hover(Parameters.at("position"));
-    if (Open.Result && Method == "textDocument/inlayHint")
-      return answersFor(Path).inlayHints(Parameters.at("range"));
+      return answersFor(Path).hover(Uri, Position::read(Parameters.at("position")));
     if (Open.Result) {
-      Json Actions = answersFor(Path).codeActions(Parameters.at("range"));
-      const auto LineOf = [&](const char *End) {
-        return Parameters.at("range").at(End).at("line").get<unsigned>() + 1;
-      };
-      const std::pair Lines(LineOf("start"), LineOf("end"));
+      Answers Known = answersFor(Path);
+      const LineRange Lines = Known.linesIn(Uri, Parameters.at("range"));
+      if (Method == "textDocument/inlayHint")
+        return Known.inlayHints(Lines);
+      Json Actions = Known.codeActions(Lines);
       if (Actions.empty() ||
           (Open.HasFixes &&
            (Open.Focus == Lines ||
@@ -248,9 +327,14 @@ private:
     const Json &Id = Request["id"];
     if (Method == "initialize") {
       IsInitialized = true;
+      // All cells, since those of text count in the numbers that messages give.
+      const Json Notebooks = {
+          {"notebook", {{"notebookType", "jupyter-notebook"}, {"scheme", "file"}}}};
       const Json Capabilities = {
           {"positionEncoding", "utf-16"},
           {"textDocumentSync", {{"openClose", true}, {"change", 1}, {"save", true}}},
+          {"notebookDocumentSync",
+           {{"notebookSelector", Json::array({Notebooks})}, {"save", true}}},
           {"hoverProvider", true},
           {"inlayHintProvider", true},
           {"codeActionProvider", {{"codeActionKinds", Json::array({"quickfix"})}}}};
@@ -298,7 +382,7 @@ private:
   /// The project's headers and the checked prelude, which each job inherits. A save renews them.
   Workspace Warm;
   std::map<std::string, Document> Documents;
-  std::map<std::string, std::string> Uris;
+  OpenFiles Client;
   bool IsInitialized = false, IsShutDown = false, HasExited = false;
 };
 
