@@ -30,6 +30,8 @@ public:
 
 private:
   double compute(const Expr *E);
+  /// For `i / n * n`, with any further divisions between, the most of `i`.
+  double ofRoundedDown(const Expr *Quotient, const Expr *Divisor);
 
   Syntax &Reader;
   llvm::DenseMap<const Expr *, double> Known;
@@ -50,7 +52,9 @@ double Bounds::compute(const Expr *E) {
   case BO_Sub:
     return of(Binary->getLHS()) + of(Binary->getRHS());
   case BO_Mul:
-    return of(Binary->getLHS()) * of(Binary->getRHS());
+    return std::min({of(Binary->getLHS()) * of(Binary->getRHS()),
+                     ofRoundedDown(Binary->getLHS(), Binary->getRHS()),
+                     ofRoundedDown(Binary->getRHS(), Binary->getLHS())});
   case BO_Rem:
   case BO_And:
     return std::min(of(Binary->getLHS()), of(Binary->getRHS()));
@@ -60,6 +64,19 @@ double Bounds::compute(const Expr *E) {
   default:
     return Unbounded;
   }
+}
+
+double Bounds::ofRoundedDown(const Expr *Quotient, const Expr *Divisor) {
+  constexpr unsigned MaxDivisions = 8;
+  for (unsigned Count = 0; Count < MaxDivisions; ++Count) {
+    const auto *Division = dyn_cast<BinaryOperator>(Reader.resolve(Quotient));
+    if (!Division || Division->getOpcode() != BO_Div)
+      break;
+    Quotient = Division->getLHS();
+    if (Reader.isSame(Division->getRHS(), Divisor))
+      return of(Quotient);
+  }
+  return Unbounded;
 }
 
 /// A product among the terms of \p E that may not fit.

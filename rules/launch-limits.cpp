@@ -235,7 +235,7 @@ void checkSharedMemory(RuleContext &Context, const observe::Trial &Run) {
                  " of dynamic shared memory, and '" + Seen.Array + "' needs more",
              "beyond them, " + describeAccess(Seen) + " at " + Context.describe(Seen.Site) + ": " +
                  describeThreads(Seen) + ", the first at byte " + std::to_string(Seen.Offset),
-             "pass the size in bytes, not in elements, as the third argument of <<<>>>");
+             "give the launch its shared memory in bytes, not in elements");
 }
 
 void sumConstants(RuleContext &Context, const DeclContext *Scope, std::uint64_t &Total) {

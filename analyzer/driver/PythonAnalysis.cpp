@@ -56,9 +56,10 @@ public:
   ProgramAnalysis(const python::Project &Files, Program &Code, Settings &Chooser, Workspace &Shared)
       : Files(Files), Code(Code), Shared(Shared) {
     const std::string &File = Files[0].Path;
-    const BuildFlags Own =
-        translateFlags(Code.Flags, Dialect::Nvcc, llvm::sys::path::parent_path(File),
-                       [](const std::string &Path) { return readTextFile(Path); });
+    BuildFlags Own = translateFlags(Code.Flags, Dialect::Nvcc, llvm::sys::path::parent_path(File),
+                                    [](const std::string &Path) { return readTextFile(Path); });
+    // With no architecture named, the libraries compile for the card at hand.
+    Own.UsesDefaultArch = false;
     Options = Chooser.optionsFor(File, Code.IsLoose ? nullptr : &Own);
     // nvcc would read the file on disk.
     Options.Nvcc.clear();
@@ -77,11 +78,14 @@ public:
                                                      Place.Where.Offset >= Code.Code.size();
                                             });
         File.State == Status::Partial && Rejected != File.Omissions.end()) {
-      Code.Gaps.push_back(
-          {Analyzed.spanOf(Rejected->Where.Offset, Rejected->Where.EndOffset), "",
-           "this call does not fit a kernel of the source, so the launches were guessed", false});
+      const python::Origin Call =
+          Analyzed.spanOf(Rejected->Where.Offset, Rejected->Where.EndOffset);
       Code.Launches = {};
       Result = analyze();
+      if (Result.Files.front().State == Status::Analyzed)
+        Code.Gaps.push_back(
+            {Call, "",
+             "this call does not fit a kernel of the source, so the launches were guessed", false});
     }
     weigh(Result);
     return Result;
@@ -90,6 +94,12 @@ public:
   void place(Report &Result) const {
     Placement(Files, Code, Analyzed).place(Result);
     FileReport &File = Result.Files.front();
+    // Those that the library adds are none of the user's concern.
+    std::erase_if(File.MissingHeaders, [&](const std::string &Header) {
+      const std::size_t At = Code.Code.view().rfind(Header);
+      return At != llvm::StringRef::npos &&
+             Code.Code.Origins[At].Made == python::Origin::Kind::Generated;
+    });
     // A hole is the likely cause of any error, so it is named first.
     FileReport Holes;
     for (const python::Gap &Missing : Code.Gaps)

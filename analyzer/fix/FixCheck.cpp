@@ -2,6 +2,7 @@
 
 #include "analyzer/fix/Rerun.h"
 #include "analyzer/fix/Standing.h"
+#include "analyzer/frontend/HeaderFallback.h"
 #include "analyzer/frontend/Paths.h"
 #include "analyzer/lint/Evidence.h"
 #include "analyzer/tuning/Fixes.h"
@@ -55,7 +56,7 @@ public:
       return F.Where.File == Shown && F.Where.Line <= Options.Focus.second &&
              F.Where.EndLine >= Options.Focus.first;
     });
-    const std::vector<std::string> Doubts = doubtsAboutFile(Before);
+    const std::vector<std::string> Doubts = doubtsAboutFile(Before, Options.Parsing);
     for (const Finding &F : Findings)
       for (const Fix &Change : F.Fixes) {
         Candidate &Entry = Candidates.try_emplace(Change.Edits, Change).first->second;
@@ -88,15 +89,25 @@ public:
   }
 
 private:
-  static std::vector<std::string> doubtsAboutFile(const Examination &Seen) {
+  static std::vector<std::string> doubtsAboutFile(const Examination &Seen,
+                                                  const ParseOptions &Parsing) {
     const ParseLog &Log = Seen.Unit->log();
     std::vector<std::string> Doubts;
     if (!Seen.gaps().empty())
       Doubts.emplace_back("the file was only partly analyzed");
     if (!Log.Errors.empty())
       Doubts.emplace_back("the file has errors, which may hide a use");
-    if (!Log.MissingHeaders.empty())
-      Doubts.push_back("the header '" + *Log.MissingHeaders.begin() + "' was not found");
+    // A script has no build that could name PyTorch's folders. Our declarations hide no use, but
+    // their dispatch macros make fewer instances.
+    const clang::SourceManager &Sources = Seen.Unit->sources();
+    const bool TrustsPyTorch =
+        Parsing.Embedding && Log.Included.empty() &&
+        !Sources.getBufferData(Sources.getMainFileID()).contains("_DISPATCH_");
+    if (const auto Missing = llvm::find_if(
+            Log.MissingHeaders,
+            [&](llvm::StringRef Header) { return !TrustsPyTorch || !isPyTorchHeader(Header); });
+        Missing != Log.MissingHeaders.end())
+      Doubts.push_back("the header '" + *Missing + "' was not found");
     return Doubts;
   }
 

@@ -14,10 +14,13 @@ constexpr llvm::StringLiteral Folder = "/<project>/1/2/3/4/5/6";
 llvm::StringRef standInFor(llvm::StringRef Header) {
   if (Header == "ATen/cuda/DeviceUtils.cuh" || Header == "THC/THCDeviceUtils.cuh")
     return "pytorch_warp.cuh";
+  if (isPyTorchHeader(Header))
+    return "pytorch.cuh";
   return llvm::StringSwitch<llvm::StringRef>(Header.split('/').first)
-      .Cases({"ATen", "THC", "c10", "torch"}, "pytorch.cuh")
+
       .Cases({"tvm", "dlpack"}, "tvm_ffi.cuh")
       .Cases({"cutlass", "cute"}, "cutlass.cuh")
+      .Cases({"cupy", "pycuda-complex.hpp"}, "python_libraries.cuh")
       .Case("glm", "glm.cuh")
       .Case("hip", "hip.cuh")
       .Case("hipcub", "hipcub.cuh")
@@ -25,6 +28,10 @@ llvm::StringRef standInFor(llvm::StringRef Header) {
 }
 
 } // namespace
+
+bool isPyTorchHeader(llvm::StringRef Header) {
+  return llvm::is_contained({"ATen", "THC", "c10", "torch"}, Header.split('/').first);
+}
 
 HeaderFallback::HeaderFallback(const llvm::IntrusiveRefCntPtr<llvm::vfs::OverlayFileSystem> &Files,
                                Workspace &Shared, std::string Source)

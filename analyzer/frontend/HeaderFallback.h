@@ -8,6 +8,8 @@
 
 namespace cudalint {
 
+bool isPyTorchHeader(llvm::StringRef Header);
+
 /// Adds one virtual folder, searched after all others. Asked for a name that the project has, it
 /// makes up a file that includes the real one, so the real one keeps its path and its neighbours.
 class HeaderFallback : public llvm::vfs::ProxyFileSystem {

@@ -39,15 +39,6 @@ std::pair<unsigned, unsigned> countInstances(const RuleContext &Context,
   return {std::max(Wasting, 1U), Reaching};
 }
 
-/// Whether it has no launch in sight though another instance has. Then the host mostly picks among
-/// them by the very sizes that are unknown here.
-bool isPassedOver(const RuleContext &Context, const exec::Launch &Start) {
-  return !Start.Site && llvm::any_of(Context.Studied.Kernels, [&](const study::KernelStudy &Other) {
-    return Context.Map[Other.Kernel]->getLocation() == Context.Map[Start.Kernel]->getLocation() &&
-           !Other.Launches.empty() && Other.Launches.front().main().Start.Site;
-  });
-}
-
 /// Likely if the waste shows under every choice of stand-ins that reaches the access.
 Certainty certaintyOf(const study::LaunchStudy &Launched, const observe::AccessFact &Fact) {
   Certainty Sureness = Certainty::Likely & certainIf(!Fact.IsDoubtful);
@@ -126,6 +117,13 @@ Provenance untested(const RuleContext &Context, const study::LaunchStudy &Launch
 }
 
 } // namespace
+
+bool isPassedOver(const RuleContext &Context, const exec::Launch &Start) {
+  return !Start.Site && llvm::any_of(Context.Studied.Kernels, [&](const study::KernelStudy &Other) {
+    return Context.Map[Other.Kernel]->getLocation() == Context.Map[Start.Kernel]->getLocation() &&
+           !Other.Launches.empty() && Other.Launches.front().main().Start.Site;
+  });
+}
 
 bool hasOtherGuesses(const study::LaunchStudy &Launched) {
   const exec::Launch &First = Launched.main().Start;

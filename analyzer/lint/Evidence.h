@@ -8,6 +8,10 @@ namespace cudalint {
 /// False if the arguments of the kernel's template were guessed, and in one way only.
 bool hasOtherGuesses(const study::LaunchStudy &Launched);
 
+/// Whether it has no launch in sight though another instance has. Then the host mostly picks among
+/// them by the very sizes that are unknown here.
+bool isPassedOver(const RuleContext &Context, const exec::Launch &Start);
+
 /// "transpose<float, 32>".
 std::string instanceName(const clang::FunctionDecl *Kernel);
 

@@ -23,7 +23,9 @@ void reportHazards(
     Finding F;
     if (Sureness != Certainty::Certain) {
       F.Assumptions = assumptionsOf(Context, Run, {});
-      Sureness &= certainIf(!Run.Start.IsInstanceGuessed);
+      // An instance that the host passes over may be made for one block alone.
+      Sureness &= certainIf(!Run.Start.IsInstanceGuessed &&
+                            !(Run.Start.IsBlockGuessed && isPassedOver(Context, Run.Start)));
     }
     if (Run.IsDeep)
       for (const auto &[Id, Size] : Run.ShortSizes)

@@ -117,6 +117,11 @@ private:
   std::optional<Record> recordOf(const Warp &W, const SpanEvent &Event);
   void touch(const Warp &W, Address At, const Touch &New);
   void touchObject(const Warp &W, Address At, const Touch &New);
+  /// One access, reached through the same calls.
+  bool isSameCode(const Record &A, const Record &B) const {
+    return std::ranges::equal(Trails[A.Trail], Trails[B.Trail], {}, &exec::TrailStep::Site,
+                              &exec::TrailStep::Site);
+  }
   bool conflicts(const Touch &Old, const Touch &New) const;
   /// A lane of each that nothing orders.
   std::optional<std::pair<unsigned, unsigned>> unordered(const Warp &W, const Touch &Old,
@@ -296,6 +301,9 @@ bool Races::conflicts(const Touch &Old, const Touch &New) const {
     return false;
   if (A.Op != Operation::Store || B.Op != Operation::Store)
     return true;
+  // Two copies whose addresses rest on sizes are no race, but may show that parts overlap.
+  if (A.IsAsync && B.IsAsync && (A.IsBounded || B.IsBounded) && !isSameCode(A, B))
+    return std::max(A.Rests, B.Rests) != Basis::Data;
   return A.Rests == Basis::Exact && B.Rests == Basis::Exact && !storeAlike(A, Old, B, New) &&
          (A.IsAsync || B.IsAsync || (Old.HasBits && New.HasBits));
 }
@@ -424,7 +432,7 @@ void Races::report(const Warp &W, Address At, const Touch &Old, const Touch &New
   const bool IsBounded = A.IsBounded || B.IsBounded;
   // Parts of an array run into each other, as they do if the stand-in is longer than a part.
   if (IsBounded && A.Op == Operation::Store && B.Op == Operation::Store &&
-      (!IsUnfinished || A.Site != B.Site)) {
+      (!IsUnfinished || !isSameCode(A, B))) {
     Result.Overlapping.insert(Array.Variable);
     return;
   }

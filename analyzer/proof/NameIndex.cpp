@@ -67,6 +67,12 @@ public:
   }
 
   bool VisitDeclRefExpr(const DeclRefExpr *E) override {
+    // `decltype(&kernel)` gives no way to launch it.
+    if (E->isNonOdrUse() == NOUR_Unevaluated && E->getDecl()->hasAttr<CUDAGlobalAttr>() &&
+        !LaunchByName.contains(E)) {
+      Index.Known.insert(E->getLocation());
+      return true;
+    }
     return add(E, E->getDecl(), E->getLocation());
   }
   bool VisitMemberExpr(const MemberExpr *E) override {

@@ -54,6 +54,9 @@ Value Evaluator::callLibrary(StringRef Name, const Call &Given) {
                          Given.At["arguments"].child(0).Spelling, Given.At.origin()),
                   Given.At);
   if (const Text *String = textIn(First)) {
+    if (Library == "str" || Library == "bytes")
+      return callStringMethod(
+          First, Last, {Given.At, llvm::ArrayRef(Given.Positional).drop_front(), Given.Named});
     if (Name == "textwrap.dedent" || Name == "inspect.cleandoc")
       return string(dedent(*String), Given.At);
     if (Name == "textwrap.indent" || Name == "bytes")
@@ -61,10 +64,15 @@ Value Evaluator::callLibrary(StringRef Name, const Call &Given) {
     if (Name == "string.Template")
       return make(Kind::Template, {First});
   }
+  if (const auto Pattern = exactText(First), New = exactText(Given.get(1));
+      Name == "re.sub" && Pattern && llvm::Regex::isLiteralERE(*Pattern) && New &&
+      !New->contains('\\') && textIn(Given.get(2)) && Given.Positional.size() == 3 &&
+      Given.Named.empty())
+    return replace(*textIn(Given.get(2)), {Given.At, {First, Given.get(1)}});
   // NVRTC's results are passed to such a function of NVIDIA's samples, which takes off the status.
   if (const Object *Pair = sequenceIn(First); Pair && Last == "checkCudaErrors")
     return Pair->Items.size() == 2 ? Pair->Items.back() : fresh(Given.At);
-  return fresh(Given.At);
+  return callUnknown(Given);
 }
 
 std::optional<Value> Evaluator::callNumeric(StringRef Name, const Call &Given) {
@@ -88,6 +96,8 @@ std::optional<Value> Evaluator::callNumeric(StringRef Name, const Call &Given) {
   }
   if (Number > 0 && (Name == "math.log2" || Name == "math.sqrt"))
     return Name == "math.log2" ? std::log2(*Number) : std::sqrt(*Number);
+  if (Name == "round" && Number && Given.Positional.size() == 1)
+    return callNumeric("int", {At, {std::nearbyint(*Number)}});
   const bool IsUp = Name.ends_with(".ceil");
   const bool IsFloat = Name.contains("float") || Name.contains("double");
   if (!IsUp && !Name.ends_with(".floor") && Name != "int" && Name != "float" && !isScalarType(Name))
@@ -206,9 +216,12 @@ std::optional<Value> Evaluator::callReflective(StringRef Name, const Call &Given
   if (const Object *Running = Frames.back().Function;
       Name == "super" && Running && !Running->Items.empty())
     return make(Kind::Super, {Frames.back().Self}, objectIn(Running->Items.front()));
-  if (Name != "locals" && Name != "globals" && (Name != "vars" || !isNone(First)))
+  const Object *Scope =
+      Name == "vars" || Name == "dataclasses.asdict" ? objectIn(First, Kind::Instance) : nullptr;
+  if (Name == "locals" || Name == "globals" || (Name == "vars" && isNone(First)))
+    Scope = Frames.back().Scope;
+  if (!Scope)
     return std::nullopt;
-  const Object *Scope = Frames.back().Scope;
   while (Name == "globals" && Scope->Parent)
     Scope = Scope->Parent;
   return callDictionaryMethod(*make(Kind::Dictionary), "update", {Given.At, {}, Scope->Names});

@@ -45,6 +45,7 @@ Call Evaluator::argumentsOf(const Node &Expression) {
 
 Value Evaluator::evaluateCall(const Node &Expression) {
   const Node &Callee = Expression["function"];
+  Found.Reached.insert(&Expression);
   if (Callee.Kind != "attribute") {
     const Value Function = evaluate(Callee);
     return call(Function, argumentsOf(Expression));
@@ -91,7 +92,7 @@ Value Evaluator::callMethod(const Value &Owner, StringRef Name, const Call &Give
     WithContext.Positional.insert(WithContext.Positional.begin(), fresh("ctx"));
     return call(attribute(Owner, "forward", Given.At), WithContext);
   }
-  return fresh(Given.At);
+  return callUnknown(Given);
 }
 
 Value Evaluator::call(const Value &Callee, Call Given) {
@@ -117,7 +118,7 @@ Value Evaluator::call(const Value &Callee, Call Given) {
         return call(*Method, std::move(Given));
     [[fallthrough]];
   default:
-    return fresh(Given.At);
+    return callUnknown(Given);
   }
 }
 
@@ -137,11 +138,13 @@ void Evaluator::bindParameters(Object &Function, const Call &Given) {
         for (const auto &[Key, Item] : Named)
           store(*Others, makeString({Key, Given.At.origin()}), Item);
       bind(Name, Others);
-    } else if (!Rest.empty()) {
-      bind(Name, Rest.consume_front());
-    } else if (Named.contains(Name)) {
-      bind(Name, Named[Name]);
+    } else if (!Rest.empty() || Named.contains(Name)) {
+      const Value Passed = Rest.empty() ? Named[Name] : Rest.consume_front();
+      const Value Default = Function.Names.lookup(Name);
       Named.erase(Name);
+      if (Shared.PrefersDefaults && unknownIn(Passed) && !isNone(Default) && isExact(Default))
+        Decided.Values[keyOf(Passed)] = Default;
+      bind(Name, settle(Passed));
     } else {
       bind(Name, Function.Names.contains(Name) && !Given.IsOpen && !Shared.Assumed.contains(Name)
                      ? Function.Names[Name]
@@ -181,8 +184,10 @@ Value Evaluator::instantiate(Object &Class, Call Given) {
   for (const Node &Statement : (*Class.Definition)["body"].Children)
     if (const Node &Field = Statement.child(0); Field.find("type")) {
       const StringRef Name = Field["left"].Spelling;
-      if (const Value Item = Given.get(Position++, Name); !isNone(Item) || Given.IsOpen)
-        Instance->Names[Name] = isNone(Item) ? fresh(Name) : Item;
+      const Value Item = Given.get(Position++, Name);
+      Instance->Names[Name] = !isNone(Item)                                 ? Item
+                              : Given.IsOpen || !Class.Names.contains(Name) ? fresh(Name)
+                                                                            : Class.Names[Name];
     }
   if (const auto Hook = member(&Class, "__post_init__", Instance, Given.At))
     call(*Hook, {Given.At});

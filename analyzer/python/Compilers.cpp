@@ -1,4 +1,5 @@
 // The calls with which PyTorch, CuPy, PyCUDA and NVIDIA's bindings compile and launch kernels.
+#include "analyzer/python/Constants.h"
 #include "analyzer/python/Evaluator.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -24,6 +25,15 @@ std::vector<std::string> dimensionsOf(const Value &Any) {
   if (Sequence->IsOpen || Terms.size() != Sequence->Items.size() || Terms.size() > 3)
     Terms.clear();
   return Terms;
+}
+
+/// The argument of a kernel's call that is its block.
+const Node *blockIn(const Node &Call) {
+  const Node &Arguments = Call["arguments"];
+  for (const Node &Argument : Arguments.Children)
+    if (Argument["name"].Spelling == "block")
+      return Argument.find("value");
+  return Arguments.Children.size() > 1 ? &Arguments.child(1) : nullptr;
 }
 
 /// Whether it is given the body of a kernel, and writes the rest itself.
@@ -52,7 +62,8 @@ std::vector<Text> Evaluator::wordsOf(const Value &Any, const Node &At) {
 
 Value Evaluator::compile(const Value &Code, std::vector<Text> Flags, const Call &Given,
                          Source::Compiler By) {
-  const Text *String = textIn(Code);
+  const auto Changed = unknownIn(Code) ? Rewritten.find(keyOf(Code)) : Rewritten.end();
+  const Text *String = Changed != Rewritten.end() ? &Changed->second : textIn(Code);
   if (!String) {
     Found.Gaps[&Given.At] = {Given.At.origin(), "", "the source of this call is not in the file"};
     return fresh(Given.At);
@@ -130,8 +141,7 @@ Value Evaluator::kernelOf(const Value &Program, const Value &Name, const Node &A
 
 std::optional<Value> Evaluator::callCompiler(StringRef Name, StringRef Library, const Call &Given) {
   const Node &At = Given.At;
-  if (isCompilerName(Name))
-    Found.Reached.insert(&At);
+
   if (takesSnippets(Name)) {
     Found.Gaps[&At] = {At["function"].origin(), "",
                        "the library writes the kernel around the code of this " + Name.str(),
@@ -155,7 +165,7 @@ std::optional<Value> Evaluator::callCompiler(StringRef Name, StringRef Library, 
       Flags.emplace_back("-arch=" + Architecture->str(), At.origin());
     return compile(Given.get(0, "source"), std::move(Flags), Given);
   }
-  if (Name == "_compile_kernel") {
+  if (Name == "_compile_kernel" && Library.starts_with("torch")) {
     const Value Header = Given.get("header_code"), Body = Given.get(0, "kernel_source");
     const Value Code = textIn(Header) ? join({"\n", At.origin(Origin::Kind::Generated)},
                                              make(Kind::List, {Header, Body}), At)
@@ -185,6 +195,7 @@ std::optional<Value> Evaluator::callDriver(StringRef Name, StringRef Library, co
   if (Name == "cuModuleGetFunction" || Name == "cuLibraryGetKernel")
     return WithStatus(kernelOf({}, Given.get(1), At));
   if (Name == "cuLaunchKernel" && Given.Positional.size() > 9) {
+    callUnknown(Given);
     // The arguments are a pair of values and types, or else an array of their addresses.
     const Object *Pair = objectIn(Given.get(9), Kind::Tuple);
     const llvm::ArrayRef<Value> All = Given.Positional;
@@ -235,6 +246,27 @@ Value Evaluator::callCompiledMethod(Object &Owner, StringRef Name, const Call &G
   return fresh(Given.At);
 }
 
+Value Evaluator::callUnknown(const Call &Given) {
+  const auto Release = [](const Value &Any) {
+    if (const Object *Known = objectIn(Any); Known && Known->Code)
+      Known->Code->HasOtherLaunches = true;
+  };
+  llvm::for_each(Given.Positional, Release);
+  for (const auto &[Name, Item] : Given.Named)
+    Release(Item);
+  const Value Result = fresh(Given.At);
+  for (const Value &Argument : Given.Positional)
+    if (const Text *Code = textIn(Argument); Code && Code->view().contains("__global__")) {
+      Text &Changed = Rewritten[keyOf(Result)] = *Code;
+      Changed.add(";\n", Given.At.origin(Origin::Kind::Generated));
+      Changed +=
+          hole(keyOf(fresh(Given.At)), Given.At.Spelling, /*IsNumber=*/false, Given.At.origin());
+    } else if (unknownIn(Argument) && Rewritten.contains(keyOf(Argument))) {
+      Rewritten[keyOf(Result)] = Rewritten[keyOf(Argument)];
+    }
+  return Result;
+}
+
 Value Evaluator::callKernel(Object &Kernel, const Call &Given) {
   // PyCUDA takes the kernel's arguments first, and the others take them as one.
   if (Given.Named.contains("block") && !Given.Named.contains("args"))
@@ -255,7 +287,16 @@ void Evaluator::launch(const Value &Kernel, const Value &Grid, const Value &Bloc
               dimensionsOf(Grid),
               dimensionsOf(Block),
               termOf(SharedBytes).value_or("0")};
-  if (!Known || Made.Block.empty())
+  if (!Known)
+    return;
+  const Object *Running = Frames.back().Function;
+  const Node *Written = blockIn(At);
+  const bool IsFixed =
+      !Made.Block.empty() && Written &&
+      isConstant(*Written, Running ? Running->Definition : nullptr, Shared.Files[At.File]);
+  Known->Code->HasOtherLaunches |= !IsFixed;
+  // A script that tunes itself tries blocks, and expects some to fail.
+  if (Made.Block.empty() || (!IsFixed && TryDepth > 0))
     return;
   Made.Kernel = *textIn(Known->Items.front());
   if (const auto Items = itemsOf(Arguments)) {

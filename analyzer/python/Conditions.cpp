@@ -32,13 +32,13 @@ Value Evaluator::contains(const Value &Container, const Value &Item, const Node 
   } else if (const auto Items = itemsOf(Container)) {
     if (llvm::is_contained(llvm::map_range(*Items, keyOf), keyOf(Item)))
       return true;
-    const bool AreExact = llvm::all_of(*Items, isExact);
+    const bool AreExact = llvm::all_of(*Items, isExact), IsTable = llvm::all_of(*Items, isTableKey);
     // A dictionary whose keys are unknown is a cache.
-    if (Items->empty() ||
-        (AreExact ? isExact(Item) : objectIn(Container, Kind::Dictionary) != nullptr))
+    if (Items->empty() || (AreExact && isExact(Item)) ||
+        (!IsTable && objectIn(Container, Kind::Dictionary)))
       return false;
     const Value Holds = derived(keyOf(Item) + " in " + keyOf(Container), At.Spelling);
-    if (AreExact && unknownIn(Item))
+    if (IsTable && unknownIn(Item) && !isTableKey(Item))
       Equations[keyOf(Holds)] = {Item, (*Items)[Shared.Ways.pick(At, Items->size())]};
     return Holds;
   }

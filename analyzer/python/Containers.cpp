@@ -91,7 +91,8 @@ std::optional<Value> Evaluator::lookUpKey(Object &Dictionary, const Value &Key, 
       (!isExact(Key) || !isExact(Dictionary.Keys[0]))) {
     Index = Shared.Ways.pick(At, Index);
     HasGuessed = true;
-    if (const Unknown *Symbol = unknownIn(Key); Symbol && isExact(Dictionary.Keys[Index]))
+    if (const Unknown *Symbol = unknownIn(Key);
+        Symbol && Symbol->Path.empty() && isTableKey(Dictionary.Keys[Index]))
       Decided.Values[Symbol->Term] = Dictionary.Keys[Index];
   }
   return Index < Dictionary.Items.size() ? std::optional(Dictionary.Items[Index]) : std::nullopt;
@@ -130,7 +131,7 @@ Value Evaluator::callDictionaryMethod(Object &Dictionary, StringRef Name, const 
     // One whose keys are unknown is a cache, in which another key finds nothing.
     const Value Key = Given.get(0);
     const bool IsThere = positionOf(Dictionary, Key) < Dictionary.Keys.size() ||
-                         (!isExact(Key) && llvm::all_of(Dictionary.Keys, isExact));
+                         (!isExact(Key) && llvm::all_of(Dictionary.Keys, isTableKey));
     if (auto Item = IsThere ? lookUpKey(Dictionary, Key, Given.At) : std::nullopt)
       return *Item;
     if (Name == "setdefault")

@@ -19,6 +19,7 @@ struct Survey {
   /// From comments, the values of names that would be unknown.
   llvm::StringMap<Value> Assumed;
   std::size_t Steps = 0;
+  bool PrefersDefaults = false; ///< An unknown argument takes the default of its parameter.
 };
 
 /// Whether a call of a function of that name compiles CUDA, whichever module it is taken from.
@@ -194,6 +195,9 @@ private:
   void addInstances(const Value &Program, const Value &Names, const Node &At);
   Value kernelOf(const Value &Program, const Value &Name, const Node &At);
   Value callCompiledMethod(Object &Owner, StringRef Name, const Call &Given);
+  /// For a call that is not followed. It may launch a kernel, or rewrite a source, that it is
+  /// given.
+  Value callUnknown(const Call &Given);
   Value callKernel(Object &Kernel, const Call &Given);
   void launch(const Value &Kernel, const Value &Grid, const Value &Block, const Value &SharedBytes,
               const Value &Arguments, const Node &At);
@@ -207,10 +211,12 @@ private:
   std::map<std::string, Value> Derived;
   std::map<std::string, std::pair<std::string, std::uint16_t>> Imports; ///< Those not yet followed.
   std::map<std::string, std::pair<Value, Value>> Equations, Quotients;  ///< By their terms.
+  /// The kernels that went into calls which are not followed, by the terms of their results.
+  std::map<std::string, Text> Rewritten;
   std::set<std::string> NamedLeaves;
   std::vector<Source *> Compiled;
   Path Decided;
-  unsigned Depth = 0, LoopDepth = 0, Decisions = 0;
+  unsigned Depth = 0, LoopDepth = 0, TryDepth = 0, Decisions = 0;
   std::size_t Limit;
   bool HasGuessed = false; ///< The pass has chosen a value that another run may choose otherwise.
 };

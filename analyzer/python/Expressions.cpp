@@ -219,6 +219,8 @@ Value Evaluator::attribute(const Value &Owner, StringRef Name, const Node &At) {
     if (Module != Modules.end() && !Holder->Names.contains(Name))
       if (const auto Inner = Shared.Files.findModule("." + Name.str(), Module->first))
         Known = runModule(*Inner);
+  } else if (Is == Kind::Instance && Name == "__dict__") {
+    Known = callReflective("vars", {At, {Owner}});
   } else if (Is == Kind::Instance) {
     Known = Holder->Names.contains(Name) ? Holder->Names[Name]
                                          : member(Holder->Parent, Name, Owner, At);

@@ -65,22 +65,31 @@ std::set<const Node *> findEntries(const Script &Linted, const std::set<const No
   return Entries.empty() ? Waiting : Entries;
 }
 
+void runPasses(Survey &Shared, const std::set<const Node *> &Entries) {
+  Shared.Ways.noteNews();
+  for (unsigned Pass = 0;
+       Pass < MaxPassesPerRound && !Shared.Ways.isSettled() && Shared.Steps < Evaluator::MaxSteps;
+       ++Pass)
+    Evaluator(Shared).run(Entries);
+}
+
 /// Runs the module alone, then with the functions that nothing calls, then with those still left.
 void explore(Survey &Shared) {
   std::set<const Node *> Entries;
   for (unsigned Round = 0; Round <= MaxRounds; ++Round) {
-    Shared.Ways.noteNews();
-    for (unsigned Pass = 0;
-         Pass < MaxPassesPerRound && !Shared.Ways.isSettled() && Shared.Steps < Evaluator::MaxSteps;
-         ++Pass)
-      Evaluator(Shared).run(Entries);
+    runPasses(Shared, Entries);
     std::set<const Node *> Done = Shared.Entered;
     Done.insert(Entries.begin(), Entries.end());
     std::set<const Node *> More = findEntries(Shared.Files[0], Done);
     if (More.empty())
-      return;
+      break;
     Entries.merge(More);
   }
+  const std::deque<Source> &All = Shared.Found.Sources;
+  Shared.PrefersDefaults =
+      !All.empty() && llvm::all_of(All, [](const Source &Any) { return Any.Code.hasHoles(); });
+  if (Shared.PrefersDefaults)
+    runPasses(Shared, Entries);
 }
 
 /// Takes in the kernels and the compilers' calls that no pass has come to.

@@ -54,6 +54,7 @@ Text Evaluator::format(const Value &Any, StringRef Specification, StringRef Spel
                        const Origin &At) {
   if (const Text *String = textIn(Any))
     return String->substitutedAt(At, mayVary());
+
   std::optional<std::string> Digits =
       numberIn(Any) ? formatNumber(Any, Specification) : std::nullopt;
   if (isNone(Any))
@@ -68,6 +69,8 @@ Text Evaluator::format(const Value &Any, StringRef Specification, StringRef Spel
 }
 
 Text Evaluator::toText(const Value &Any, const Node &At) {
+  if (unknownIn(Any) && Rewritten.contains(keyOf(Any)))
+    return Rewritten[keyOf(Any)];
   return textIn(Any) ? *textIn(Any) : format(Any, "", At.Spelling, At.origin());
 }
 

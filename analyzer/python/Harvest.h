@@ -3,6 +3,8 @@
 
 #include "analyzer/python/Value.h"
 
+#include <llvm/ADT/ArrayRef.h>
+
 #include <deque>
 #include <map>
 #include <set>
@@ -37,6 +39,8 @@ struct Source {
   std::vector<Text> Flags;
   std::vector<Text> Instances; ///< Such as `scale<float>`.
   std::vector<Launch> Launches;
+  /// Its kernels may be launched with other blocks than those, so no fix can rest on them.
+  bool HasOtherLaunches = false;
 };
 
 /// Code that cannot be checked.
@@ -60,7 +64,7 @@ struct Harvest {
   std::map<std::string, Text> Headers;                      ///< By their names without a folder.
   std::map<std::pair<std::uint16_t, unsigned>, Text> Loose; ///< By the place of a `__global__`.
   std::map<const Node *, Gap> Gaps;
-  std::set<const Node *> Reached; ///< The calls of compilers that some pass came to.
+  std::set<const Node *> Reached; ///< The calls that some pass came to.
   std::string TorchArchitectures; ///< What the script puts into TORCH_CUDA_ARCH_LIST.
   Unknowns Symbols;
 };

@@ -11,13 +11,13 @@ namespace {
 using llvm::StringRef;
 namespace tok = clang::tok;
 
-/// The type of a kernel's parameter. To take its address also tells that more launches may exist.
+/// The type of a kernel's parameter.
 constexpr StringRef ParameterType = R"(
-template <int I, class... T> struct py_nth;
-template <class H, class... T> struct py_nth<0, H, T...> { typedef H type; };
-template <int I, class H, class... T> struct py_nth<I, H, T...> : py_nth<I - 1, T...> {};
-template <int I, class F> struct py_parameter;
-template <int I, class... T> struct py_parameter<I, void (*)(T...)> : py_nth<I, T...> {};
+template <int I, class... T> struct py0_nth;
+template <class H, class... T> struct py0_nth<0, H, T...> { typedef H type; };
+template <int I, class H, class... T> struct py0_nth<I, H, T...> : py0_nth<I - 1, T...> {};
+template <int I, class F> struct py0_parameter;
+template <int I, class... T> struct py0_parameter<I, void (*)(T...)> : py0_nth<I, T...> {};
 )";
 
 /// How many parameters stand behind the first \p Name that has a list of them.
@@ -60,12 +60,12 @@ public:
         Guards.push_back(number(Term));
     for (const auto [Index, Term] : llvm::enumerate(Arguments)) {
       const std::string Type =
-          "py_parameter<" + std::to_string(Index) + ", decltype(&" + Kernel + ")>::type";
+          "py0_parameter<" + std::to_string(Index) + ", decltype(&" + Kernel + ")>::type";
       Term = "(" + Type + ")" +
              (Term.empty() ? declare(Type, "argument " + std::to_string(Index + 1))
                            : renameLeaves(Term, [&](unsigned Leaf) { return nameOf(Leaf, Type); }));
     }
-    return "void py_launch_" + std::to_string(Number) + "(" + llvm::join(Parameters, ", ") +
+    return "void py0_launch_" + std::to_string(Number) + "(" + llvm::join(Parameters, ", ") +
            ") {\n  " + (Guards.empty() ? "" : "if (" + llvm::join(Guards, " && ") + ") ") + Kernel +
            "<<<" + Grid + ", " + Block + ", " + SharedBytes + ">>>(" + llvm::join(Arguments, ", ") +
            ");\n}\n";
@@ -125,7 +125,7 @@ void addLaunches(Program &Made, const Source &Given, const Unknowns &Symbols) {
   for (const auto [Index, Name] : llvm::enumerate(Given.Instances)) {
     Origin At = Name.Origins.front();
     At.Made = Origin::Kind::Generated;
-    Made.Launches.add("auto *py_instance_" + std::to_string(Index) + " = &" + Name.Bytes + ";\n",
+    Made.Launches.add("auto *py0_instance_" + std::to_string(Index) + " = &" + Name.Bytes + ";\n",
                       At);
   }
   for (const auto [Index, Start] : llvm::enumerate(Given.Launches)) {
@@ -135,6 +135,10 @@ void addLaunches(Program &Made, const Source &Given, const Unknowns &Symbols) {
     if (Index == 0)
       Made.Launches.add(ParameterType, Start.At);
     Made.Launches.add(LaunchWriter(Made, Symbols, Kernel).write(Start, Index), Start.At);
+    // To the proofs, a kernel whose address is taken has launches that they do not see.
+    if (Given.HasOtherLaunches)
+      Made.Launches.add("auto *py0_address_" + std::to_string(Index) + " = &" + Kernel + ";\n",
+                        Start.At);
   }
 }
 

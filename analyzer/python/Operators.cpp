@@ -46,6 +46,7 @@ std::optional<double> onFloats(StringRef Operator, double A, double B) {
                         : Operator == "*"  ? A * B
                         : Operator == "/"  ? A / B
                         : Operator == "//" ? std::floor(A / B)
+                        : Operator == "%"  ? A - B * std::floor(A / B)
                         : Operator == "**" ? std::pow(A, B)
                                            : NAN;
   return std::isfinite(Result) ? std::optional(Result) : std::nullopt;

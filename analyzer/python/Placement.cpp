@@ -41,8 +41,8 @@ void Placement::place(Finding &F) const {
   }
   for (std::string *Message : {&F.Message, &F.Evidence, &F.Advice, &F.Subject, &F.Anchor})
     respell(*Message);
-  for (std::string &Assumption : F.Assumptions)
-    respell(Assumption);
+  for (std::string &Message : llvm::concat<std::string>(F.Assumptions, F.Kernels))
+    respell(Message);
   for (Fix &Change : F.Fixes) {
     respell(Change.Title);
     for (const Location &Kernel : std::exchange(Change.Kernels, {}))
@@ -56,8 +56,10 @@ void Placement::place(Report &Result) const {
     place(F);
   for (KernelReport &Kernel : Result.Kernels) {
     Kernel.Where = place(Kernel.Where);
+    respell(Kernel.Name);
     respell(Kernel.Reason);
     for (LaunchReport &Launch : Kernel.Launches) {
+      respell(Launch.Instance);
       respell(Launch.Description);
       for (AccessReport &Access : Launch.Accesses)
         Access.Where = place(Access.Where);
@@ -66,6 +68,8 @@ void Placement::place(Report &Result) const {
     }
   }
   for (Estimate &Launch : Result.Estimates) {
+    respell(Launch.Kernel);
+    respell(Launch.Instance);
     Launch.Where = place(Launch.Where);
     Launch.Definition = place(Launch.Definition);
     for (std::string &Message : llvm::concat<std::string>(Launch.Unknowns, Launch.Assumptions))
@@ -79,6 +83,7 @@ void Placement::place(Report &Result) const {
     Range = place(Range);
   for (Unchecked &Place : File.Omissions) {
     Place.Where = place(Place.Where);
+    respell(Place.Kernel);
     respell(Place.Reason);
   }
 }

@@ -34,8 +34,9 @@ Text inlineHeaders(const Text &Code, const Harvest &Found, std::set<std::string>
   return Made;
 }
 
-/// Takes the flags that are known. A macro whose value is not becomes a line of \p Prelude.
-std::vector<std::string> takeFlags(llvm::ArrayRef<Text> Words, Text &Prelude) {
+/// Takes the flags that are known. A macro whose value is not becomes a line of the code.
+std::vector<std::string> takeFlags(llvm::ArrayRef<Text> Words, Program &Made) {
+  Text &Prelude = Made.Code;
   std::vector<std::string> Flags;
   for (const Text &Word : Words) {
     const std::size_t Sign = Word.view().find('=');
@@ -46,6 +47,10 @@ std::vector<std::string> takeFlags(llvm::ArrayRef<Text> Words, Text &Prelude) {
       At.Made = Origin::Kind::Generated;
       Prelude.add("#define " + Word.Bytes.substr(2, Sign - 2) + " ", At);
       (Prelude += Word.slice(Sign + 1)).add("\n", At);
+    } else if (Word.view().starts_with("-D")) {
+      Made.Gaps.push_back(
+          {Word.spanOf(0, Word.size()), "", "the macros in these flags are not known"});
+      Made.Assumptions = {"the flags define no other macros"};
     } else if (!Flags.empty() &&
                llvm::is_contained<StringRef>(
                    {"-gencode", "--generate-code", "-arch", "-I", "-D", "-o"}, Flags.back())) {
@@ -58,20 +63,22 @@ std::vector<std::string> takeFlags(llvm::ArrayRef<Text> Words, Text &Prelude) {
 } // namespace
 
 std::string identifierFor(StringRef Spelling) {
-  std::string Name = "py_" + Spelling.str();
+  std::string Name = "py0_" + Spelling.str();
   std::ranges::replace_if(Name, std::not_fn(llvm::isAlnum), '_');
   return Name;
 }
 
 std::string Program::respell(std::string Message) const {
-  for (std::size_t At = 0; (At = Message.find("py_", At)) != std::string::npos; ++At) {
-    const std::string Word = StringRef(Message)
-                                 .substr(At)
-                                 .take_while([](char C) { return llvm::isAlnum(C) || C == '_'; })
-                                 .str();
-    if (const auto Known = Spellings.find(Word); Known != Spellings.end())
-      Message.replace(At, Word.size(), Known->second);
-  }
+  const auto IsInWord = [&](std::size_t At) {
+    return At < Message.size() && (llvm::isAlnum(Message[At]) || Message[At] == '_');
+  };
+  // A name comes after those that it begins with, so it is replaced before them.
+  for (const auto &[Name, Spelling] : llvm::reverse(Spellings))
+    for (std::size_t At = 0; (At = Message.find(Name, At)) != std::string::npos;
+         At += Spelling.size())
+      Message.replace(At, Name.size(),
+                      IsInWord(At - 1) || IsInWord(At + Name.size()) ? "{" + Spelling + "}"
+                                                                     : Spelling);
   return Message;
 }
 
@@ -84,7 +91,7 @@ Program assemble(const Source &Given, const Harvest &Found) {
   if (Given.By == Source::Compiler::Torch ||
       (Made.IsLoose && Given.Code.view().contains("torch::")))
     Made.Code.add("#include <torch/types.h>\n#include <cuda.h>\n#include <cuda_runtime.h>\n", At);
-  Made.Flags = takeFlags(Given.Flags, Made.Code);
+  Made.Flags = takeFlags(Given.Flags, Made);
   Made.Varies = llvm::any_of(Given.Flags, [](const Text &Flag) {
     return Flag.view().starts_with("-D") &&
            llvm::any_of(Flag.Origins, std::mem_fn(&Origin::Varies));

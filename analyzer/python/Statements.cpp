@@ -187,7 +187,10 @@ Evaluator::Flow Evaluator::executeTry(const Node &Statement) {
   if (Handler.contains("call"))
     Shared.Ways.record(Statement, !Fails);
   HasGuessed |= Fails;
+  const unsigned Catches = !Handler.Kind.empty() && Arm(Handler).Ends != Arm::Exit::Raises ? 1 : 0;
+  TryDepth += Catches;
   Flow Result = Fails ? Flow::Raise : executeAll(Statement["body"]);
+  TryDepth -= Catches;
   if (Result == Flow::Raise && !Handler.Kind.empty())
     Result = executeAll(Handler);
   else if (Result == Flow::Next)

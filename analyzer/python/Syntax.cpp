@@ -77,9 +77,16 @@ private:
 /// Puts a name in the place of each command of IPython.
 void hideMagics(std::string &Code) {
   const llvm::Regex Magic("^[ \t]*([A-Za-z_][A-Za-z0-9_]* *= *)?([%!?][A-Za-z./%!?].*)$");
+  const llvm::Regex Timer("^[ \t]*(%time(it)?( +-[nrp] *[0-9]+| +-[a-z])* )");
   bool IsContinued = false;
   for (const llvm::StringRef Line : llvm::split(Code, '\n')) {
     llvm::SmallVector<llvm::StringRef> Parts;
+    // What is timed is a statement of Python.
+    if (!IsContinued && Timer.match(Line, &Parts)) {
+      Code.replace(Parts[1].begin() - Code.data(), Parts[1].size(),
+                   "_;" + std::string(Parts[1].size() - 2, ' '));
+      continue;
+    }
     if (!IsContinued &&
         (!Magic.match(Line, &Parts) || Line.contains(R"(""")") || Line.contains("'''")))
       continue;

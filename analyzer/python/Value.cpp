@@ -80,6 +80,10 @@ Object *sequenceIn(const Value &Any) {
 
 bool isExact(const Value &Any) { return isExactWithin(Any, 0); }
 
+bool isTableKey(const Value &Key) {
+  return isExact(Key) || (unknownIn(Key) && !unknownIn(Key)->Path.empty());
+}
+
 std::string keyOf(const Value &Any) { return keyWithin(Any, 0); }
 
 std::optional<std::string> termOf(const Value &Any) {

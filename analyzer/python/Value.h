@@ -71,6 +71,8 @@ inline bool isNone(const Value &Any) { return Any.index() == 0; }
 
 /// Whether nothing in it is unknown.
 bool isExact(const Value &Any);
+/// Whether it is a key of a table, as `cupy.float32` is too, rather than one of a cache.
+bool isTableKey(const Value &Key);
 /// Equal for equal values, and for an unknown and itself.
 std::string keyOf(const Value &Any);
 /// A number or an unknown, as C++.

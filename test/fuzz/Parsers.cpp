@@ -11,6 +11,7 @@
 #include "analyzer/lsp/Channel.h"
 #include "analyzer/output/Measurements.h"
 #include "analyzer/output/Uri.h"
+#include "analyzer/python/Extraction.h"
 #include "analyzer/triage/Suppressions.h"
 #include "rules/Rules.h"
 
@@ -27,7 +28,12 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t *Bytes, std::size_t Cou
   if (const auto Parsed =
           llvm::expectedToOptional(Configuration::parse(Text, "/absent/c.yaml", Rules)))
     Parsed->preferencesFor("/absent/a/b.cu");
-  readSuppressions(Text, "a.cu", Rules);
+  for (const char *Path : {"/absent/a.cu", "/absent/a.py", "/absent/a.ipynb"}) {
+    readSuppressions(Text, Path, Rules);
+    llvm::consumeError(python::Extraction::run(Path, Text, [](const std::string &) {
+                         return std::nullopt;
+                       }).takeError());
+  }
   llvm::consumeError(ir::splitHint(Text).takeError());
   llvm::consumeError(lower::ptx::parse(Text).takeError());
   scanForKernels(Text);

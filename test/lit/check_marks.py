@@ -2,9 +2,9 @@
 
 usage: check_marks.py [OPTION...] FILE...
 
-`// expect: RULE` asks for a warning on its line, and `expect-note` and `expect-error` for those.
-After the rule, `= 32/4` also asks for that cost. Any other finding fails the check, and so does a
-file that was not fully analyzed. Options go to cuda-lint.
+`// expect: RULE` (in Python, with `#`) asks for a warning on its line, and `expect-note` and
+`expect-error` for those. After the rule, `= 32/4` also asks for that cost. Any other finding fails
+the check, and so does a file that was not fully analyzed. Options go to cuda-lint.
 """
 
 import json
@@ -13,7 +13,7 @@ import re
 import subprocess
 import sys
 
-MARK = re.compile(r"// expect(-note|-error)?: ([\w-]+)(?: = ([\d.]+/[\d.]+))?")
+MARK = re.compile(r"(?://|#) expect(-note|-error)?: ([\w-]+)(?: = ([\d.]+/[\d.]+))?")
 
 Key = tuple[str, int, str, str]
 

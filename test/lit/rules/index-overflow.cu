@@ -56,3 +56,13 @@ void run(char *out, int n) {
   may_not_fit<<<n, 256>>>(out);
   does_not_fit<<<1 << 23, 1024>>>(out, 4096);
 }
+
+// A quotient times its divisor is no more than the dividend.
+__global__ void rounded_down(int *counts, char *out, int heads, int parts) {
+  const int batch = blockIdx.x / heads / parts;
+  out[(size_t)batch * heads + threadIdx.x] = 0;
+  counts[batch * heads + blockIdx.x % heads] = 0;
+}
+void by_parts(int *counts, char *out, int n, int heads, int parts) {
+  rounded_down<<<n, 256>>>(counts, out, heads, parts);
+}

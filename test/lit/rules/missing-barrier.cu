@@ -93,3 +93,23 @@ void run(float *out, int *index, int n) {
   next_turn<<<n, 128>>>(out, n);
   last_warp<<<n, 128>>>(out);
 }
+
+// No launch of the instance for 16 is reached, and it is made for one warp.
+template <int K> __global__ void one_warp_only(float *out) {
+  extern __shared__ float parts[];
+  if (threadIdx.x % 32 == 0) {
+    parts[threadIdx.x / 32 * K] = 1; // expect-note: missing-barrier
+    parts[K + threadIdx.x / 32 * K] = 2;
+  }
+  __syncthreads();
+  out[threadIdx.x] = parts[0] + parts[K];
+}
+template <int K> void launch_small(float *out) {
+  if constexpr (K == 16)
+    return;
+  one_warp_only<K><<<1, 32, 8 * K>>>(out);
+}
+void launch_both(float *out) {
+  launch_small<8>(out);
+  launch_small<16>(out);
+}

@@ -252,3 +252,27 @@ void run(float *out, float *in, int n) {
   still_stored<<<n, 128>>>(out);
   still_multiplied<<<n, 128>>>(out);
 }
+
+__device__ void copy_16(void *to, const void *from) {
+  asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(
+                   static_cast<unsigned>(__cvta_generic_to_shared(to))),
+               "l"(from));
+}
+// The rows fill at most their own part. A stand-in for their number runs into the stages.
+__global__ void rows_before_stages(const float4 *in, float4 *out, int rows, int first) {
+  extern __shared__ float4 parts[];
+  float4 *stages = parts + 256;
+  for (int turn = 0; turn < 2; ++turn) {
+    for (int i = threadIdx.x; i < rows; i += 128)
+      copy_16(parts + (first + turn) % 2 * 128 + i, in + i);
+    copy_16(stages + turn * 128 + threadIdx.x, in + threadIdx.x);
+    asm volatile("cp.async.commit_group;");
+    if (turn == 1)
+      out[threadIdx.x] = stages[127 - threadIdx.x];
+    asm volatile("cp.async.wait_group 0;");
+    __syncthreads();
+  }
+}
+void launch_rows(const float4 *in, float4 *out, int rows, int first) {
+  rows_before_stages<<<1, 128, 8192>>>(in, out, rows, first);
+}
