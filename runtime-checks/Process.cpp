@@ -2,13 +2,15 @@
 
 #include "runtime-checks/Files.h"
 
+#include <array>
+#include <cerrno>
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
-#include <spawn.h>
 #include <sstream>
 #include <sys/wait.h>
 #include <thread>
+#include <tuple>
 #include <unistd.h>
 
 namespace cudalint::verify {
@@ -33,6 +35,36 @@ std::string waitFor(pid_t Child, std::optional<std::chrono::milliseconds> Limit)
                                   : "exited with status " + std::to_string(WEXITSTATUS(Status));
 }
 
+bool redirect(int Stream, const char *Path, int Mode) {
+  const int Opened = open(Path, Mode, 0600);
+  return Opened == Stream || (Opened >= 0 && dup2(Opened, Stream) >= 0 && close(Opened) == 0);
+}
+
+/// Returns the errno of what failed, or 0. posix_spawn can set the folder only from glibc 2.29 on.
+int start(pid_t &Child, const Invocation &Call, char *const *Arguments) {
+  std::array<int, 2> Report{};
+  if (pipe2(Report.data(), O_CLOEXEC) != 0)
+    return errno;
+  Child = fork();
+  if (Child == 0) {
+    // A program is run twice, and could read our input only once.
+    if (redirect(STDIN_FILENO, "/dev/null", O_RDONLY) &&
+        redirect(STDOUT_FILENO, Call.Log.c_str(), O_WRONLY | O_CREAT | O_TRUNC) &&
+        dup2(STDOUT_FILENO, STDERR_FILENO) >= 0 &&
+        (Call.Folder.empty() || chdir(Call.Folder.c_str()) == 0))
+      execv(Call.Arguments.front().c_str(), Arguments);
+    const int Cause = errno;
+    std::ignore = write(Report[1], &Cause, sizeof Cause);
+    _exit(EXIT_FAILURE);
+  }
+  int Error = Child < 0 ? errno : 0;
+  close(Report[1]);
+  if (read(Report[0], &Error, sizeof Error) > 0)
+    waitpid(Child, nullptr, 0);
+  close(Report[0]);
+  return Error;
+}
+
 } // namespace
 
 Outcome runProcess(const Invocation &Call) {
@@ -43,19 +75,8 @@ Outcome runProcess(const Invocation &Call) {
   for (std::size_t Index = 0; Index < Arguments.size(); ++Index)
     Pointers[Index] = Arguments[Index].data();
 
-  posix_spawn_file_actions_t Setup;
-  posix_spawn_file_actions_init(&Setup);
-  // A program is run twice, and could read our input only once.
-  posix_spawn_file_actions_addopen(&Setup, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&Setup, STDOUT_FILENO, Call.Log.c_str(),
-                                   O_WRONLY | O_CREAT | O_TRUNC, 0600);
-  posix_spawn_file_actions_adddup2(&Setup, STDOUT_FILENO, STDERR_FILENO);
-  if (!Call.Folder.empty())
-    posix_spawn_file_actions_addchdir_np(&Setup, Call.Folder.c_str());
   pid_t Child = 0;
-  const int Error = posix_spawn(&Child, Call.Arguments.front().c_str(), &Setup, nullptr,
-                                Pointers.data(), environ);
-  posix_spawn_file_actions_destroy(&Setup);
+  const int Error = start(Child, Call, Pointers.data());
   if (Error != 0)
     return {std::string("could not be started (") + std::strerror(Error) + ")", ""};
   std::string Failure = waitFor(Child, Call.TimeLimit);
