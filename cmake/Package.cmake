@@ -1,7 +1,12 @@
+file(REAL_PATH "${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include" resource_headers)
+if(SKBUILD)
+  include(cmake/Wheel.cmake)
+  return()
+endif()
+
 # What `cmake --install` and CPack put together. The tree can be moved: the program looks for
 # Clang's headers in ../lib/cuda-lint from itself.
 install(TARGETS cuda-lint cuda-lint-verify RUNTIME DESTINATION bin)
-file(REAL_PATH "${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include" resource_headers)
 install(DIRECTORY "${resource_headers}/" DESTINATION lib/cuda-lint/include)
 install(FILES cmake/CudaLintConfig.cmake DESTINATION lib/cmake/CudaLint)
 install(FILES ${sample_sources} DESTINATION share/cuda-lint/samples)

@@ -19,10 +19,17 @@ set(llvm_tools "${LLVM_TOOLS_BINARY_DIR}" "${LLVM_INSTALL_PREFIX}/libexec/llvm")
 find_program(LIT lit HINTS ${llvm_tools} REQUIRED)
 find_program(FILECHECK FileCheck HINTS ${llvm_tools} REQUIRED)
 cmake_path(GET FILECHECK PARENT_PATH filecheck_dir)
-add_test(NAME lit COMMAND "${LIT}" --succinct --verbose --no-progress-bar --show-unsupported
+set(lit "${LIT}" --succinct --verbose --no-progress-bar --show-unsupported
   "--param=build=${PROJECT_BINARY_DIR}" "--param=llvm=${LLVM_TOOLS_BINARY_DIR}"
   "--param=cmake=${CMAKE_COMMAND}" "--param=filecheck=${filecheck_dir}" "--param=toolkit=${CUDA_LINT_TOOLKIT}"
   "${CMAKE_CURRENT_SOURCE_DIR}/lit")
+add_test(NAME lit COMMAND ${lit} --filter-out integration/wheel)
+
+# The wheel is a second build of everything, so its tests can be run, or left out, by themselves.
+add_test(NAME wheel-build COMMAND "${PROJECT_SOURCE_DIR}/scripts/wheel" "${PROJECT_BINARY_DIR}/packages")
+add_test(NAME wheel COMMAND ${lit} --filter integration/wheel)
+set_tests_properties(wheel-build PROPERTIES FIXTURES_SETUP wheel SKIP_RETURN_CODE 3)
+set_tests_properties(wheel PROPERTIES FIXTURES_REQUIRED wheel)
 
 add_test(NAME vscode WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/editors/vscode"
   COMMAND npm run package -- --out "${CMAKE_CURRENT_BINARY_DIR}/cuda-lint.vsix")

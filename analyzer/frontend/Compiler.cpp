@@ -48,13 +48,37 @@ constexpr std::array HeadersWithinRuntime = {"builtin_types.h",
                                              "texture_types.h",
                                              "vector_functions.h"};
 
+/// \p Folder in the tree that this program was installed to, if \p Landmark is there.
+std::optional<std::string> findInstalled(llvm::StringRef Folder, llvm::StringRef Landmark) {
+  using llvm::sys::path::parent_path;
+  const std::string Self = llvm::sys::fs::getMainExecutable(nullptr, nullptr);
+  const std::string Path = (parent_path(parent_path(Self)) + "/" + Folder).str();
+  return llvm::sys::fs::exists(Path + "/" + Landmark) ? std::optional(Path) : std::nullopt;
+}
+
+/// A wheel's headers. They are not in lib, which `pip install --target` leaves out.
+const std::optional<std::string> &wheelFolder() {
+  static const auto Folder = findInstalled("share/cuda-lint", "libstdc++/climits");
+  return Folder;
+}
+
 /// Clang's own headers: those that were installed with this program, or else those of its build.
 std::string resourceFolder() {
-  const std::string Self = llvm::sys::fs::getMainExecutable(nullptr, nullptr);
-  const std::string Installed =
-      llvm::sys::path::parent_path(llvm::sys::path::parent_path(Self)).str() + "/lib/cuda-lint";
-  return llvm::sys::fs::exists(Installed + "/include/stddef.h") ? Installed
-                                                                : CUDA_LINT_RESOURCE_DIR;
+  return wheelFolder().value_or(
+      findInstalled("lib/cuda-lint", "include/stddef.h").value_or(CUDA_LINT_RESOURCE_DIR));
+}
+
+/// A wheel always reads its own C++ library, since the system's may be too old or too new to parse.
+/// Its C library gives way to the system's, which the system's other headers were written for.
+std::vector<std::string> standardHeaderFlags() {
+  const std::optional<std::string> &Folder = wheelFolder();
+  if (!Folder)
+    return {};
+  std::vector<std::string> Flags = {"-stdlib++-isystem", *Folder + "/libstdc++",
+                                    "-stdlib++-isystem", *Folder + "/libstdc++/backward"};
+  if (!llvm::sys::fs::exists("/usr/include/features.h"))
+    Flags.insert(Flags.end(), {"-idirafter", *Folder + "/libc"});
+  return Flags;
 }
 
 } // namespace
@@ -87,6 +111,7 @@ std::vector<std::string> languageFlags(const ParseOptions &Options, Prelude Kind
       Options.Cuda.IncludeDir + "/cccl", "-idirafter", Options.Cuda.IncludeDir, "-idirafter",
       BuiltinFolder, "-include", "__clang_cuda_runtime_wrapper.h", "-include",
       std::string(BuiltinFolder) + "/nvcc_compatibility.cuh"};
+  llvm::append_range(Flags, standardHeaderFlags());
   if (Kind >= Prelude::Standard)
     Flags.insert(Flags.end(), {"-include", std::string(BuiltinFolder) + "/standard_prelude.cuh"});
   if (Kind == Prelude::Libraries)
@@ -126,7 +151,9 @@ llvm::Expected<std::unique_ptr<clang::CompilerInstance>>
 createCompiler(llvm::ArrayRef<std::string> Flags, const std::string &File,
                const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> &Files,
                clang::DiagnosticConsumer &Diagnostics) {
-  std::vector<const char *> Arguments = {CUDA_LINT_CLANG};
+  // The driver looks for a configuration and a sysroot around the compiler that it is told it is.
+  std::vector<const char *> Arguments = {wheelFolder() ? "/<cuda-lint>/bin/clang"
+                                                       : CUDA_LINT_CLANG};
   for (const std::string &Flag : Flags)
     Arguments.push_back(Flag.c_str());
   Arguments.push_back(File.c_str());

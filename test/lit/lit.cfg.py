@@ -1,8 +1,10 @@
 """Configures lit. CMake passes the folders in as parameters."""
 
+import glob
 import os
 import shlex
 import shutil
+import subprocess
 import sys
 
 import lit.formats
@@ -16,6 +18,7 @@ config.suffixes = [".cu", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = os.path.join(build, "test", "lit")
+root = os.path.dirname(os.path.dirname(config.test_source_root))
 
 # The project's own style would apply to the fixes of the files that tests copy there.
 os.makedirs(config.test_exec_root, exist_ok=True)
@@ -38,7 +41,7 @@ config.substitutions += [
     ("%build", shlex.quote(build)),
     ("%cc", shlex.quote(os.path.join(lit_config.params["llvm"], "clang"))),
     ("%python", shlex.quote(sys.executable)),
-    ("%root", shlex.quote(os.path.dirname(os.path.dirname(config.test_source_root)))),
+    ("%root", shlex.quote(root)),
     # `%exits 1 COMMAND` fails unless COMMAND ends with exactly that status.
     ("%exits", """sh -c 'want=$0; "$@"; test $? = "$want"'"""),
 ]
@@ -50,6 +53,17 @@ if nvcc:
     config.substitutions.append(("%nvcc", shlex.quote(nvcc)))
     if os.path.exists("/dev/nvidiactl"):
         config.available_features.add("gpu")
+
+wheels = glob.glob(os.path.join(glob.escape(build), "packages", "*.whl"))
+wheel_tools = os.path.join(root, "build-wheel", "toolchain")
+if wheels and os.path.isdir(wheel_tools):
+    config.available_features.add("wheel")
+    config.substitutions += [("%wheel-tools", shlex.quote(wheel_tools)),
+                             ("%wheel", shlex.quote(max(wheels, key=os.path.getmtime)))]
+    # Some systems allow no namespaces.
+    bwrap = [os.path.join(wheel_tools, "bin", "bwrap"), "--dev-bind", "/", "/", "--proc", "/proc"]
+    if subprocess.run(bwrap + ["true"], capture_output=True).returncode == 0:
+        config.available_features.add("bwrap")
 
 for program in ("chromium", "dpkg-shlibdeps", "nvim", "pre-commit"):
     if shutil.which(program):
