@@ -148,6 +148,8 @@ private:
       std::vector<std::string> Assumed = Code.Assumptions;
       if (!Code.Numbers.empty() && Reads(F, topic::LocalArrays))
         Assumed.emplace_back("the values that Python puts in do not let the compiler unroll");
+      if (Reads(F, topic::Faults))
+        llvm::append_range(Assumed, Code.FaultAssumptions);
       if (Assumed.empty())
         continue;
       F.Level = Severity::Note;

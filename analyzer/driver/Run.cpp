@@ -56,12 +56,17 @@ void takeScripts(Sources &Found, const Overlay &Texts, Settings &Chooser, Report
   for (const std::vector<std::string> *Scripts : {&Found.Scripts, &Found.NamedScripts})
     for (const std::string &File : *Scripts) {
       const bool IsNamed = Scripts == &Found.NamedScripts;
-      const auto Bytes = llvm::expectedToOptional(readSource(File, Texts));
-      const bool IsText = Bytes && llvm::expectedToOptional(decodeText(*Bytes));
+      auto Bytes = readSource(File, Texts);
+      llvm::Error Fault = Bytes ? decodeText(*Bytes).takeError() : Bytes.takeError();
+      const bool IsText = !Fault;
+      const std::string Reason = llvm::toString(std::move(Fault));
       if (IsText ? python::mayHoldCuda(*Bytes) : IsNamed)
         Found.Units.push_back(File);
       else if (IsNamed && !Chooser.excludes(File))
         Whole.Files.push_back({displayPath(File)});
+      else if (!IsText && isFile(File) && !Chooser.excludes(File))
+        Chooser.Warnings.push_back("'" + displayPath(File) +
+                                   "' was not searched for CUDA: " + Reason);
     }
   llvm::sort(Found.Units);
 }

@@ -48,7 +48,7 @@ Value Evaluator::callLibrary(StringRef Name, const Call &Given) {
                            &Evaluator::callReflective, &Evaluator::callSystem})
     if (auto Result = (this->*Group)(Name, Given))
       return *Result;
-  const Value First = Given.get(0);
+  Value First = Given.get(0);
   if (Name == "str" || Name == "repr" || Name == "format")
     return string(format(First, Name == "format" ? exactText(Given.get(1)).value_or("") : "",
                          Given.At["arguments"].child(0).Spelling, Given.At.origin()),
@@ -89,7 +89,7 @@ std::optional<Value> Evaluator::callNumeric(StringRef Name, const Call &Given) {
   if (Name == "abs" && Number)
     return *Number < 0 ? operateOn("-", First, At) : First;
   if (const auto Items = Name == "sum" || Name.ends_with(".prod") ? itemsOf(First) : std::nullopt) {
-    Value Total = std::int64_t(Name == "sum" ? 0 : 1);
+    Value Total = static_cast<std::int64_t>(Name == "sum" ? 0 : 1);
     for (const Value &Item : *Items)
       Total = operate(Name == "sum" ? "+" : "*", Total, Item, At);
     return Total;
@@ -117,7 +117,7 @@ std::optional<Value> Evaluator::callNumeric(StringRef Name, const Call &Given) {
         Whole > 0 && Whole < 1e18 && Whole == std::floor(*Whole))
       Divisor = static_cast<std::int64_t>(*Whole);
     if (IsUp)
-      Dividend = operate("-", operate("+", Dividend, Divisor, At), std::int64_t(1), At);
+      Dividend = operate("-", operate("+", Dividend, Divisor, At), std::int64_t{1}, At);
     return operate("//", Dividend, Divisor, At);
   }
   if (const auto Integer = integerIn(First))
@@ -191,7 +191,8 @@ std::optional<Value> Evaluator::callIterative(StringRef Name, const Call &Given)
        ++Row) {
     std::vector<Value> Items;
     if (const Value Start = Given.get(1, "start"); Name == "enumerate")
-      Items.push_back(operate("+", isNone(Start) ? false : Start, std::int64_t(Row), Given.At));
+      Items.push_back(
+          operate("+", isNone(Start) ? false : Start, static_cast<std::int64_t>(Row), Given.At));
     for (const std::vector<Value> &Column : Columns)
       Items.push_back(Column[Row]);
     Made->Items.push_back(Name == "map" ? call(First, {Given.At, Items})

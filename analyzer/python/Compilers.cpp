@@ -95,7 +95,8 @@ Value Evaluator::loadExtension(bool IsInline, const Call &Given) {
     for (const StringRef Version : Versions) {
       const auto [Major, Minor] = Version.split('+').first.split('.');
       const std::string Number = (Major + Minor).str();
-      Flags.emplace_back("-gencode=arch=compute_" + Number + ",code=sm_" + Number, At.origin());
+      Flags.emplace_back(
+          llvm::join_items("", "-gencode=arch=compute_", Number, ",code=sm_", Number), At.origin());
     }
   }
   if (!IsInline) {
@@ -154,8 +155,7 @@ std::optional<Value> Evaluator::callCompiler(StringRef Name, StringRef Library, 
     return kernelOf(compile(Given.get(0, "code"), flagsOf(Given.get(2, "options"), {}, At), Given),
                     Given.get(1, "name"), At);
   if (Name == "RawModule" && isNone(Given.get("path"))) {
-    const Value Program =
-        compile(Given.get(0, "code"), flagsOf(Given.get("options"), {}, At), Given);
+    Value Program = compile(Given.get(0, "code"), flagsOf(Given.get("options"), {}, At), Given);
     addInstances(Program, Given.get("name_expressions"), At);
     return Program;
   }
@@ -254,7 +254,7 @@ Value Evaluator::callUnknown(const Call &Given) {
   llvm::for_each(Given.Positional, Release);
   for (const auto &[Name, Item] : Given.Named)
     Release(Item);
-  const Value Result = fresh(Given.At);
+  Value Result = fresh(Given.At);
   for (const Value &Argument : Given.Positional)
     if (const Text *Code = textIn(Argument); Code && Code->view().contains("__global__")) {
       Text &Changed = Rewritten[keyOf(Result)] = *Code;
@@ -270,7 +270,7 @@ Value Evaluator::callUnknown(const Call &Given) {
 Value Evaluator::callKernel(Object &Kernel, const Call &Given) {
   // PyCUDA takes the kernel's arguments first, and the others take them as one.
   if (Given.Named.contains("block") && !Given.Named.contains("args"))
-    launch(&Kernel, Given.Named.contains("grid") ? Given.get("grid") : std::int64_t(1),
+    launch(&Kernel, Given.Named.contains("grid") ? Given.get("grid") : std::int64_t{1},
            Given.get("block"), Given.get("shared"),
            Given.IsOpen ? Value() : make(Kind::Tuple, Given.Positional), Given.At);
   else

@@ -117,7 +117,7 @@ void Evaluator::bind(StringRef Name, Value Bound) {
   Scope->Names[Name] = std::move(Bound);
 }
 
-Value Evaluator::settle(Value Any) const {
+Value Evaluator::settle(const Value &Any) const {
   const Unknown *Symbol = unknownIn(Any);
   const auto Known = Symbol ? Decided.Values.find(Symbol->Term) : Decided.Values.end();
   return Known == Decided.Values.end() ? Any : Known->second;

@@ -68,7 +68,7 @@ private:
   Value library(const std::string &Name) { return derived(Name, Name, Name); }
   Value lookUp(const Node &Name);
   void bind(StringRef Name, Value Bound);
-  Value settle(Value Any) const;
+  Value settle(const Value &Any) const;
   void enter(Object *Function, Object *Owner);
 
   // Statements.cpp

@@ -169,7 +169,7 @@ Value Evaluator::evaluateAssignment(const Node &Assignment) {
   if (!Right)
     return {};
   const Node *Operator = Assignment.find("operator");
-  const Value Old = Operator ? evaluate(Target) : Value();
+  Value Old = Operator ? evaluate(Target) : Value();
   Value New = evaluate(*Right);
   if (Object *List = objectIn(Old, Kind::List); List && Operator->Kind == "+=") {
     extend(*List, New);

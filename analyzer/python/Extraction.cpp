@@ -26,13 +26,13 @@ void walkScript(const Script &Linted, llvm::function_ref<bool(const Node &)> Vis
 llvm::StringMap<Value> readAssumptions(const Script &Linted) {
   llvm::StringMap<Value> Assumed;
   for (const Cell &Next : Linted.Cells)
-    for (StringRef Comment : Next.Parsed ? Next.Parsed->Comments : std::vector<StringRef>()) {
+    for (const StringRef Comment : Next.Parsed ? Next.Parsed->Comments : std::vector<StringRef>()) {
       const Origin At{0, Linted.offsetOf(Comment), Linted.offsetOf(Comment),
                       Origin::Kind::Substituted};
-      if (Comment = Comment.ltrim("# \t"); !Comment.consume_front("cuda-lint:") ||
-                                           !(Comment = Comment.ltrim()).consume_front("assume "))
+      const std::vector<Text> Words = splitWords({Comment.ltrim('#'), At});
+      if (Words.size() < 2 || Words[0].Bytes != "cuda-lint:" || Words[1].Bytes != "assume")
         continue;
-      for (const Text &Word : splitWords({Comment, At})) {
+      for (const Text &Word : llvm::drop_begin(Words, 2)) {
         const auto [Name, Setting] = Word.view().split('=');
         std::int64_t Integer = 0;
         Assumed[Name] = llvm::to_integer(Setting, Integer) ? Value(Integer)
@@ -215,10 +215,14 @@ bool isOwn(const Source &Any) {
 } // namespace
 
 bool mayHoldCuda(StringRef Bytes) {
-  return llvm::any_of(std::array{"__global__", "load_inline", "RawKernel", "RawModule",
-                                 "SourceModule", "nvrtcCreateProgram", "_compile_kernel",
-                                 "ElementwiseKernel", "ReductionKernel", "%%cu"},
-                      [&](StringRef Word) { return Bytes.contains(Word); });
+  for (const StringRef Word :
+       {"__global__", "load_inline", "RawKernel", "RawModule", "SourceModule", "nvrtcCreateProgram",
+        "_compile_kernel", "ElementwiseKernel", "ReductionKernel", "%%cuda", "%%cu"})
+    // Not the start of a longer name, nor a word in a list of strings.
+    for (StringRef Rest = Bytes; !(Rest = Rest.split(Word).second).empty();)
+      if (!llvm::isAlnum(Rest.front()) && Rest.front() != '"' && Rest.front() != '\'')
+        return true;
+  return false;
 }
 
 llvm::Expected<Extraction> Extraction::run(const std::string &Path, std::string Bytes,

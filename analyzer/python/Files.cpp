@@ -93,7 +93,7 @@ void Evaluator::setEnvironment(const Value &Name, const Value &Setting) {
 }
 
 std::optional<Value> Evaluator::callSystem(StringRef Name, const Call &Given) {
-  const Value First = Given.get(0);
+  Value First = Given.get(0);
   if (Name == "open" || Name == "io.open")
     return make(Kind::File, {Given.get(0, "file")});
   if (Name == "os.path.join" || Name == "pathlib.Path")

@@ -44,6 +44,29 @@ public:
             (Line.size() > 2 && Line[1].Text == "define" && Tested.contains(Line[2].Text)));
   }
 
+  /// Whether \p Word is a whole value, subscript or condition, and so as likely code as a number.
+  bool mayBeExpression(const RawWord &Word) const {
+    const RawWord &Before = near(Word, -1);
+    return (llvm::is_contained({tok::equal, tok::l_square, tok::l_paren}, Before.Kind) ||
+            Before.Text == "return") &&
+           llvm::is_contained({tok::semi, tok::r_square, tok::r_paren}, near(Word, 1).Kind) &&
+           llvm::none_of(lineUpTo(Word), [](const RawWord &Next) {
+             return Next.Text == "constexpr" || Next.Text == "define";
+           });
+  }
+
+  /// For the hole at \p Offset, which the letters and digits of \p Tail follow.
+  Role roleAt(std::size_t Offset, StringRef Tail, bool IsNumber) const {
+    static const llvm::Regex Suffix("^_(\\.0*)?([fF]|[uUlL]*)$");
+    const RawWord *Word = wordAt(Offset);
+    if (!Word || !isWord(*Word))
+      return Word && Word->Kind == tok::numeric_constant ? Role::Code : Role::Inert;
+    if (offsetOf(*Word) != Offset || !Suffix.match("_" + Tail.str()))
+      return Role::NamePart;
+    return IsNumber ? Role::Number : roleOf(*Word);
+  }
+
+private:
   /// For a hole that is all of \p Word.
   Role roleOf(const RawWord &Word) const {
     const llvm::ArrayRef<RawWord> Line = lineUpTo(Word);
@@ -64,7 +87,6 @@ public:
                : Role::Number;
   }
 
-private:
   const RawWord &near(const RawWord &Word, int Distance) const {
     static const RawWord Edge{tok::semi, ";", true};
     const std::size_t Index = &Word - Words.data() + Distance;
@@ -133,7 +155,6 @@ std::string spellHole(const Origin &From, const Unknowns &Symbols) {
 void fillHoles(Program &Made, const Unknowns &Symbols, const Origin &Top) {
   if (!Made.Code.hasHoles())
     return;
-  static const llvm::Regex Suffix("^_(\\.0*)?([fF]|[uUlL]*)$");
   const Text Holed = std::exchange(Made.Code, {});
   const Surroundings Around(Holed);
   std::map<std::string, std::string> Types;
@@ -150,13 +171,8 @@ void fillHoles(Program &Made, const Unknowns &Symbols, const Origin &Top) {
     // `{n}u` and `{x}.0f` are numbers.
     const StringRef Tail = Holed.view().substr(At + 1).take_while(
         [](char C) { return llvm::isAlnum(C) || C == '_' || C == '.'; });
-    const bool IsAlone = Word && Around.offsetOf(*Word) == At && Suffix.match("_" + Tail.str());
-    const Role Is = Missing.Term.empty() ? Role::Code
-                    : !Word || !isWord(*Word)
-                        ? (Word && Word->Kind == tok::numeric_constant ? Role::Code : Role::Inert)
-                    : !IsAlone                          ? Role::NamePart
-                    : Missing.IsNumber || !Tail.empty() ? Role::Number
-                                                        : Around.roleOf(*Word);
+    const bool IsNumber = Missing.IsNumber || !Tail.empty();
+    const Role Is = Missing.Term.empty() ? Role::Code : Around.roleAt(At, Tail, IsNumber);
     const auto Lose = [&](const std::string &Reason, const std::string &Assumption) {
       Made.Gaps.push_back({From, "", Reason});
       if (!llvm::is_contained(Made.Assumptions, Assumption))
@@ -174,6 +190,8 @@ void fillHoles(Program &Made, const Unknowns &Symbols, const Origin &Top) {
     if (Is == Role::Number) {
       Types.try_emplace(Name, Tail.find_first_of(".fF") != StringRef::npos ? "float" : "int");
       Made.Numbers.push_back({From, "", "the value of " + Quoted + " is not known"});
+      if (!IsNumber && Around.mayBeExpression(*Word))
+        Made.FaultAssumptions.insert(Quoted + " is a number");
       At += Tail.size();
     }
     Made.Spellings[Name] = Spelling;
@@ -182,7 +200,7 @@ void fillHoles(Program &Made, const Unknowns &Symbols, const Origin &Top) {
     Filled.add(Is == Role::Code ? "" : Is == Role::Type ? "float" : Name, Written);
   }
   for (const auto &[Name, Type] : Types)
-    Made.Code.add("extern const " + Type + " " + Name + ";\n", Top);
+    Made.Code.add(llvm::join_items("", "extern const ", Type, " ", Name, ";\n"), Top);
   Made.Code += Filled;
 }
 

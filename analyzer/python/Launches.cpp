@@ -61,9 +61,10 @@ public:
     for (const auto [Index, Term] : llvm::enumerate(Arguments)) {
       const std::string Type =
           "py0_parameter<" + std::to_string(Index) + ", decltype(&" + Kernel + ")>::type";
-      Term = "(" + Type + ")" +
-             (Term.empty() ? declare(Type, "argument " + std::to_string(Index + 1))
-                           : renameLeaves(Term, [&](unsigned Leaf) { return nameOf(Leaf, Type); }));
+      const std::string Passed =
+          Term.empty() ? declare(Type, "argument " + std::to_string(Index + 1))
+                       : renameLeaves(Term, [&](unsigned Leaf) { return nameOf(Leaf, Type); });
+      Term = llvm::join_items("", "(", Type, ")", Passed);
     }
     return "void py0_launch_" + std::to_string(Number) + "(" + llvm::join(Parameters, ", ") +
            ") {\n  " + (Guards.empty() ? "" : "if (" + llvm::join(Guards, " && ") + ") ") + Kernel +

@@ -145,7 +145,7 @@ Value Evaluator::operateOn(StringRef Operator, const Value &Operand, const Node 
     return Operand;
   const Unknown *Symbol = unknownIn(Operand);
   if (!Symbol)
-    return operate("-", std::int64_t(Operator == "~" ? -1 : 0), Operand, At);
+    return operate("-", static_cast<std::int64_t>(Operator == "~" ? -1 : 0), Operand, At);
   if (const auto Positive = negated(Symbol->Term); Positive && Operator == "-")
     return Unknown{*Positive};
   return term("(" + Operator.str() + Symbol->Term + ")", At);

@@ -17,6 +17,8 @@ struct Program {
   std::vector<Gap> Gaps;
   /// What stands in for the parts of it that are not known. Its findings are only notes then.
   std::vector<std::string> Assumptions;
+  /// The same for the findings of faults alone.
+  std::set<std::string> FaultAssumptions;
   /// The numbers that are not known, which is a loss only where the compiler needs a constant.
   std::vector<Gap> Numbers;
   std::map<std::string, std::string> Spellings; ///< Of its unknowns, by their names in C++.

@@ -2,6 +2,7 @@
 
 #include "analyzer/frontend/Paths.h"
 
+#include <llvm/ADT/SmallString.h>
 #include <llvm/Support/Path.h>
 
 namespace cudalint::python {
@@ -41,6 +42,13 @@ std::optional<std::uint16_t> Project::open(llvm::StringRef Path) {
 }
 
 std::optional<std::uint16_t> Project::findModule(llvm::StringRef Name, std::uint16_t Importer) {
+  const auto [Entry, IsNew] = Modules.try_emplace({Name.str(), Importer});
+  if (IsNew)
+    Entry->second = searchModule(Name, Importer);
+  return Entry->second;
+}
+
+std::optional<std::uint16_t> Project::searchModule(llvm::StringRef Name, std::uint16_t Importer) {
   std::string Relative = Name.ltrim('.').str();
   const std::size_t Dots = Name.size() - Relative.size();
   std::ranges::replace(Relative, '.', '/');

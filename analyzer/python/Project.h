@@ -28,9 +28,12 @@ public:
   std::optional<std::uint16_t> findModule(llvm::StringRef Name, std::uint16_t Importer);
 
 private:
+  std::optional<std::uint16_t> searchModule(llvm::StringRef Name, std::uint16_t Importer);
+
   FileSource Read;
   std::vector<std::unique_ptr<Script>> Scripts;
   std::map<std::string, std::optional<std::uint16_t>> Numbers;
+  std::map<std::pair<std::string, std::uint16_t>, std::optional<std::uint16_t>> Modules;
 };
 
 } // namespace cudalint::python

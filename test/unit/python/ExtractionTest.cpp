@@ -171,13 +171,13 @@ TEST(PythonModules, GiveTheirNamesAndSources) {
 }
 
 TEST(PythonBudgets, EndWhatWouldNotEnd) {
-  const std::string Kernel = "'__global__ void k() {}'";
+  const std::string Compile = "\nRawKernel('__global__ void k() {}', 'k')";
   for (const std::string &Code :
        {std::string("while True: pass"), std::string("def f(): return f() + f()\nf()"),
         std::string("s = 'x'\nwhile s: s += s"), std::string("a = [0]\nwhile a: a += a + [a]"),
         std::string("x = 9 ** 9 ** 9 + len('x' * 10 ** 12)"),
         "x = " + std::string(5000, '(') + std::string(5000, ')')})
-    EXPECT_EQ(extract(Code + "\nRawKernel(" + Kernel + ", 'k')").Programs.size(), 1U) << Code;
+    EXPECT_EQ(extract(Code + Compile).Programs.size(), 1U) << Code;
 }
 
 } // namespace
