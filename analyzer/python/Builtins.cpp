@@ -15,9 +15,13 @@ constexpr std::int64_t MaxRange = 4096;
 
 /// Such as `numpy.int32` or `ctypes.c_float`, with which a kernel's arguments get their types.
 bool isScalarType(StringRef Name) {
-  static const llvm::Regex Types(
-      "^((numpy|cupy)\\.(u?int(8|16|32|64|p|c|_)?|float(16|32|64)|double|bool_)|ctypes\\.c_.*)$");
-  return Types.match(Name);
+  const auto [Library, Type] = Name.split('.');
+  if (Library == "ctypes")
+    return Type.starts_with("c_");
+  return (Library == "numpy" || Library == "cupy") &&
+         llvm::is_contained(
+             {"int", "uint", "intc", "uintc", "intp", "uintp", "float", "double", "bool"},
+             Type.rtrim("0123456789_"));
 }
 
 /// Takes off the spaces that all lines begin with.
