@@ -10,8 +10,6 @@ namespace {
 
 using llvm::StringRef;
 
-bool isWordByte(char C) { return llvm::isAlnum(C) || C == '_'; }
-
 std::set<StringRef> wordsIn(StringRef Code) {
   std::set<StringRef> Words;
   while (!(Code = Code.drop_until(isWordByte)).empty()) {
@@ -19,6 +17,19 @@ std::set<StringRef> wordsIn(StringRef Code) {
     Code = Code.drop_while(isWordByte);
   }
   return Words;
+}
+
+/// Moves what \p Offer inserts among the lines that the library adds, such as an `#include`, to the
+/// first line of the script's own.
+Fix behindPrelude(Fix Offer, const Text &Code) {
+  const auto Own = llvm::find_if(
+      Code.Origins, [](const Origin &From) { return From.Made != Origin::Kind::Generated; });
+  const unsigned Prelude = Own - Code.Origins.begin();
+  for (Edit &Part : Offer.Edits)
+    if (Part.Where.Offset == Part.Where.EndOffset && Part.Where.Offset <= Prelude && Prelude > 0)
+      Part.Where.Offset = Part.Where.EndOffset =
+          Prelude + (Code.view().substr(Prelude).starts_with("\n") ? 1 : 0);
+  return Offer;
 }
 
 /// An edit of a script's code, whose text is not yet quoted.
@@ -189,11 +200,12 @@ void placeEdits(const Extraction &Found, std::vector<Report> &Results) {
   std::map<const Fix *, Offer *> Translated;
   for (const auto [Index, Code, Result] : llvm::enumerate(Found.Programs, Results))
     for (const Finding &F : Result.Findings)
-      for (const Fix &Next : F.Fixes) {
+      for (const Fix &Offered : F.Fixes) {
+        const Fix Next = behindPrelude(Offered, Code.Code);
         const auto Changes = Translator(Linted, Code).translate(Next);
         if (!Changes)
           continue;
-        Offer &Same = *(Translated[&Next] = &Offers[*Changes]);
+        Offer &Same = *(Translated[&Offered] = &Offers[*Changes]);
         for (std::size_t Other = Same.Expected.size(); Other < Results.size(); ++Other)
           Same.Expected.push_back(Found.Programs[Other].Code.Bytes);
         Same.Expected[Index] =

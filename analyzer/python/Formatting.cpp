@@ -11,8 +11,6 @@ namespace {
 
 using llvm::StringRef;
 
-bool isWordByte(char C) { return llvm::isAlnum(C) || C == '_'; }
-
 /// Nothing for a specification that is not understood. Padding with spaces is left out, since it
 /// means nothing to a compiler.
 std::optional<std::string> formatNumber(const Value &Number, StringRef Specification) {

@@ -169,8 +169,8 @@ void fillHoles(Program &Made, const Unknowns &Symbols, const Origin &Top) {
     const std::string Spelling = spellHole(From, Symbols), Name = identifierFor(Spelling);
     const RawWord *Word = Around.wordAt(At);
     // `{n}u` and `{x}.0f` are numbers.
-    const StringRef Tail = Holed.view().substr(At + 1).take_while(
-        [](char C) { return llvm::isAlnum(C) || C == '_' || C == '.'; });
+    const StringRef Tail =
+        Holed.view().substr(At + 1).take_while([](char C) { return isWordByte(C) || C == '.'; });
     const bool IsNumber = Missing.IsNumber || !Tail.empty();
     const Role Is = Missing.Term.empty() ? Role::Code : Around.roleAt(At, Tail, IsNumber);
     const auto Lose = [&](const std::string &Reason, const std::string &Assumption) {

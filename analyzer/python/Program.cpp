@@ -70,7 +70,7 @@ std::string identifierFor(StringRef Spelling) {
 
 std::string Program::respell(std::string Message) const {
   const auto IsInWord = [&](std::size_t At) {
-    return At < Message.size() && (llvm::isAlnum(Message[At]) || Message[At] == '_');
+    return At < Message.size() && isWordByte(Message[At]);
   };
   // A name comes after those that it begins with, so it is replaced before them.
   for (const auto &[Name, Spelling] : llvm::reverse(Spellings))

@@ -1,13 +1,15 @@
 // The value of a Python string, in which each byte knows where it came from.
 #pragma once
 
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <cstdint>
 #include <string>
 #include <vector>
 
 namespace cudalint::python {
+
+inline bool isWordByte(char C) { return llvm::isAlnum(C) || C == '_'; }
 
 struct Origin {
   enum class Kind : std::uint8_t {
