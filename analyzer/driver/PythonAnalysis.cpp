@@ -80,12 +80,20 @@ public:
         File.State == Status::Partial && Rejected != File.Omissions.end()) {
       const python::Origin Call =
           Analyzed.spanOf(Rejected->Where.Offset, Rejected->Where.EndOffset);
-      Code.Launches = {};
-      Result = analyze();
-      if (Result.Files.front().State == Status::Analyzed)
+      python::Text Launches = std::exchange(Code.Launches, {});
+      Report Guessed = analyze();
+      const bool IsMended = Guessed.Files.front().State == Status::Analyzed;
+      if (IsMended)
         Code.Gaps.push_back(
             {Call, "",
              "this call does not fit a kernel of the source, so the launches were guessed", false});
+      if (IsMended || llvm::none_of(Result.Kernels, std::mem_fn(&KernelReport::IsLaunched))) {
+        Result = std::move(Guessed);
+      } else {
+        // The fault is in the source, and the launches that C++ accepts still hold.
+        Code.Launches = std::move(Launches);
+        Analyzed = Code.whole();
+      }
     }
     weigh(Result);
     return Result;
