@@ -12,7 +12,7 @@ install(FILES cmake/CudaLintConfig.cmake DESTINATION lib/cmake/CudaLint)
 install(FILES ${sample_sources} DESTINATION share/cuda-lint/samples)
 install(DIRECTORY schemas DESTINATION share/cuda-lint)
 install(DIRECTORY docs rules DESTINATION share/doc/cuda-lint
-  FILES_MATCHING PATTERN *.md PATTERN *.svg PATTERN *.png)
+  FILES_MATCHING PATTERN *.md PATTERN *.svg PATTERN *.png PATTERN *.cu)
 install(FILES README.md LICENSE packaging/NOTICE DESTINATION share/doc/cuda-lint)
 install(FILES packaging/cuda-lint.1 DESTINATION share/man/man1)
 install(FILES packaging/completion.bash DESTINATION share/bash-completion/completions RENAME cuda-lint)
