@@ -11,7 +11,8 @@ template <class T> struct alignas(2 * sizeof(T)) complex {
 
   complex() = default;
   __host__ __device__ complex(T re, T im = 0) : __re(re), __im(im) {}
-  template <class U> __host__ __device__ complex(const complex<U> &z) : __re(z.__re), __im(z.__im) {}
+  template <class U>
+  __host__ __device__ complex(const complex<U> &z) : __re(z.__re), __im(z.__im) {}
   __host__ __device__ T real() const { return __re; }
   __host__ __device__ T imag() const { return __im; }
   __host__ __device__ void real(T re) { __re = re; }
@@ -42,7 +43,9 @@ template <class T> struct alignas(2 * sizeof(T)) complex {
 
 template <class T> __host__ __device__ T real(complex<T> z) { return z.real(); }
 template <class T> __host__ __device__ T imag(complex<T> z) { return z.imag(); }
-template <class T> __host__ __device__ complex<T> conj(complex<T> z) { return {z.real(), -z.imag()}; }
+template <class T> __host__ __device__ complex<T> conj(complex<T> z) {
+  return {z.real(), -z.imag()};
+}
 template <class T> __host__ __device__ T norm(complex<T> z) { return (z * conj(z)).real(); }
 template <class T> __host__ __device__ T abs(complex<T> z) { return ::sqrt(norm(z)); }
 template <class T> __host__ __device__ T arg(complex<T> z) { return ::atan2(z.imag(), z.real()); }
@@ -52,7 +55,9 @@ template <class T> __host__ __device__ complex<T> polar(T length, T angle = 0) {
 template <class T> __host__ __device__ complex<T> exp(complex<T> z) {
   return polar<T>(::exp(z.real()), z.imag());
 }
-template <class T> __host__ __device__ complex<T> log(complex<T> z) { return {::log(abs(z)), arg(z)}; }
+template <class T> __host__ __device__ complex<T> log(complex<T> z) {
+  return {::log(abs(z)), arg(z)};
+}
 template <class T> __host__ __device__ complex<T> sqrt(complex<T> z) {
   return polar<T>(::sqrt(abs(z)), arg(z) / 2);
 }
