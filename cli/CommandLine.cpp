@@ -9,6 +9,8 @@
 #include <llvm/Support/Threading.h>
 #include <llvm/Support/raw_ostream.h>
 
+#include <algorithm>
+
 namespace cudalint {
 namespace {
 
@@ -124,12 +126,14 @@ void addVerifyOptions(CLI::App &App, VerifyOptions &Options, std::vector<std::st
 }
 
 /// Whether the word `init` in \p Words is a path, as it was before there was such a command. With
-/// `.` after it, which as a second path would cover the first, it is the command even then.
+/// one of the command's own options, which linting refuses, it is the command even then.
 bool isInitAPath(llvm::ArrayRef<const char *> Words) {
   const auto *Word = llvm::find(Words, llvm::StringRef("init"));
   return Word != Words.end() && llvm::sys::fs::exists("init") &&
-         (Word + 1 == Words.end() ||
-          !llvm::is_contained<llvm::StringRef>({".", "--no-baseline", "--help"}, Word[1]));
+         std::none_of(Word, Words.end(), [](llvm::StringRef Option) {
+           return llvm::is_contained<llvm::StringRef>({"--dir", "--no-baseline", "--help"},
+                                                      Option.split('=').first);
+         });
 }
 
 /// The baseline of `init` has to hold for later runs, which will not have its options.
@@ -327,7 +331,7 @@ std::variant<Command, ExitCode> parseCommandLine(int Count, const char *const *A
   if (!isInitAPath(All.take_front(Count).drop_front())) {
     CLI::App *Init = AddAction("init", Command::Action::Init,
                                "Write a commented configuration, and a baseline of what is found");
-    Init->add_option("DIR", InitFolder, "The project's top folder; this one by default");
+    Init->add_option("DIR,--dir", InitFolder, "The project's top folder; this one by default");
     Init->add_flag_callback(
         "--no-baseline", [&Request] { Request.WantsBaseline = false; },
         "Write only the configuration");
@@ -350,7 +354,7 @@ std::variant<Command, ExitCode> parseCommandLine(int Count, const char *const *A
       return fail(std::move(Error));
     Operands = {InitFolder};
   } else if (Count == 2 && llvm::is_contained(Request.Paths, "init")) {
-    warn("'init' is a path here, and is linted; for the command, write 'cuda-lint init .'");
+    warn("'init' is a path here, and is linted; for the command, write 'cuda-lint init --dir .'");
   }
   std::optional<std::vector<std::string>> &Given = Request.Run.Wanted.Arguments;
   if (App.count("--args") > 0)
