@@ -1,7 +1,8 @@
 # What scikit-build-core puts into the wheel. The programs go where a Python package's scripts do,
 # so that no interpreter starts before them, and find their headers in ../share/cuda-lint.
 set(libc "${CMAKE_SYSROOT}/usr/include")
-if(NOT EXISTS "${CMAKE_SYSROOT}/usr/share/doc/glibc-2.17")
+set(glibc_docs "${CMAKE_SYSROOT}/usr/share/doc/glibc-2.17")
+if(NOT EXISTS "${glibc_docs}")
   message(FATAL_ERROR "The wheel takes its headers from conda-forge's sysroot: build it with scripts/wheel.")
 endif()
 set_property(SOURCE analyzer/lint/Ptxas.cpp APPEND PROPERTY
@@ -35,7 +36,6 @@ list(TRANSFORM linux REPLACE ".+" "${libc}/linux/\\0.h")
 install(FILES ${linux} DESTINATION "${headers}/libc/linux")
 
 set(licenses "${SKBUILD_METADATA_DIR}/licenses")
-set(glibc_docs "${CMAKE_SYSROOT}/usr/share/doc/glibc-2.17")
 install(FILES "${glibc_docs}/COPYING.LIB" "${glibc_docs}/LICENSES" DESTINATION "${licenses}/glibc")
 install(FILES "${glibc_docs}/COPYING" DESTINATION "${licenses}/linux")
 install(FILES packaging/licenses/GPL-3.0.txt

@@ -64,8 +64,9 @@ const std::optional<std::string> &wheelFolder() {
 
 /// Clang's own headers: those that were installed with this program, or else those of its build.
 std::string resourceFolder() {
-  return wheelFolder().value_or(
-      findInstalled("lib/cuda-lint", "include/stddef.h").value_or(CUDA_LINT_RESOURCE_DIR));
+  if (const std::optional<std::string> &Folder = wheelFolder())
+    return *Folder;
+  return findInstalled("lib/cuda-lint", "include/stddef.h").value_or(CUDA_LINT_RESOURCE_DIR);
 }
 
 /// A wheel always reads its own C++ library, since the system's may be too old or too new to parse.

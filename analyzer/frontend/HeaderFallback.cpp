@@ -17,7 +17,6 @@ llvm::StringRef standInFor(llvm::StringRef Header) {
   if (isPyTorchHeader(Header))
     return "pytorch.cuh";
   return llvm::StringSwitch<llvm::StringRef>(Header.split('/').first)
-
       .Cases({"tvm", "dlpack"}, "tvm_ffi.cuh")
       .Cases({"cutlass", "cute"}, "cutlass.cuh")
       .Cases({"cupy", "pycuda-complex.hpp"}, "python_libraries.cuh")

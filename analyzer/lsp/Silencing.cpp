@@ -1,6 +1,7 @@
 #include "analyzer/lsp/Silencing.h"
 
 #include "analyzer/python/Literals.h"
+#include "analyzer/triage/Suppressions.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -9,10 +10,6 @@ namespace {
 
 using llvm::StringRef;
 using python::Node;
-
-// In two parts, or clang-tidy would take it for a comment of its own.
-constexpr StringRef Marker = "NO"
-                             "LINT";
 
 /// Offsets are those of the script's code.
 struct Insertion {
@@ -53,7 +50,7 @@ public:
   /// The best first.
   std::vector<Insertion> candidates() const {
     std::vector<Insertion> All;
-    const std::string Opening = (Marker + "NEXTLINE(").str();
+    const std::string Opening = (SuppressionWord + "NEXTLINE(").str();
     if (const std::size_t At = Above.find(Opening); At != StringRef::npos)
       All.push_back({File.offsetOf(Above.substr(At + Opening.size())), Name + ", "});
     if (Around.Parsed)
@@ -68,7 +65,7 @@ public:
 private:
   bool isContinued() const { return Above.ends_with("\\"); }
   std::string comment(StringRef Form = "") const {
-    return (Marker + Form + "(" + Name + ")").str();
+    return (SuppressionWord + Form + "(" + Name + ")").str();
   }
 
   Insertion lineAbove(StringRef Opening, StringRef Closing = "") const {

@@ -62,8 +62,7 @@ std::vector<Text> Evaluator::wordsOf(const Value &Any, const Node &At) {
 
 Value Evaluator::compile(const Value &Code, std::vector<Text> Flags, const Call &Given,
                          Source::Compiler By) {
-  const auto Changed = unknownIn(Code) ? Rewritten.find(keyOf(Code)) : Rewritten.end();
-  const Text *String = Changed != Rewritten.end() ? &Changed->second : textIn(Code);
+  const Text *String = sourceIn(Code);
   if (!String) {
     Found.Gaps[&Given.At] = {Given.At.origin(), "", "the source of this call is not in the file"};
     return fresh(Given.At);
@@ -142,7 +141,6 @@ Value Evaluator::kernelOf(const Value &Program, const Value &Name, const Node &A
 
 std::optional<Value> Evaluator::callCompiler(StringRef Name, StringRef Library, const Call &Given) {
   const Node &At = Given.At;
-
   if (takesSnippets(Name)) {
     Found.Gaps[&At] = {At["function"].origin(), "",
                        "the library writes the kernel around the code of this " + Name.str(),
@@ -261,10 +259,15 @@ Value Evaluator::callUnknown(const Call &Given) {
       Changed.add(";\n", Given.At.origin(Origin::Kind::Generated));
       Changed +=
           hole(keyOf(fresh(Given.At)), Given.At.Spelling, /*IsNumber=*/false, Given.At.origin());
-    } else if (unknownIn(Argument) && Rewritten.contains(keyOf(Argument))) {
-      Rewritten[keyOf(Result)] = Rewritten[keyOf(Argument)];
+    } else if (const Text *Earlier = Code ? nullptr : sourceIn(Argument)) {
+      Rewritten[keyOf(Result)] = *Earlier;
     }
   return Result;
+}
+
+const Text *Evaluator::sourceIn(const Value &Any) const {
+  const auto Changed = unknownIn(Any) ? Rewritten.find(keyOf(Any)) : Rewritten.end();
+  return Changed != Rewritten.end() ? &Changed->second : textIn(Any);
 }
 
 Value Evaluator::callKernel(Object &Kernel, const Call &Given) {

@@ -6,15 +6,16 @@ namespace {
 /// Names may be defined by each other.
 constexpr unsigned MaxDepth = 8;
 
-/// Adds each construct in \p Scope that binds \p Name.
-void findBindings(const Node &Scope, llvm::StringRef Name, std::vector<const Node *> &Found) {
+/// Adds each construct that binds \p Name in \p Scope, which is a function or a script.
+void findBindings(const auto &Scope, llvm::StringRef Name, std::vector<const Node *> &Found) {
   Scope.walk([&](const Node &Part) {
+    if (Part.Kind.ends_with("_operator")) // Its left side is no target.
+      return true;
     const bool IsStatement = Part.Kind.starts_with("import") || Part.Kind == "global_statement" ||
                              Part.Kind == "nonlocal_statement" || Part.Kind == "case_pattern";
     const Node &Targets = IsStatement || Part.Kind.ends_with("parameters") ? Part
                           : Part.Kind == "named_expression"                ? Part["name"]
                           : Part.Kind == "as_pattern"                      ? Part["alias"]
-                          : Part.Kind.ends_with("_operator")               ? Part["none"]
                                                                            : Part["left"];
     Targets.walk([&](const Node &Target) {
       if (Target.Spelling == Name && Target.Children.empty())
@@ -40,9 +41,7 @@ bool isConstantWithin(const Node &Expression, const Node *Function, const Script
     findBindings(*Function, Expression.Spelling, Bindings);
   if (Bindings.empty()) {
     Function = nullptr;
-    for (const Cell &Next : Module.Cells)
-      if (Next.Parsed)
-        findBindings(Next.Parsed->Root, Expression.Spelling, Bindings);
+    findBindings(Module, Expression.Spelling, Bindings);
   }
   return Bindings.size() == 1 && Bindings.front()->Kind == "assignment" &&
          isConstantWithin((*Bindings.front())["right"], Function, Module, Depth + 1);

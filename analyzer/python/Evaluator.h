@@ -198,6 +198,8 @@ private:
   /// For a call that is not followed. It may launch a kernel, or rewrite a source, that it is
   /// given.
   Value callUnknown(const Call &Given);
+  /// The text of \p Any, or the kernel that such a call made it from. Else it is null.
+  const Text *sourceIn(const Value &Any) const;
   Value callKernel(Object &Kernel, const Call &Given);
   void launch(const Value &Kernel, const Value &Grid, const Value &Block, const Value &SharedBytes,
               const Value &Arguments, const Node &At);

@@ -16,12 +16,6 @@ constexpr unsigned MaxPassesPerRound = 24, MaxRounds = 4;
 /// Of the texts that one call compiles. Each takes as long as a file.
 constexpr std::size_t MaxVariants = 6;
 
-void walkScript(const Script &Linted, llvm::function_ref<bool(const Node &)> Visit) {
-  for (const Cell &Next : Linted.Cells)
-    if (Next.Parsed)
-      Next.Parsed->Root.walk(Visit);
-}
-
 /// Reads comments such as `# cuda-lint: assume tile=32 dtype=float`.
 llvm::StringMap<Value> readAssumptions(const Script &Linted) {
   llvm::StringMap<Value> Assumed;
@@ -48,7 +42,7 @@ llvm::StringMap<Value> readAssumptions(const Script &Linted) {
 std::set<const Node *> findEntries(const Script &Linted, const std::set<const Node *> &Done) {
   std::set<const Node *> Waiting;
   llvm::StringSet<> Named;
-  walkScript(Linted, [&](const Node &Function) {
+  Linted.walk([&](const Node &Function) {
     if (Function.Kind != "function_definition" || Done.contains(&Function))
       return true;
     Waiting.insert(&Function);
@@ -94,7 +88,7 @@ void explore(Survey &Shared) {
 
 /// Takes in the kernels and the compilers' calls that no pass has come to.
 void sweep(Survey &Shared) {
-  walkScript(Shared.Files[0], [&](const Node &Part) {
+  Shared.Files[0].walk([&](const Node &Part) {
     // A string that is a statement is a docstring, or code that is commented out.
     if (Part.Kind == "expression_statement" && Part.child(0).Kind.ends_with("string"))
       return false;

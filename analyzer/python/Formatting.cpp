@@ -52,7 +52,6 @@ Text Evaluator::format(const Value &Any, StringRef Specification, StringRef Spel
                        const Origin &At) {
   if (const Text *String = textIn(Any))
     return String->substitutedAt(At, mayVary());
-
   std::optional<std::string> Digits =
       numberIn(Any) ? formatNumber(Any, Specification) : std::nullopt;
   if (isNone(Any))
@@ -67,9 +66,8 @@ Text Evaluator::format(const Value &Any, StringRef Specification, StringRef Spel
 }
 
 Text Evaluator::toText(const Value &Any, const Node &At) {
-  if (unknownIn(Any) && Rewritten.contains(keyOf(Any)))
-    return Rewritten[keyOf(Any)];
-  return textIn(Any) ? *textIn(Any) : format(Any, "", At.Spelling, At.origin());
+  const Text *String = sourceIn(Any);
+  return String ? *String : format(Any, "", At.Spelling, At.origin());
 }
 
 Text Evaluator::formatField(const Node &Field, const Node &Literal) {

@@ -89,6 +89,12 @@ const Cell *Script::cellAt(unsigned Offset) const {
   return Found == Cells.end() ? nullptr : &*Found;
 }
 
+void Script::walk(llvm::function_ref<bool(const Node &)> Visit) const {
+  for (const Cell &Next : Cells)
+    if (Next.Parsed)
+      Next.Parsed->Root.walk(Visit);
+}
+
 std::string Script::describeCellAt(unsigned Offset) const {
   const Notebook::Cell *Around = writtenCellAt(Offset);
   if (!Around)

@@ -41,6 +41,8 @@ public:
   std::vector<llvm::StringRef> comments() const;
   /// The cell that holds \p Offset.
   const Cell *cellAt(unsigned Offset) const;
+  /// `Node::walk`, over each cell of Python.
+  void walk(llvm::function_ref<bool(const Node &)> Visit) const;
 
   const std::string Path, Bytes;
   const SourceText Lines;

@@ -12,19 +12,15 @@ namespace {
 
 using llvm::StringRef;
 
-// In two parts, or clang-tidy would take it for a comment of its own.
-constexpr StringRef Marker = "NO"
-                             "LINT";
-
 class Reader {
 public:
   Reader(const python::Script &File, llvm::ArrayRef<Rule> Rules)
       : File(File), Lines(File.code()), Rules(Rules) {}
 
   void readComment(StringRef Comment) {
-    for (std::size_t At = 0; (At = Comment.find(Marker)) != StringRef::npos;) {
+    for (std::size_t At = 0; (At = Comment.find(SuppressionWord)) != StringRef::npos;) {
       const bool StartsWord = At == 0 || !llvm::isAlnum(Comment[At - 1]);
-      Comment = Comment.drop_front(At + Marker.size());
+      Comment = Comment.drop_front(At + SuppressionWord.size());
       const StringRef Form = Comment.take_while(llvm::isAlnum);
       if (!StartsWord || !llvm::is_contained({"", "NEXTLINE", "BEGIN", "END"}, Form))
         continue;
@@ -43,7 +39,8 @@ public:
   std::vector<Suppression> finish() {
     for (const auto &[Pattern, Indices] : Open)
       for (const std::size_t Index : Indices)
-        Found[Index].Fault = "this " + Marker.str() + "BEGIN has no " + Marker.str() + "END";
+        Found[Index].Fault =
+            "this " + SuppressionWord.str() + "BEGIN has no " + SuppressionWord.str() + "END";
     return std::move(Found);
   }
 
@@ -71,7 +68,8 @@ private:
       return;
     }
     if (Form == "END")
-      Next.Fault = "this " + Marker.str() + "END has no " + Marker.str() + "BEGIN";
+      Next.Fault =
+          "this " + SuppressionWord.str() + "END has no " + SuppressionWord.str() + "BEGIN";
     if (Form == "BEGIN")
       Begun.push_back(Found.size());
     Found.push_back(std::move(Next));
@@ -94,7 +92,7 @@ bool Suppression::names(std::string_view Rule) const {
 
 std::vector<Suppression> readSuppressions(const std::string &Bytes, const std::string &Path,
                                           llvm::ArrayRef<Rule> Rules) {
-  const auto File = StringRef(Bytes).contains(Marker)
+  const auto File = StringRef(Bytes).contains(SuppressionWord)
                         ? llvm::expectedToOptional(python::Script::create(Path, Bytes))
                         : std::nullopt;
   if (!File)

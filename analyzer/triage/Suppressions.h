@@ -11,6 +11,10 @@
 
 namespace cudalint {
 
+/// In two parts, or clang-tidy would take it for a comment of its own.
+constexpr llvm::StringRef SuppressionWord = "NO"
+                                            "LINT";
+
 /// One entry of one comment.
 struct Suppression {
   std::string Pattern; ///< As it is written, or `*` for a comment with no list.
