@@ -7,10 +7,10 @@ target_link_libraries(unit-tests PRIVATE cuda-lint-analyzer cuda-lint-harness GT
 # The toolkit's occupancy calculator is a header, and the oracle for ours.
 find_program(NVCC nvcc HINTS /usr/local/cuda/bin)
 cmake_path(GET NVCC PARENT_PATH nvcc_folder)
-find_path(OCCUPANCY_HEADER_DIR cuda_occupancy.h REQUIRED
+find_path(TOOLKIT_HEADERS cuda_occupancy.h REQUIRED
   HINTS "${CUDA_LINT_TOOLKIT}" ENV CUDA_HOME ENV CUDA_PATH "${nvcc_folder}/.." /usr/local/cuda /opt/cuda
   PATH_SUFFIXES include "targets/${CMAKE_SYSTEM_PROCESSOR}-linux/include" targets/sbsa-linux/include)
-target_include_directories(unit-tests SYSTEM PRIVATE "${OCCUPANCY_HEADER_DIR}")
+target_include_directories(unit-tests SYSTEM PRIVATE "${TOOLKIT_HEADERS}")
 target_compile_definitions(unit-tests PRIVATE CUDA_LINT_TEST_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST
   PROPERTIES ENVIRONMENT "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
@@ -22,7 +22,7 @@ cmake_path(GET FILECHECK PARENT_PATH filecheck_dir)
 set(lit "${LIT}" --succinct --verbose --no-progress-bar --show-unsupported
   "--param=build=${PROJECT_BINARY_DIR}" "--param=llvm=${LLVM_TOOLS_BINARY_DIR}"
   "--param=cmake=${CMAKE_COMMAND}" "--param=filecheck=${filecheck_dir}" "--param=toolkit=${CUDA_LINT_TOOLKIT}"
-  "${CMAKE_CURRENT_SOURCE_DIR}/lit")
+  "--param=toolkit-headers=${TOOLKIT_HEADERS}" "${CMAKE_CURRENT_SOURCE_DIR}/lit")
 add_test(NAME lit COMMAND ${lit} --filter-out integration/wheel)
 
 # The wheel is a second build of everything, so its tests can be run, or left out, by themselves.

@@ -42,6 +42,7 @@ config.substitutions += [
     ("%cc", shlex.quote(os.path.join(lit_config.params["llvm"], "clang"))),
     ("%python", shlex.quote(sys.executable)),
     ("%root", shlex.quote(root)),
+    ("%toolkit-headers", shlex.quote(lit_config.params["toolkit-headers"])),
     # `%exits 1 COMMAND` fails unless COMMAND ends with exactly that status.
     ("%exits", """sh -c 'want=$0; "$@"; test $? = "$want"'"""),
 ]
